@@ -1,0 +1,29 @@
+export type ErrorCode =
+  /** mapper.xml, a flag or a variable is wrong. */
+  | 'settings'
+  /** A file or share cannot be read now; trying again may help. */
+  | 'unreachable'
+  /** A file was read and is wrong; only a change to it can help. */
+  | 'bad-input'
+  | 'catalogue'
+  /** The last two are shown to the public, so their messages name no file. */
+  | 'not-found'
+  | 'unavailable';
+
+/** A failure that we foresaw. Its message names the input and the cure, and needs no stack trace. */
+export class SitemapperError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && 'code' in error && error.code === code;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

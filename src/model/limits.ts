@@ -1,0 +1,7 @@
+/** Record numbers are positive 32-bit integers in Axiell. */
+export const MAX_PRIREF = 2_147_483_647;
+
+// The limits of sitemaps.org 0.9.
+export const MAX_SITEMAP_ENTRIES = 50_000;
+export const MAX_SITEMAP_BYTES = 52_428_800;
+export const MAX_URL_LENGTH = 2047;

@@ -1,0 +1,18 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+export function grouped(number: number): string {
+  return number.toLocaleString('en-US');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The cure for a name that is not among the known ones. */
+export function suggest(name: string, known: readonly string[]): string {
+  if (known.length === 0) return 'Remove it.';
+  const lowered = known.map((candidate) => candidate.toLowerCase());
+  const nearest = closest(name.toLowerCase(), lowered);
+  const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
+  return isNear ? `Did you mean ${known[lowered.indexOf(nearest)]}?` : `Use one of: ${known.join(', ')}.`;
+}
