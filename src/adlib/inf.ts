@@ -1,0 +1,125 @@
+import { FormatError } from './format-error.js';
+import { DATABASE, DATASET, FIELD, FIELD_NAME, MERGE_PAIR } from './inf-layouts.js';
+import { type InfObject, readInfObjects } from './inf-objects.js';
+
+const STORAGES = ['undefined', 'cbf', 'sqlserver', 'oracle'] as const;
+const AUTHORISATIONS = ['none', 'exclude', 'include', 'per-record'] as const;
+const ACCESS_LEVELS = ['undefined', 'none', 'read', 'write', 'full'] as const;
+const ENUMERATION_TYPE = 13;
+
+export interface InfField {
+  tag: string;
+  name: string;
+  /** In Axiell's order of languages, from Dutch on. */
+  translatedNames: string[];
+  group: string;
+  isRepeatable: boolean;
+  isMultilingual: boolean;
+  isEnumeration: boolean;
+  link?: {
+    location: string;
+    lookupTag: string;
+    referenceTag: string;
+    merges: { destinationTag: string; sourceTag: string }[];
+  };
+}
+
+/** A database structure file. It holds the SQL password, so it must never be logged or stored. */
+export interface Inf {
+  name: string;
+  datasets: { name: string; lower: number; upper: number }[];
+  /** The database's own fields, without the overrides that a dataset may have. */
+  fields: InfField[];
+  connection: {
+    storage: (typeof STORAGES)[number] | 'unknown';
+    server: string;
+    database: string;
+    /** Empty for Windows authentication. */
+    user: string;
+    password: string;
+  };
+  rights: {
+    isOn: boolean;
+    kind: (typeof AUTHORISATIONS)[number] | 'unknown';
+    defaultAccess: (typeof ACCESS_LEVELS)[number] | 'unknown';
+    usersTag: string;
+    rightsTag: string;
+    ownerTag: string;
+  };
+  /** Set for a file with parts that we do not know: fields may be missing, and datasets were found by their shape. */
+  stoppedBy?: string;
+}
+
+export function parseInf(bytes: Buffer): Inf {
+  const { objects, stoppedBy } = readInfObjects(bytes);
+  const [database] = objects.filter(({ code }) => code === DATABASE);
+  if (!database) throw new FormatError('no database is described at offset 8');
+  const { text, number } = elementsOf(database);
+  return {
+    name: text(1),
+    datasets: objects.filter(({ code }) => code === DATASET).map(toDataset),
+    fields: toFields(objects),
+    connection: {
+      storage: STORAGES[number(19)] ?? 'unknown',
+      server: text(36),
+      database: text(25),
+      user: text(29),
+      password: text(30),
+    },
+    rights: {
+      isOn: number(8) !== 0,
+      kind: AUTHORISATIONS[number(9)] ?? 'unknown',
+      defaultAccess: ACCESS_LEVELS[number(33)] ?? 'unknown',
+      usersTag: text(10),
+      rightsTag: text(34),
+      ownerTag: text(35),
+    },
+    stoppedBy,
+  };
+}
+
+/** An element above the object's count is absent, and reads as empty or zero. */
+function elementsOf({ values }: InfObject): { text(element: number): string; number(element: number): number } {
+  return {
+    text: (element) => String(values.get(element) ?? ''),
+    number: (element) => Number(values.get(element) ?? 0),
+  };
+}
+
+function toDataset(object: InfObject): Inf['datasets'][number] {
+  const { text, number } = elementsOf(object);
+  const dataset = { name: text(1), lower: number(2), upper: number(3) };
+  if (dataset.lower < 0 || dataset.lower > dataset.upper) {
+    throw new FormatError(`the dataset at offset ${object.offset} runs from ${dataset.lower} to ${dataset.upper}`);
+  }
+  return dataset;
+}
+
+/** A child belongs to the latest field before it; fields after the first dataset are that dataset's overrides. */
+function toFields(objects: InfObject[]): InfField[] {
+  const fields: InfField[] = [];
+  for (const object of objects) {
+    if (object.code === DATASET) break;
+    const { text } = elementsOf(object);
+    if (object.code === FIELD) fields.push(toField(object));
+    if (object.code === FIELD_NAME) fields.at(-1)?.translatedNames.push(text(1));
+    if (object.code === MERGE_PAIR) fields.at(-1)?.link?.merges.push({ destinationTag: text(1), sourceTag: text(2) });
+  }
+  return fields;
+}
+
+function toField(object: InfObject): InfField {
+  const { text, number } = elementsOf(object);
+  const isLinked = text(1) !== '' && text(2) !== '';
+  return {
+    tag: text(3),
+    name: text(19),
+    translatedNames: [],
+    group: text(46),
+    // Stored inverted: zero means repeatable.
+    isRepeatable: object.values.get(60) === 0,
+    isMultilingual: number(69) !== 0,
+    isEnumeration: number(29) !== 0 || number(21) === ENUMERATION_TYPE,
+    link: isLinked ? { location: text(1), lookupTag: text(2), referenceTag: text(7), merges: [] } : undefined,
+  };
+}

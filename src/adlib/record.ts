@@ -1,0 +1,45 @@
+export interface XmlElement {
+  name: string;
+  attributes: Record<string, string>;
+  children: XmlElement[];
+  /** The text directly inside, without that of the children. */
+  text: string;
+}
+
+/** A record as every source delivers it: Adlib XML with field names, grouped or unstructured. */
+export interface AdlibRecord {
+  /** Absent if the record has no usable number. */
+  priref?: number;
+  /** As the source wrote it. */
+  modification?: string;
+  isDeleted: boolean;
+  element: XmlElement;
+  /** The `record` element, well-formed on its own. */
+  xml: string;
+}
+
+export function toRecord(element: XmlElement, xml: string): AdlibRecord {
+  const { priref, modification, deleted } = element.attributes;
+  const numbers = [priref ?? '', ...element.children.filter(({ name }) => name === 'priref').map(textOf)];
+  return {
+    priref: numbers.map(parsePriref).find((number) => number !== undefined),
+    modification,
+    isDeleted: deleted?.trim().toLowerCase() === 'true',
+    element,
+    xml,
+  };
+}
+
+/** All the text inside an element. The order is lost where text and markup mix, as with search highlights. */
+export function textOf({ text, children }: XmlElement): string {
+  return text + children.map(textOf).join('');
+}
+
+function parsePriref(text: string): number | undefined {
+  return /^\s*\d{1,15}\s*$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
+}
+
+/** The document that a stylesheet gets for one record. */
+export function recordDocument(xml: string): string {
+  return `<adlibXML><recordList>${xml}</recordList></adlibXML>`;
+}

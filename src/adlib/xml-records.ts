@@ -1,0 +1,136 @@
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { createDecoder, type TextDecoder } from './encoding.js';
+import { FormatError } from './format-error.js';
+import { type AdlibRecord, textOf, toRecord, type XmlElement } from './record.js';
+import { replaceIllegalCharacters } from './xml-characters.js';
+
+// Both keep memory flat, and lie far above what real records hold.
+const MAX_RECORD_CHARACTERS = 16_000_000;
+const MAX_DEPTH = 100;
+// A copy that reserves the file's size first leaves zeros where it has not written yet.
+const UNWRITTEN = '\0'.repeat(32);
+const RECORD_DEPTH = 2;
+
+/** Streams the records of `adlibXML/recordList`. It throws, perhaps after the last record, unless the file is whole. */
+export async function* readXmlRecords(chunks: AsyncIterable<Buffer>): AsyncGenerator<AdlibRecord[]> {
+  const parser = new RecordParser();
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of chunks) {
+    decoder ??= createDecoder(chunk);
+    yield parser.write(decoder.write(chunk));
+  }
+  if (!decoder) throw new FormatError('it is empty');
+  yield parser.end(decoder.end() ?? '');
+}
+
+class RecordParser {
+  private readonly sax = new SaxesParser({ xmlns: false });
+  private readonly open: XmlElement[] = [];
+  private records: AdlibRecord[] = [];
+  /** Decoded text that ends inside a tag or a character reference. */
+  private unparsed = '';
+  /** Parsed text that a record may still be cut from, and its place in the whole. */
+  private kept = '';
+  private keptFrom = 0;
+  /** The record or diagnostic that is open, and where it began. */
+  private collecting: { element: XmlElement; from: number } | undefined;
+  private isEnding = false;
+
+  constructor() {
+    this.sax.on('opentag', (tag) => this.onOpen(tag));
+    this.sax.on('closetag', () => this.onClose());
+    this.sax.on('text', (text) => this.onText(text));
+    this.sax.on('cdata', (text) => this.onText(text));
+    this.sax.on('error', ({ message }) => {
+      this.fail(this.isEnding ? 'it ends before its last tag' : message.replace(/^\d+:\d+: |\.$/g, ''));
+    });
+  }
+
+  write(text: string): AdlibRecord[] {
+    if (this.sax.position === 0 && /^\s*[^\s<]/.test(this.unparsed + text)) this.fail('it is not XML');
+    const end = text.lastIndexOf('>') + 1;
+    if (end > 0) {
+      this.parse(this.unparsed + text.slice(0, end));
+      this.unparsed = '';
+    }
+    this.unparsed += text.slice(end);
+    if (text.includes(UNWRITTEN)) this.fail('a part of it has not been written');
+    if (this.kept.length + this.unparsed.length > MAX_RECORD_CHARACTERS) this.fail('a record is over 16 MB long');
+    return this.records.splice(0);
+  }
+
+  end(text: string): AdlibRecord[] {
+    const records = this.write(text);
+    this.isEnding = true;
+    this.parse(this.unparsed);
+    this.sax.close();
+    return records;
+  }
+
+  private parse(text: string): void {
+    // The XML declaration is only legal as the very first thing.
+    const legal = replaceIllegalCharacters(this.sax.position === 0 ? text.trimStart() : text);
+    this.kept += legal;
+    this.sax.write(legal);
+    // Outside a record or the diagnostic, only a tag that is still open need be kept.
+    const keepFrom = this.collecting?.from ?? this.keptFrom + Math.max(0, this.kept.lastIndexOf('<'));
+    this.kept = this.kept.slice(keepFrom - this.keptFrom);
+    this.keptFrom = keepFrom;
+  }
+
+  private onOpen({ name, attributes }: SaxesTagPlain): void {
+    const depth = this.open.length;
+    if (depth === 0 && name.toLowerCase() !== 'adlibxml') this.fail(`it begins with <${name}>, not <adlibXML>`);
+    if (depth > MAX_DEPTH) this.fail(`its elements are nested over ${MAX_DEPTH} deep`);
+
+    const element: XmlElement = { name, attributes, children: [], text: '' };
+    if (this.collecting) {
+      this.open[depth - 1]?.children.push(element);
+    } else if (name.toLowerCase() === 'record' || (depth === 1 && name === 'diagnostic')) {
+      if (name !== 'diagnostic' && depth !== RECORD_DEPTH) this.fail('a <record> lies outside <recordList>');
+      const from = this.keptFrom + this.kept.lastIndexOf('<', this.sax.position - this.keptFrom - 1);
+      this.collecting = { element, from };
+    }
+    this.open.push(element);
+  }
+
+  private onText(text: string): void {
+    const element = this.open[this.open.length - 1];
+    if (element && this.collecting) element.text += text;
+  }
+
+  private onClose(): void {
+    const element = this.open.pop();
+    if (!this.collecting || element !== this.collecting.element) return;
+    const xml = this.kept.slice(this.collecting.from - this.keptFrom, this.sax.position - this.keptFrom);
+    this.collecting = undefined;
+    if (element.name === 'diagnostic') this.refuseError(element);
+    else this.records.push(toRecord(element, this.withNamespaces(element, xml)));
+  }
+
+  /** A record that uses a prefix of the file's, such as `xsi:`, needs its declaration to stand alone. */
+  private withNamespaces(record: XmlElement, xml: string): string {
+    const declarations = this.open
+      .flatMap(({ attributes }) => Object.entries(attributes))
+      .filter(
+        ([name]) => name.startsWith('xmlns:') && !(name in record.attributes) && xml.includes(`${name.slice(6)}:`),
+      );
+    if (declarations.length === 0) return xml;
+    const attributes = [...new Map(declarations)].map(([name, uri]) => ` ${name}="${uri.replace(/[&<"]/g, '')}"`);
+    return `<record${attributes.join('')}${xml.slice('<record'.length)}`;
+  }
+
+  /** A saved WebAPI failure is well-formed and has no records; an empty `error` is none. */
+  private refuseError(diagnostic: XmlElement): void {
+    const message = diagnostic.children
+      .filter(({ name }) => name === 'error')
+      .map(textOf)
+      .join(' ')
+      .trim();
+    if (message) throw new FormatError(`it is an error response: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
+  }
+
+  private fail(reason: string): never {
+    throw new FormatError(`${reason} (line ${this.sax.line}, column ${this.sax.column})`);
+  }
+}
