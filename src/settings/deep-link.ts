@@ -1,0 +1,49 @@
+import { MAX_PRIREF, MAX_URL_LENGTH } from '../model/limits.js';
+import { type DeepLink, isOurs, linkTo, parseDeepLink } from '../model/links.js';
+import { childrenOf, type Element } from './document.js';
+import type { Values } from './values.js';
+
+/** The deep link of a `DatabaseLocation`, if it has one. */
+export function readDeepLink(database: Element, publicUrl: string, values: Values): DeepLink | undefined {
+  const { problems } = values;
+  const [element, ...others] = childrenOf(database, 'RedirectUrl', 'BaseUrl').filter(({ text }) => text.trim());
+  for (const other of others) {
+    if (other.attributes.lang)
+      problems.warn(other, 'has no effect in this version: only the first language is listed.');
+    else problems.error(other, `is a second deep link, after the one on line ${element?.line}. Keep one of them.`);
+  }
+  const template = values.url(element);
+  if (!element || template === undefined) return undefined;
+
+  // The URL is not quoted, because a wrong one may hold a password.
+  const deepLink = parseDeepLink(template);
+  if (!deepLink) {
+    return problems.error(
+      element,
+      'must be a full URL without a password, such as https://collection.example.org/details/collect/{0}.',
+    );
+  }
+  if (/[{}]/.test(template.replaceAll('{0}', ''))) {
+    return problems.error(
+      element,
+      'has braces that are not {0}. Write {0} for the record number, and %7B or %7D for a brace.',
+    );
+  }
+  if (linkTo(deepLink, MAX_PRIREF).length > MAX_URL_LENGTH) {
+    return problems.error(element, `is too long: search engines take ${MAX_URL_LENGTH} characters. Shorten it.`);
+  }
+  if (deepLink[0]?.includes('#')) {
+    const report = isOurs(deepLink, publicUrl) ? 'error' : 'warn';
+    problems[report](
+      element,
+      'has the record number after a #, where no server or search engine sees it. Put it in the path or query.',
+    );
+  }
+  if (!template.includes('{0}') && /[a-z0-9]$/i.test(deepLink[0] ?? '')) {
+    problems.warn(
+      element,
+      `has no {0}, so record 7 is at ${linkTo(deepLink, 7)}. If that is wrong, write {0} where the number goes.`,
+    );
+  }
+  return deepLink;
+}

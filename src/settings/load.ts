@@ -1,0 +1,130 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { decodeText } from '../adlib/encoding.js';
+import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { normaliseUrl } from '../model/links.js';
+import { readDatabase } from './database.js';
+import { childOf, childrenOf, type Element, parseDocument } from './document.js';
+import { isInside } from './paths.js';
+import { Problems } from './problems.js';
+import type { DatabaseSettings, Settings } from './settings.js';
+import { type Environment, Values } from './values.js';
+
+export interface LoadOptions {
+  file: string;
+  environment: Environment;
+  /** For our own name while there is no PublicUrl. */
+  port: number;
+  /** These two come from a flag or variable, and beat the file. */
+  publicUrl?: string;
+  stateDir?: string;
+}
+
+export const PUBLIC_URL_CURE =
+  'Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.';
+
+/** Throws one error with a line for each thing that is wrong. */
+export async function loadSettings(options: LoadOptions): Promise<{ settings: Settings; warnings: string[] }> {
+  const problems = new Problems(options.file);
+  const root = parseDocument(await readText(options.file), problems);
+  const values = new Values(problems, path.dirname(path.resolve(options.file)), options.environment);
+  const settings = readSettings(root, options, values);
+  if (problems.hasErrors) throw problems.toError();
+  return { settings, warnings: problems.warnings };
+}
+
+export function parsePublicUrl(text: string): string | undefined {
+  const url = normaliseUrl(text);
+  return url === undefined || /[?#]/.test(url) ? undefined : url.replace(/\/+$/, '');
+}
+
+export function publicFolderOf(folder: string): string {
+  return path.join(folder, 'public');
+}
+
+async function readText(file: string): Promise<string> {
+  try {
+    return decodeText(await readFile(file));
+  } catch (error) {
+    const reason = hasCode(error, 'ENOENT')
+      ? 'does not exist. Name your mapper.xml with --config, or try "sitemapper demo" first.'
+      : `cannot be read: ${messageOf(error)}`;
+    throw new SitemapperError('settings', `${file} ${reason}`);
+  }
+}
+
+function readSettings(root: Element, options: LoadOptions, values: Values): Settings {
+  const child = (name: string): Element | undefined => childOf(root, name);
+  readPathMaps(root, values);
+  const givenUrl = options.publicUrl ?? readPublicUrl(child('PublicUrl'), values);
+  const publicUrl = givenUrl ?? `http://localhost:${options.port}`;
+  const robotsFile = values.localPath(child('RobotsFile'));
+  const logFile = child('LogFile');
+  return {
+    folder: values.folder,
+    publicUrl,
+    hasPublicUrl: givenUrl !== undefined,
+    stateDir: options.stateDir
+      ? path.resolve(options.stateDir)
+      : readPrivatePath(child('StateDir'), '.sitemapper', values),
+    robotsFile: robotsFile ?? path.join(publicFolderOf(values.folder), 'robots.txt'),
+    hasRobotsFile: robotsFile !== undefined,
+    log: {
+      file: readPrivatePath(logFile, 'mapper.txt', values),
+      maxKilobytes: values.kilobytes(logFile?.attributes.maxSize) ?? 10 * 1024,
+      keep: values.integer(logFile?.attributes.keep, 1, 1000) ?? 5,
+    },
+    pathMaps: values.pathMaps,
+    pageTimeoutSeconds: values.integer(child('PageTimeout'), 1, 600) ?? 5,
+    databases: readDatabases(root, publicUrl, values),
+  };
+}
+
+function readPathMaps(root: Element, values: Values): void {
+  const maps = childrenOf(root, 'PathMap').flatMap((element) => {
+    const from = values.text(values.required(element, 'from', String.raw`\\files\axiell`));
+    const to = values.localPath(values.required(element, 'to', '/mnt/axiell'));
+    return from && to ? [{ from, to }] : [];
+  });
+  values.pathMaps.push(...maps);
+}
+
+function readPublicUrl(element: Element | undefined, values: Values): string | undefined {
+  const text = values.url(element);
+  if (!element || text === undefined) return undefined;
+  return parsePublicUrl(text) ?? values.problems.error(element, `is not a usable URL. ${PUBLIC_URL_CURE}`);
+}
+
+function readPrivatePath(element: Element | undefined, fallback: string, values: Values): string {
+  const file = values.localPath(element) ?? path.join(values.folder, fallback);
+  if (element) refuseInPublicFolder(element, file, values);
+  return file;
+}
+
+function refuseInPublicFolder(element: Element, file: string, values: Values): void {
+  if (path.isAbsolute(file) && isInside(publicFolderOf(values.folder), file)) {
+    values.problems.error(element, 'lies in the public folder, whose files anyone can download. Move it out.');
+  }
+}
+
+function readDatabases(root: Element, publicUrl: string, values: Values): DatabaseSettings[] {
+  const list = childOf(root, 'databaseLocationList');
+  const elements = childrenOf(list, 'DatabaseLocation');
+  if (elements.length === 0) {
+    values.problems.error(list ?? root, 'has no database. Add a <DatabaseLocation> inside <databaseLocationList>.');
+  }
+  const timeZone = values.timeZone(childOf(root, 'TimeZone'));
+  const linesByName = new Map<string, number>();
+  return elements.map((element) => {
+    const database = readDatabase(element, { publicUrl, timeZone }, values);
+    const spotOf = (name: string): Element => childOf(element, name) ?? element;
+    const taken = linesByName.get(database.name.toLowerCase());
+    if (database.name && taken !== undefined) {
+      values.problems.error(spotOf('Name'), `is already used on line ${taken}. Give each database a name of its own.`);
+    }
+    linesByName.set(database.name.toLowerCase(), spotOf('Name').line);
+    if (database.source.type === 'file') refuseInPublicFolder(spotOf('Source'), database.source.path, values);
+    if (database.location) refuseInPublicFolder(spotOf('Location'), database.location.path, values);
+    return database;
+  });
+}

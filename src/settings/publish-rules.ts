@@ -1,0 +1,38 @@
+import type { PublishRules, Rule } from '../model/publish.js';
+import { childrenOf, type Element } from './document.js';
+import type { Values } from './values.js';
+
+/** Anything in doubt here is an error: a rule that is misread publishes private records. */
+export function readPublishRules(publish: Element | undefined, values: Values): PublishRules {
+  const rulesNamed = (name: string): Rule[] =>
+    childrenOf(publish, name).flatMap((rule) => readRule(rule, values) ?? []);
+  if (publish) {
+    const isAllPublic = values.boolean(publish.attributes.all) ?? false;
+    if (isAllPublic && publish.children.length > 0) {
+      values.problems.error(publish, 'says all="true" and has rules too. Remove one or the other.');
+    }
+    if (!isAllPublic && publish.children.length === 0) {
+      values.problems.error(
+        publish,
+        'has no rules. Add <Require field="…"/> or <Exclude field="…"/>, or write all="true".',
+      );
+    }
+  }
+  return { require: rulesNamed('Require'), exclude: rulesNamed('Exclude') };
+}
+
+function readRule(rule: Element, values: Values): Rule | undefined {
+  const field = values.parse(
+    values.required(rule, 'field', 'publish_to_web'),
+    'Write one field name as the records have it, without its group.',
+    (text) => (/^[\p{L}_][\p{L}\p{N}_.:-]*$/u.test(text) ? text : undefined),
+  );
+  const { equals } = rule.attributes;
+  if (equals?.text.trim() === '') {
+    values.problems.error(
+      equals,
+      'is empty, and an empty field matches no rule. Give a value, or remove equals to match any.',
+    );
+  }
+  return field === undefined ? undefined : { field, equals: values.text(equals) };
+}

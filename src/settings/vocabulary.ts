@@ -1,0 +1,76 @@
+/** What an element of mapper.xml may contain. */
+export interface Shape {
+  attributes?: string[];
+  children?: string[];
+  hasText?: true;
+  repeats?: true;
+  /** Part of the settings' contract that this version accepts without acting on it. */
+  isInactive?: true;
+}
+
+export const ROOT = 'SiteMapParameters';
+
+const TEXT: Shape = { hasText: true };
+const RULE: Shape = { attributes: ['field', 'equals'], repeats: true };
+const DEEP_LINK: Shape = { hasText: true, attributes: ['lang'], repeats: true };
+
+export const VOCABULARY: Record<string, Shape> = {
+  [ROOT]: {
+    children: [
+      'databaseLocationList',
+      'LogFile',
+      'PublicUrl',
+      'RobotsFile',
+      'StateDir',
+      'PathMap',
+      'TimeZone',
+      'PageTimeout',
+      'IndexNow',
+    ],
+  },
+  databaseLocationList: { children: ['DatabaseLocation'] },
+  LogFile: { hasText: true, attributes: ['maxSize', 'keep'] },
+  PublicUrl: TEXT,
+  RobotsFile: TEXT,
+  StateDir: TEXT,
+  PathMap: { attributes: ['from', 'to'], repeats: true },
+  TimeZone: TEXT,
+  PageTimeout: TEXT,
+  IndexNow: { attributes: ['key', 'endpoint'], isInactive: true },
+
+  DatabaseLocation: {
+    children: [
+      'Name',
+      'RedirectUrl',
+      'BaseUrl',
+      'Location',
+      'StyleSheet',
+      'Dataset',
+      'Source',
+      'Publish',
+      'Images',
+      'Browse',
+      'Announce',
+      'Refresh',
+      'PageSize',
+      'RobotsFile',
+      'TimeZone',
+    ],
+    repeats: true,
+  },
+  Name: TEXT,
+  RedirectUrl: DEEP_LINK,
+  BaseUrl: DEEP_LINK,
+  Location: TEXT,
+  StyleSheet: TEXT,
+  Dataset: { attributes: ['name', 'lower', 'upper'], repeats: true },
+  Source: { attributes: ['type', 'path', 'pick', 'url', 'database', 'search', 'set', 'prefix', 'table'] },
+  Publish: { attributes: ['all'], children: ['Require', 'Exclude'] },
+  Require: RULE,
+  Exclude: RULE,
+  Images: { attributes: ['field', 'url', 'path'], children: ['Require', 'Exclude'], isInactive: true },
+  Browse: { hasText: true, isInactive: true },
+  Announce: TEXT,
+  Refresh: TEXT,
+  PageSize: TEXT,
+};

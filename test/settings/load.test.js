@@ -1,0 +1,202 @@
+import path from 'node:path';
+import iconv from 'iconv-lite';
+import t from 'tap';
+import { linkTo } from '#dist/model/links.js';
+import { loadSettings } from '#dist/settings/load.js';
+import { databaseXml, makeFolder, mapperXml } from '../support/files.js';
+
+async function load(t, content, options) {
+  const files = makeFolder(t, { 'mapper.xml': content });
+  const { settings, warnings } = await loadSettings({
+    file: files.at('mapper.xml'),
+    environment: {},
+    port: 8080,
+    ...options,
+  });
+  return { ...files, settings, database: settings.databases[0], warnings };
+}
+
+/** The lines of the error, without the folder. */
+function errorsOf(t, content, options) {
+  return load(t, content, options).then(
+    () => [],
+    (error) => {
+      t.equal(error.code, 'settings');
+      return error.message.split('\n').map((line) => line.slice(line.indexOf('mapper.xml')));
+    },
+  );
+}
+
+t.test('what is left out has its default', async (t) => {
+  const { settings, database, at, warnings } = await load(t, mapperXml([databaseXml()], ''));
+  t.hasStrict(settings, {
+    publicUrl: 'http://localhost:8080',
+    hasPublicUrl: false,
+    stateDir: at('.sitemapper'),
+    robotsFile: at('public/robots.txt'),
+    log: { file: at('mapper.txt'), maxKilobytes: 10_240, keep: 5 },
+  });
+  t.hasStrict(database, {
+    deepLink: ['http://localhost:8080/details/collect/', ''],
+    source: { type: 'file', path: at('export.xml'), pick: 'all' },
+    styleSheet: { builtin: 'page' },
+    announce: true,
+    refreshSeconds: 60,
+    pageSize: 50_000,
+  });
+  t.strictSame(warnings, []);
+});
+
+const TYPED = `
+<?xml version="1.0" encoding="utf-8"?>
+<!-- ---- a comment with <tags> & dashes ---- -->
+<sitemapparameters xmlns:xsi="urn:x">
+  <DATABASELOCATIONLIST>
+    <databaselocation>
+      <name>
+        musée
+      </NAME>
+      <baseurl> https://ais.example/dispatcher.aspx?action=detail&database=Choice&amp;x=1
+        &priref= </BaseURL>
+      <SOURCE TYPE='File' Path = "data\\export.xml" />
+      <StyleSheet/>
+    </DatabaseLocation>
+  </databaseLocationList>
+</SiteMapParameters>`.replaceAll('\n', '\r\n');
+
+for (const [encoding, addBOM] of [
+  ['utf-8'],
+  ['utf-8', true],
+  ['utf-16le', true],
+  ['utf-16be', true],
+  ['utf-16le'],
+  ['windows-1252'],
+]) {
+  t.test(`loads a file as people type it, in ${encoding}${addBOM ? ' with a BOM' : ''}`, async (t) => {
+    const { database, at, warnings } = await load(t, iconv.encode(TYPED, encoding, { addBOM }));
+    t.hasStrict(database, { name: 'musée', source: { path: at('data/export.xml') }, styleSheet: undefined });
+    t.equal(
+      linkTo(database.deepLink, 7),
+      'https://ais.example/dispatcher.aspx?action=detail&database=Choice&x=1&priref=7',
+    );
+    t.strictSame(warnings, []);
+  });
+}
+
+t.test('RedirectUrl closed with BaseUrl is taken, with a warning', async (t) => {
+  const { database, warnings } = await load(
+    t,
+    mapperXml([databaseXml('<RedirectUrl>https://a.example/{0}</BaseUrl>')]),
+  );
+  t.equal(linkTo(database.deepLink, 7), 'https://a.example/7');
+  t.match(warnings, [/mapper\.xml:2: <RedirectUrl> is closed with <\/BaseUrl>\. Close it with <\/RedirectUrl>\./]);
+});
+
+t.test('every problem comes at once, with its line, setting and cure', async (t) => {
+  const errors = await errorsOf(
+    t,
+    `<SiteMapParameters>
+      <PublicUrl>museum.example</PublicUrl>
+      <TimeZone>Amsterdam</TimeZone>
+      <PageSize>10</PageSize>
+      <databaseLocationList>
+        <DatabaseLocation>
+          <Name>a/b</Nmae>
+          <RedirectUlr
+            >x</RedirectUlr>
+          <Source type="file" pth="x.xml"/>
+          <PageSize>50,001</PageSize>
+          <Announce>perhaps</Announce>
+          <Announce>true
+        </DatabaseLocation>
+        <DatabaseLocation><Dataset lower="9" upper="1"/></DatabaseLocation>
+      </databaseLocationList>
+    </SiteMapParameters>`,
+  );
+  t.strictSame(errors, [
+    'mapper.xml:2: <PublicUrl> is not a usable URL. Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.',
+    'mapper.xml:3: <TimeZone> cannot be "Amsterdam". Write an IANA zone, such as Europe/Amsterdam.',
+    'mapper.xml:4: <PageSize> does not belong in <SiteMapParameters>. Move it into <DatabaseLocation>.',
+    'mapper.xml:7: <Name> is closed with </Nmae>. Close it with </Name>.',
+    'mapper.xml:7: <Name> cannot be "a/b". Use up to 64 letters, digits, hyphens, underscores, dots and spaces.',
+    'mapper.xml:8: <RedirectUlr> is not a known setting. Did you mean RedirectUrl?',
+    'mapper.xml:10: <Source pth> is not a known attribute. Did you mean path?',
+    'mapper.xml:10: <Source> has no path. Add one, such as path="export.xml".',
+    'mapper.xml:11: <PageSize> cannot be "50,001". Write a whole number from 1 to 50000.',
+    'mapper.xml:12: <Announce> cannot be "perhaps". Write true or false.',
+    'mapper.xml:13: <Announce> is never closed. Add </Announce>.',
+    'mapper.xml:13: <Announce> is already given on line 12. Keep one of them.',
+    'mapper.xml:15: <DatabaseLocation> has no <Name>. Add one, such as <Name>collect</Name>.',
+    'mapper.xml:15: <DatabaseLocation> has neither <Location> nor <Source>. Add <Source type="file" path="export.xml"/>.',
+    'mapper.xml:15: <Dataset> runs from 9 down to 1. Swap lower and upper.',
+  ]);
+});
+
+const WRONG_IN_DATABASE = {
+  '<Publish/>': /has no rules/,
+  '<Publish>publish_to_web=x</Publish>': /has text in it/,
+  '<Publish all="true"><Require field="a"/></Publish>': /rules too/,
+  '<Publish><Requires field="a"/></Publish>': /Did you mean Require\?/,
+  '<Publish><Require field="a" equal="x"/></Publish>': /Did you mean equals\?/,
+  '<Publish><Require field="a">x</Require></Publish>': /has text in it/,
+  '<Publish><Exclude field="a" equals=" "/></Publish>': /is empty/,
+  '<Publish><Exclude field="Group/a"/></Publish>': /without its group/,
+  '<Publish><Exclude equals="x"/></Publish>': /has no field/,
+  '<Publish all="true"/><Publish all="true"/>': /already given/,
+  '<Require field="a"/>': /Move it into <Publish>/,
+  '<RedirectUrl>/details/{0}</RedirectUrl>': /must be a full URL/,
+  '<RedirectUrl>https://{0}.example/</RedirectUrl>': /must be a full URL/,
+  '<RedirectUrl>https://a.example/{0:D6}</RedirectUrl>': /braces/,
+  '<RedirectUrl>https://museum.example/#/{0}</RedirectUrl>': /after a #/,
+  '<RedirectUrl>https://a.example/</RedirectUrl><BaseUrl>https://b.example/</BaseUrl>': /second deep link/,
+  [`<RedirectUrl>https://a.example/${'x'.repeat(2040)}/</RedirectUrl>`]: /too long/,
+  '<StyleSheet>builtin:pages</StyleSheet>': /Did you mean builtin:page\?/,
+  '<Location>public/collect</Location>': /public folder/,
+  '<Dataset lower=1/>': /:2: .* not well-formed/,
+};
+t.test('nothing doubtful in a database gets through', async (t) => {
+  for (const [xml, message] of Object.entries(WRONG_IN_DATABASE)) {
+    t.match((await errorsOf(t, mapperXml([databaseXml(xml)]))).join('\n'), message, xml.slice(0, 80));
+  }
+});
+
+t.test('nor does anything doubtful around them', async (t) => {
+  t.match(await errorsOf(t, mapperXml([databaseXml(), databaseXml('', 'COLLECT')])), [
+    /:3: <Name> is already used on line 2/,
+  ]);
+  t.match(await errorsOf(t, mapperXml([databaseXml()], '<StateDir>public/state</StateDir>')), [/public folder/]);
+  t.match(await errorsOf(t, mapperXml([])), [/has no database/]);
+  t.match(await errorsOf(t, '<webConfiguration/>'), [/begins with <SiteMapParameters>/]);
+  t.match(await errorsOf(t, ''), [/mapper\.xml:1: /]);
+  await t.rejects(loadSettings({ file: 'nowhere.xml', environment: {}, port: 1 }), /nowhere\.xml does not exist/);
+});
+
+t.test('variables are read, and what they hold is never quoted', async (t) => {
+  const variable = (name) => `\${${name}}`;
+  const xml = mapperXml([databaseXml(`<PageSize>${variable('SIZE')}</PageSize>`)]);
+  t.equal((await load(t, xml, { environment: { SIZE: '25' } })).database.pageSize, 25);
+  t.match(await errorsOf(t, xml), [/variable SIZE, which is not set/]);
+  t.match(await errorsOf(t, xml, { environment: { SIZE: 'hunter2' } }), [`cannot be "${variable('SIZE')}"`]);
+  const withPassword = mapperXml([databaseXml('<RedirectUrl>https://me:hunter2@a.example/</RedirectUrl>')]);
+  t.match(await errorsOf(t, withPassword), [/^(?!.*hunter2).*without a password/]);
+});
+
+t.test('flags beat the file, and a database its surroundings', async (t) => {
+  const top = '<PublicUrl>https://a.example/</PublicUrl><StateDir>here</StateDir><TimeZone>UTC</TimeZone>';
+  const xml = mapperXml([databaseXml(), databaseXml('<TimeZone>Asia/Tokyo</TimeZone>', 'second')], top);
+  t.equal((await load(t, xml)).settings.publicUrl, 'https://a.example');
+  const { settings } = await load(t, xml, { publicUrl: 'https://b.example/x', stateDir: 'there' });
+  t.hasStrict(settings, { publicUrl: 'https://b.example/x', stateDir: path.resolve('there') });
+  t.strictSame(
+    settings.databases.map(({ timeZone }) => timeZone),
+    ['UTC', 'Asia/Tokyo'],
+  );
+});
+
+t.test('a setting that has no effect, and a link that looks unfinished, are warned of', async (t) => {
+  const { warnings } = await load(
+    t,
+    mapperXml([databaseXml('<Browse>true</Browse><BaseUrl>https://a.example/details</BaseUrl>')]),
+  );
+  t.match(warnings, [/<Browse> has no effect/, /record 7 is at https:\/\/a\.example\/details7/]);
+});
