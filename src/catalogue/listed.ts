@@ -1,0 +1,29 @@
+import type { Database } from 'better-sqlite3';
+import type { ListedNumbers } from '../model/windows.js';
+import { HELD } from './schema.js';
+
+export interface ListedRecords extends ListedNumbers {
+  /** Two JSON arrays, of numbers and of their dates: far quicker to get out of SQLite than rows. */
+  columnsBetween(first: number, last: number): [prirefs: string, lastmods: string];
+}
+
+/** The queries over the records that the sitemaps list. */
+export function listedRecords(db: Database): ListedRecords {
+  const between = `FROM records WHERE priref BETWEEN ? AND ? AND status >= ${HELD}`;
+  const first = db
+    .prepare<[number], number>(
+      `SELECT priref FROM records WHERE priref >= ? AND status >= ${HELD} ORDER BY priref LIMIT 1`,
+    )
+    .pluck();
+  const count = db.prepare<[number, number], number>(`SELECT count(*) ${between}`).pluck();
+  const columns = db
+    .prepare<[number, number], [string, string]>(
+      `SELECT json_group_array(priref), json_group_array(lastmod) ${between}`,
+    )
+    .raw();
+  return {
+    firstFrom: (priref) => first.get(priref),
+    countBetween: (from, to) => count.get(from, to) ?? 0,
+    columnsBetween: (from, to) => columns.get(from, to) ?? ['[]', '[]'],
+  };
+}

@@ -1,0 +1,19 @@
+import Sqlite from 'better-sqlite3';
+import { hasCode } from '../model/errors.js';
+
+/**
+ * Takes the right to write a catalogue and returns its release, or undefined if another thread or process has it.
+ * It is SQLite's lock on an empty file, which the operating system frees when its holder dies.
+ */
+export function tryLock(catalogueFile: string): (() => void) | undefined {
+  const db = new Sqlite(`${catalogueFile}.lock`, { timeout: 0 });
+  try {
+    db.pragma('journal_mode = MEMORY');
+    db.exec('BEGIN IMMEDIATE');
+    return () => db.close();
+  } catch (error) {
+    db.close();
+    if (hasCode(error, 'SQLITE_BUSY')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,117 @@
+import { statSync } from 'node:fs';
+import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import { fingerprint } from '../model/fingerprint.js';
+import { type ListedRecords, listedRecords } from './listed.js';
+import { HELD, isCurrent, PUBLIC } from './schema.js';
+import { type CatalogueState, readState } from './state.js';
+import type { UrlSetRow } from './url-sets.js';
+
+/** A revision that has no time yet was committed a moment ago, which is later than any visit. */
+const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
+
+export interface UrlSetSummary extends UrlSetRow {
+  changedAt: number;
+}
+
+/** What is kept in memory between two commits. */
+export interface Snapshot {
+  state: CatalogueState;
+  urlSets: UrlSetSummary[];
+  indexDigest: string;
+  indexChangedAt: number;
+}
+
+export type ListedRecord = { isHeld: true } | { isHeld: false; digest: number; changedAt: number };
+
+/** A read-only connection that notices what any thread or process commits. */
+export class CatalogueReader {
+  /** Undefined until a refresh has created the file. */
+  static tryOpen(file: string): CatalogueReader | undefined {
+    const identity = identityOf(file);
+    if (identity === undefined) return undefined;
+    const db = new Sqlite(file, { readonly: true });
+    let reader: CatalogueReader | undefined;
+    try {
+      if (isCurrent(db)) reader = new CatalogueReader(db, identity);
+      return reader;
+    } finally {
+      if (!reader) db.close();
+    }
+  }
+
+  readonly listed: ListedRecords;
+  private readonly dataVersion: Statement<[], number>;
+  private readonly commitMark: Statement<[], string>;
+  private readonly recordRow: Statement<[number], { status: number; digest: number; changedAt: number }>;
+  private readonly xmlRow: Statement<[number], string>;
+  private seen: { dataVersion?: number; commitMark?: string; snapshot?: Snapshot } = {};
+
+  private constructor(
+    private readonly db: Database,
+    private readonly identity: bigint,
+  ) {
+    this.listed = listedRecords(db);
+    this.dataVersion = db.prepare<[], number>('PRAGMA data_version').pluck();
+    this.commitMark = db
+      .prepare<[], string>(`SELECT json || (SELECT id || ${COMMITTED_AT} FROM revisions ORDER BY id DESC) FROM state`)
+      .pluck();
+    this.recordRow = db.prepare(`SELECT status, digest, ${COMMITTED_AT} AS changedAt
+      FROM records JOIN revisions ON id = revision WHERE priref = ? AND status >= ${HELD}`);
+    this.xmlRow = db
+      .prepare<[number], string>('SELECT xml FROM records JOIN documents ON id = document WHERE priref = ?')
+      .pluck();
+  }
+
+  /** The same object for as long as nothing was committed. Undefined before the first load. */
+  snapshot(): Snapshot | undefined {
+    const dataVersion = this.dataVersion.get();
+    if (dataVersion !== this.seen.dataVersion) {
+      this.seen = this.db.transaction(() => {
+        // A load in progress moves the data version with every batch, and changes nothing for us.
+        const commitMark = this.commitMark.get();
+        const snapshot = commitMark === this.seen.commitMark ? this.seen.snapshot : this.readSnapshot();
+        return { dataVersion, commitMark, snapshot };
+      })();
+    }
+    return this.seen.snapshot;
+  }
+
+  /** Undefined for a record that is withheld, out of range or unknown: callers cannot tell which. */
+  record(priref: number): ListedRecord | undefined {
+    const row = this.recordRow.get(priref);
+    if (!row) return undefined;
+    return row.status === PUBLIC ? { isHeld: false, digest: row.digest, changedAt: row.changedAt } : { isHeld: true };
+  }
+
+  xml(priref: number): string | undefined {
+    return this.xmlRow.get(priref);
+  }
+
+  /** Whether the file was deleted or replaced, so that this connection will see no more commits. */
+  get isOrphaned(): boolean {
+    return identityOf(this.db.name) !== this.identity;
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  private readSnapshot(): Snapshot | undefined {
+    const state = readState(this.db);
+    if (!state) return undefined;
+    const urlSets = this.db
+      .prepare<[], UrlSetSummary>(`SELECT url_sets.*, ${COMMITTED_AT} AS changedAt
+        FROM url_sets JOIN revisions ON id = revision ORDER BY start`)
+      .all();
+    const indexChangedAt = this.db
+      .prepare<[number], number>(`SELECT ${COMMITTED_AT} FROM revisions WHERE id = ?`)
+      .pluck()
+      .get(state.index.revision);
+    const indexDigest = fingerprint(urlSets.map(({ start, lastmod }) => [start, lastmod]));
+    return { state, urlSets, indexDigest, indexChangedAt: indexChangedAt ?? Infinity };
+  }
+}
+
+function identityOf(file: string): bigint | undefined {
+  return statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+}

@@ -1,0 +1,74 @@
+import path from 'node:path';
+import type { Database } from 'better-sqlite3';
+import { SitemapperError } from '../model/errors.js';
+
+/** A record's standing. The sitemaps list those from HELD up. */
+export const WITHHELD = 0;
+export const OUT_OF_RANGE = 1;
+export const HELD = 2;
+export const PUBLIC = 3;
+export type Status = typeof WITHHELD | typeof OUT_OF_RANGE | typeof HELD | typeof PUBLIC;
+
+/** Step n takes a file from `user_version` n to n + 1. A released step is never edited. */
+const MIGRATIONS = [
+  `
+  -- One row of JSON; see CatalogueState.
+  CREATE TABLE state (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL);
+
+  -- The time is filled in after the commit: one taken before it could be older than a visit that saw the old data.
+  CREATE TABLE revisions (id INTEGER PRIMARY KEY, committed_at INTEGER);
+
+  -- Narrow, because a URL set reads 50,000 rows. Only a public record has a lastmod, digest or document.
+  CREATE TABLE records (
+    priref INTEGER PRIMARY KEY,
+    status INTEGER NOT NULL,
+    lastmod INTEGER,
+    digest INTEGER,
+    document INTEGER,
+    revision INTEGER NOT NULL
+  );
+
+  -- Appended to in the source's order, so that a load writes in sequence and stays unseen until records point here.
+  CREATE TABLE documents (id INTEGER PRIMARY KEY, xml TEXT NOT NULL);
+  CREATE TRIGGER record_deleted AFTER DELETE ON records
+    BEGIN DELETE FROM documents WHERE id = old.document; END;
+  CREATE TRIGGER document_replaced AFTER UPDATE OF document ON records WHEN old.document IS NOT new.document
+    BEGIN DELETE FROM documents WHERE id = old.document; END;
+
+  CREATE TABLE url_sets (
+    start INTEGER PRIMARY KEY,
+    first INTEGER NOT NULL,
+    last INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    lastmod INTEGER NOT NULL,
+    revision INTEGER NOT NULL
+  );
+  `,
+];
+
+export function catalogueFile(stateDir: string, name: string): string {
+  return path.join(stateDir, `${name.toLowerCase()}.sqlite`);
+}
+
+/** Whether the file has today's format. One from a later version is refused before anything touches it. */
+export function isCurrent(db: Database): boolean {
+  if (versionOf(db) <= MIGRATIONS.length) return versionOf(db) === MIGRATIONS.length;
+  throw new SitemapperError(
+    'catalogue',
+    `${db.name} was written by a later version of Sitemapper. Upgrade, or delete the file to have it loaded again.`,
+  );
+}
+
+export function migrate(db: Database): void {
+  if (isCurrent(db)) return;
+  db.pragma('journal_mode = WAL');
+  db.transaction(() => {
+    for (const step of MIGRATIONS.slice(versionOf(db))) db.exec(step);
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
+  })();
+}
+
+function versionOf(db: Database): number {
+  return db.pragma('user_version', { simple: true }) as number;
+}

@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { FormatError } from '../adlib/format-error.js';
+import { type Inf, parseInf } from '../adlib/inf.js';
+import { SitemapperError } from '../model/errors.js';
+import { type Dataset, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
+import { grouped, suggest } from '../model/wording.js';
+import { findFile, unreachable } from '../settings/find-file.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+
+export interface PublishedRanges {
+  ranges: Range[];
+  notes: string[];
+  warnings: string[];
+}
+
+const BY_HAND = 'give the ranges by hand: <Dataset name="intern" lower="1" upper="99999"/>';
+
+/** The record numbers that a database publishes: from its `Dataset` settings, else from its .inf. */
+export async function readRanges({ location, datasets: byHand }: DatabaseSettings): Promise<PublishedRanges> {
+  const inf = location && byHand.length === 0 ? await readInf(location.path) : undefined;
+  const datasets = inf?.datasets ?? byHand;
+  const wanted = location?.dataset;
+  const chosen = datasets.filter(({ name }) => wanted === undefined || name === wanted);
+  if (wanted !== undefined && chosen.length === 0) {
+    const names = datasets.map(({ name }) => name);
+    const cure = names.length > 0 ? suggest(wanted, names) : `It has none: remove ">${wanted}", or ${BY_HAND}`;
+    throw new SitemapperError(
+      'bad-input',
+      `${inf ? location?.path : 'The <Dataset> list'} has no dataset named ${wanted}. ${cure}`,
+    );
+  }
+
+  const leftOut = datasets.filter((dataset) => !chosen.includes(dataset));
+  return {
+    ranges: chosen.length > 0 ? disjointRanges(chosen) : [EVERY_NUMBER],
+    notes:
+      leftOut.length > 0 ? [`Only the dataset ${describe(chosen)} is published. Left out: ${describe(leftOut)}.`] : [],
+    warnings: inf?.stoppedBy
+      ? [
+          `${location?.path} seems to be from a newer Designer (${inf.stoppedBy}). Check the datasets that were found: ${describe(datasets)}. If they are wrong, ${BY_HAND}`,
+        ]
+      : [],
+  };
+}
+
+async function readInf(path: string): Promise<Inf> {
+  const file = await findFile(path);
+  try {
+    return parseInf(await readFile(file));
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw unreachable(file, error);
+    throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}. Restore the file, or ${BY_HAND}`);
+  }
+}
+
+function describe(datasets: Dataset[]): string {
+  return datasets.map(({ name, lower, upper }) => `${name} (${grouped(lower)} to ${grouped(upper)})`).join(', ');
+}

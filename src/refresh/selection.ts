@@ -1,0 +1,20 @@
+import type { CatalogueState, Presentation } from '../catalogue/state.js';
+import { fingerprint } from '../model/fingerprint.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+
+/** A fingerprint of the settings that decide which records are public. */
+export function selectionOf({ source, location, datasets, publish }: DatabaseSettings): string {
+  return fingerprint(source, location?.path, location?.dataset, datasets, publish);
+}
+
+export function presentationOf({ pageSize, deepLink, styleSheet }: DatabaseSettings): Presentation {
+  return { pageSize, deepLink, keepsXml: styleSheet !== undefined };
+}
+
+/** Tells whether a catalogue was built for these settings, so that it may be served under them. */
+export function createFitTest(database: DatabaseSettings): (state: CatalogueState) => boolean {
+  const selection = selectionOf(database);
+  const presentation = fingerprint(presentationOf(database));
+  return (state) =>
+    !state.isOutdated && state.load.selection === selection && fingerprint(state.presentation) === presentation;
+}

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
+import t from 'tap';
+import { createEditions } from '#dist/catalogue/editions.js';
+import { makeCatalogue } from '../support/catalogue.js';
+import { makeFolder, record } from '../support/files.js';
+
+function withSqlite(file, use) {
+  const db = new Sqlite(file);
+  try {
+    return use(db);
+  } finally {
+    db.close();
+  }
+}
+
+t.test('a catalogue carries its format version, and one from a later version is left untouched', async (t) => {
+  const catalogue = makeCatalogue(t);
+  await catalogue.load([1]);
+  t.equal(
+    withSqlite(catalogue.file, (db) => db.pragma('user_version', { simple: true })),
+    1,
+  );
+  withSqlite(catalogue.file, (db) => db.pragma('user_version = 99'));
+  const bytes = readFileSync(catalogue.file);
+  t.match((await catalogue.load([2])).problems, [/later version of Sitemapper/]);
+  t.ok(readFileSync(catalogue.file).equals(bytes));
+});
+
+t.test('a damaged catalogue is reported with the cure', async (t) => {
+  const catalogue = makeCatalogue(t, '', {
+    '.sitemapper/collect.sqlite': 'not a database, though long enough to look at',
+  });
+  t.match((await catalogue.load([1])).problems, [/collect\.sqlite could not be updated.*delete it/]);
+});
+
+t.test('what a writer that died left behind is cleared up by the next', async (t) => {
+  const catalogue = makeCatalogue(t);
+  await catalogue.load([1]);
+  withSqlite(catalogue.file, (db) =>
+    db.exec("UPDATE revisions SET committed_at = NULL; INSERT INTO documents VALUES (2, 'left over')"),
+  );
+  t.equal(
+    catalogue.inspect((reader) => reader.record(1).changedAt),
+    Infinity,
+    'an undated commit is later than any visit',
+  );
+  await catalogue.refresh();
+  t.equal(
+    catalogue.inspect((reader) => reader.record(1).changedAt),
+    catalogue.clock.now,
+  );
+  t.notMatch(catalogue.storedBytes(), 'left over');
+});
+
+t.test("a URL set's date moves with every change, in the same second or with the clock set back", async (t) => {
+  const catalogue = makeCatalogue(t);
+  const dates = [];
+  for (const [records, clockChange] of [
+    [[1, 2, 3], 0],
+    [[1, 2], 0],
+    [[record(1, 'edited'), 2], -3_600_000],
+  ]) {
+    catalogue.clock.now += clockChange;
+    await catalogue.load(records);
+    dates.push(catalogue.inspect((reader) => reader.snapshot().urlSets[0].lastmod));
+  }
+  t.strictSame(
+    dates.map((date) => date - dates[0]),
+    [0, 1, 2],
+  );
+});
+
+t.test('an edition lasts while its inputs do, and going back to old ones is a change', async (t) => {
+  const { folder } = makeFolder(t);
+  let now = 0;
+  const settle = (inputs) => createEditions(folder, () => ++now).settle('subject', inputs);
+  const first = settle({ a: '1' });
+  t.hasStrict(settle({ a: '1', b: '1' }), { etag: first.etag, changedAt: 1 });
+  t.hasStrict(settle({ a: '1', b: '2' }), { changedAt: 2 });
+  t.hasStrict(settle({ a: '1' }), { changedAt: 3 });
+});

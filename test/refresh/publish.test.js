@@ -1,0 +1,86 @@
+import t from 'tap';
+import { makeCatalogue } from '../support/catalogue.js';
+import { record } from '../support/files.js';
+
+/** Loads one record for each piece of XML, and checks which of them are published. */
+async function check(t, rules, { published, withheld }) {
+  const catalogue = makeCatalogue(t, `<Publish>${rules}</Publish>`);
+  const all = [...published, ...withheld];
+  await catalogue.load(all.map((fields, at) => record(at + 1, fields)));
+  t.strictSame(
+    catalogue.listed().map((priref) => all[priref - 1]),
+    published,
+  );
+}
+
+const enumeration = (code, label) => `<web><value lang="neutral">${code}</value><value lang="0">${label}</value></web>`;
+
+t.test('Require holds if any own occurrence matches, trimmed and in any case', (t) =>
+  check(t, '<Require field="Web" equals="yes"/>', {
+    published: [
+      '<web> YES </web>',
+      '<web/><web>no</web><web>yes</web>',
+      '<Publication><web>no</web></Publication><Publication><web>yes</web></Publication>',
+      enumeration('YES', 'online'),
+      '<web lang="neutral">YES</web><web lang="1">ja</web>',
+      '<web option="YES"><text language="0">online</text></web>',
+      '<web><value lang="en-GB">yes</value></web>',
+      '<web><priref>4</priref><term>yes</term></web>',
+      '<web><highlight>yes</highlight></web>',
+    ],
+    withheld: [
+      '',
+      '<web/>',
+      '<web>yes, later</web>',
+      enumeration('NO', 'yes'),
+      '<web lang="neutral">NO</web><web lang="0">yes</web>',
+      '<web><value lang="0">yes</value></web>',
+    ],
+  }),
+);
+
+t.test("a linked record's fields never publish the record that holds it", (t) =>
+  check(t, '<Require field="web"/>', {
+    published: ['<web>x</web><part><priref>9</priref><web/></part>'],
+    withheld: [
+      '<part><priref>9</priref><web>x</web></part>',
+      '<part linkref="9"><web>x</web></part>',
+      '<part><web>x</web></part><part.lref>9</part.lref>',
+      '<Parts><part><web>x</web></part></Parts>',
+      '<web/><part><web>x</web></part>',
+      '<web> </web>',
+    ],
+  }),
+);
+
+t.test('Exclude withholds on an own match, and where it cannot be judged', (t) =>
+  check(t, '<Exclude field="web" equals="secret"/>', {
+    published: [
+      '',
+      '<web>open</web>',
+      enumeration('OPEN', 'secret'),
+      '<part><priref>9</priref><web>secret</web></part>',
+    ],
+    withheld: [
+      '<web>open</web><web>Secret</web>',
+      '<Access><web>secret</web></Access>',
+      '<web><value lang="1">geheim</value></web>',
+      '<web><priref>4</priref></web>',
+    ],
+  }),
+);
+
+t.test('every Require must hold and no Exclude', (t) =>
+  check(t, '<Require field="a"/><Require field="b"/><Exclude field="c"/><Exclude field="d"/>', {
+    published: ['<a>1</a><b>1</b><c/>'],
+    withheld: ['<a>1</a>', '<b>1</b>', '<a>1</a><b>1</b><d>1</d>'],
+  }),
+);
+
+t.test('a rule whose field is in no record is warned of', async (t) => {
+  const catalogue = makeCatalogue(t, '<Publish><Require field="wbe"/><Exclude field="sceret"/></Publish>');
+  t.match((await catalogue.load([1])).warnings, [
+    /required field wbe, so none is public/,
+    /field sceret, so its Exclude rule withholds nothing/,
+  ]);
+});

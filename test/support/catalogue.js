@@ -1,0 +1,58 @@
+import { readFileSync } from 'node:fs';
+import { CatalogueReader } from '#dist/catalogue/reader.js';
+import { catalogueFile } from '#dist/catalogue/schema.js';
+import { Refresher } from '#dist/refresh/refresher.js';
+import { loadSettings } from '#dist/settings/load.js';
+import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
+
+export async function settingsIn(files) {
+  return (await loadSettings({ file: files.at('mapper.xml'), environment: {}, port: 8080 })).settings;
+}
+
+/** One database with its refresh and its catalogue, without a server. `clock.now` is the time that refresh sees. */
+export function makeCatalogue(t, more = '', extraFiles = {}) {
+  const files = makeFolder(t, extraFiles);
+  const clock = { now: Date.parse('2025-06-01T12:00:00Z') };
+  const file = catalogueFile(files.at('.sitemapper'), 'collect');
+  const configure = (inside, source) => files.write('mapper.xml', mapperXml([databaseXml(inside, 'collect', source)]));
+  configure(more);
+
+  function read(ask) {
+    const reader = CatalogueReader.tryOpen(file);
+    try {
+      return ask(reader);
+    } finally {
+      reader.close();
+    }
+  }
+
+  async function newRefresher() {
+    const { databases, stateDir } = await settingsIn(files);
+    return new Refresher(databases[0], stateDir, () => clock.now);
+  }
+
+  const refresh = async (options) => (await newRefresher()).run(options);
+  const columns = () => read(({ listed }) => listed.columnsBetween(0, 2 ** 31).map((json) => JSON.parse(json)));
+  return {
+    ...files,
+    file,
+    clock,
+    configure,
+    newRefresher,
+    refresh,
+    inspect: read,
+    load(records, options) {
+      files.write('export.xml', exportXml(records));
+      return refresh(options);
+    },
+    listed: () => columns()[0],
+    lastmods: () => columns()[1],
+    counts: () => read((reader) => reader.snapshot().state.load.counts),
+    /** Every byte that is stored, free pages and journal included. */
+    storedBytes: () =>
+      files
+        .list('.sitemapper')
+        .map((name) => readFileSync(files.at(`.sitemapper/${name}`), 'latin1'))
+        .join(''),
+  };
+}
