@@ -1,0 +1,19 @@
+import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
+import type { Validators } from '../model/validators.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+
+/** An index or URL set, described before it is written, so that a 304 costs nothing. */
+export interface Sitemap extends Validators {
+  entries: number;
+  /** Undefined if a refresh changed the content after it was described. */
+  write(): Promise<Buffer | undefined>;
+}
+
+/** A database whose catalogue may be served. */
+export interface Listable {
+  settings: DatabaseSettings;
+  catalogue: CatalogueReader;
+  snapshot: Snapshot;
+  /** Of its settings and our version. */
+  edition: Validators;
+}
