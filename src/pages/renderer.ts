@@ -1,0 +1,55 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { Piscina } from 'piscina';
+import { messageOf, SitemapperError } from '../model/errors.js';
+import type { Settings } from '../settings/settings.js';
+import type { CompiledStylesheet } from './saxon/compile.js';
+import type { Outcome, Task } from './saxon/worker.js';
+
+export interface Renderer {
+  render(stylesheet: CompiledStylesheet, document: string, parameters: Record<string, string>): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+// At least two, so that pages are still served while one stylesheet loops.
+const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
+const MAX_WAITING = 1000;
+const HEAP_MB = 512;
+const IDLE_MS = 10 * 60_000;
+
+/** Runs stylesheets in worker threads, which start with the first page and can be stopped in mid-loop. */
+export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Renderer {
+  // Tasks wait here and not in the pool, so that the time limit counts only their own work.
+  const limit = pLimit(THREADS);
+  const pool = new Piscina<Task, Outcome | 'send the stylesheet'>({
+    filename: new URL('./saxon/worker.js', import.meta.url).href,
+    // What was preloaded for the main thread would only slow this one's start.
+    execArgv: [],
+    minThreads: 0,
+    maxThreads: THREADS,
+    idleTimeout: IDLE_MS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+  });
+
+  async function run(stylesheet: CompiledStylesheet, task: Task): Promise<Outcome> {
+    const signal = AbortSignal.timeout(pageTimeoutSeconds * 1000);
+    try {
+      const outcome = await pool.run(task, { signal });
+      return outcome === 'send the stylesheet' ? run(stylesheet, { ...task, stylesheet }) : outcome;
+    } catch (error) {
+      const failure = signal.aborted
+        ? `it was stopped after ${pageTimeoutSeconds} s. Look for a loop, or raise PageTimeout.`
+        : messageOf(error);
+      return { failure, documents: [] };
+    }
+  }
+
+  return {
+    async render(stylesheet, document, parameters) {
+      if (limit.pendingCount >= MAX_WAITING)
+        throw new SitemapperError('unavailable', 'Too many pages are being asked for at once.');
+      return limit(run, stylesheet, { stylesheetId: stylesheet.id, pathMaps, document, parameters });
+    },
+    close: () => pool.destroy(),
+  };
+}

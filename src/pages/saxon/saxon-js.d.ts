@@ -1,0 +1,15 @@
+/** The part of saxon-js that we use; the package has no types. */
+declare module 'saxon-js' {
+  const SaxonJS: {
+    transform(options: {
+      stylesheetInternal: object;
+      sourceText: string;
+      stylesheetParams: Record<string, string>;
+      destination: 'serialized';
+      deliverMessage(): void;
+    }): { principalResult: string | null };
+    getPlatform(): { readFile(uri: string | URL): string; writeFileSync(): void };
+    XError: new (message: string, code: string) => Error;
+  };
+  export default SaxonJS;
+}

@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
+import SaxonJS from 'saxon-js';
+import { messageOf } from '../../model/errors.js';
+import { spellAsOnDisk } from '../../settings/find-file.js';
+import { isInside, type PathMap } from '../../settings/paths.js';
+import { contentTypeOf } from '../content-type.js';
+import { locate, readXmlText } from '../stylesheet-modules.js';
+import type { CompiledStylesheet } from './compile.js';
+
+export interface Task {
+  stylesheetId: string;
+  /** Sent only when the worker has asked for it. */
+  stylesheet?: CompiledStylesheet;
+  pathMaps: PathMap[];
+  document: string;
+  parameters: Record<string, string>;
+}
+
+export type Outcome = ({ body: string; contentType: string } | { failure: string }) & {
+  /** The files that `document()` asked for, found or not. */
+  documents: string[];
+};
+
+interface ProgramNode {
+  N: string;
+  C?: ProgramNode[];
+  name?: string;
+  value?: string;
+}
+
+const programs = new LRUCache<string, { program: ProgramNode; folders: string[] }>({ max: 20 });
+
+SaxonJS.getPlatform().writeFileSync = () => {
+  throw new SaxonJS.XError('xsl:result-document cannot write files: a stylesheet gives one page', 'SXJS0002');
+};
+
+export default function transform(task: Task): Outcome | 'send the stylesheet' {
+  if (task.stylesheet) {
+    programs.set(task.stylesheetId, { program: JSON.parse(task.stylesheet.program), folders: task.stylesheet.folders });
+  }
+  const { program, folders = [] } = programs.get(task.stylesheetId) ?? {};
+  if (!program) return 'send the stylesheet';
+
+  const documents: string[] = [];
+  // Saxon reads every document and text through this function, so nothing is fetched and nothing else is opened.
+  SaxonJS.getPlatform().readFile = (uri) => {
+    try {
+      const file = locate(String(uri), folders[0] ?? '', task.pathMaps);
+      const isMappedUrl = !String(uri).startsWith('file:');
+      if (!isMappedUrl && !folders.some((folder) => isInside(folder, file)))
+        throw new Error("it is outside the stylesheet's folder");
+      documents.push(file);
+      return readXmlText(readFileSync(spellAsOnDisk(file)));
+    } catch (error) {
+      throw new SaxonJS.XError(`Cannot read ${uri}: ${messageOf(error)}`, 'FODC0002');
+    }
+  };
+
+  try {
+    const { principalResult } = SaxonJS.transform({
+      stylesheetInternal: program,
+      sourceText: task.document,
+      stylesheetParams: task.parameters,
+      destination: 'serialized',
+      deliverMessage() {},
+    });
+    const body = principalResult ?? '';
+    return { body, contentType: contentTypeOf(outputOf(program), body), documents };
+  } catch (error) {
+    const { xsltModule, xsltLineNr } = error as { xsltModule?: string; xsltLineNr?: string };
+    return { failure: `${xsltLineNr ? `${xsltModule}:${xsltLineNr}: ` : ''}${messageOf(error)}`, documents };
+  }
+}
+
+/** The attributes of `xsl:output`, as the compiler merged them from all modules. */
+function outputOf(program: ProgramNode): Record<string, string | undefined> {
+  const properties = program.C?.find(({ N, name }) => N === 'output' && !name)?.C ?? [];
+  return Object.fromEntries(properties.map(({ name, value }) => [name, value]));
+}

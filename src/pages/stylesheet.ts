@@ -1,0 +1,10 @@
+import type { Validators } from '../model/validators.js';
+import type { CompiledStylesheet } from './saxon/compile.js';
+
+/** A stylesheet that pages can be rendered with. */
+export interface Stylesheet {
+  /** Its latest form that compiled, with the validators of its files. Undefined while there is none. */
+  current(): Promise<(Validators & { compiled: CompiledStylesheet }) | undefined>;
+  /** Tells it which files a run has read with `document()`, so that an edit to one of them counts as a change. */
+  dependOn(documents: string[]): Promise<void>;
+}

@@ -1,0 +1,52 @@
+import { readFile, stat } from 'node:fs/promises';
+import { digestOf } from '../model/fingerprint.js';
+import { findFile } from '../settings/find-file.js';
+
+const ABSENT = 'absent';
+
+/** Files whose content matters, each with a digest of it as it was when it joined. */
+export class WatchedFiles {
+  private readonly files = new Map<string, { signature: string; digest: string }>();
+
+  get size(): number {
+    return this.files.size;
+  }
+
+  get digests(): Record<string, string> {
+    return Object.fromEntries([...this.files].map(([file, { digest }]) => [file, digest]));
+  }
+
+  has(file: string): boolean {
+    return this.files.has(file);
+  }
+
+  async add(file: string): Promise<void> {
+    if (!this.has(file))
+      this.files.set(file, { signature: await signatureOf(file), digest: await contentDigest(file) });
+  }
+
+  async haveChanged(): Promise<boolean> {
+    const changes = await Promise.all(
+      [...this.files].map(async ([file, { signature }]) => (await signatureOf(file)) !== signature),
+    );
+    return changes.includes(true);
+  }
+}
+
+async function signatureOf(file: string): Promise<string> {
+  return findFile(file)
+    .then((found) => stat(found))
+    .then(
+      ({ size, mtimeMs, ctimeMs }) => `${size}/${mtimeMs}/${ctimeMs}`,
+      () => ABSENT,
+    );
+}
+
+async function contentDigest(file: string): Promise<string> {
+  return findFile(file)
+    .then((found) => readFile(found, 'latin1'))
+    .then(
+      (content) => String(digestOf(content)),
+      () => ABSENT,
+    );
+}
