@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { waitAtMost } from '../model/deadline.js';
+import { type Log, onlyNews } from '../model/log.js';
+import type { Settings } from '../settings/settings.js';
+import { misplacedFileWarnings, planRobots } from './plan.js';
+import { RobotsFile } from './robots-file.js';
+
+export interface RobotsKeeper {
+  /** What /robots.txt answers, from memory. */
+  content(): Buffer;
+  stop(): Promise<void>;
+}
+
+const LOOK_EVERY_MS = 1000;
+// A share that does not answer holds up neither the start nor the stop.
+const PATIENCE_MS = 2000;
+
+/** Brings every robots.txt up to date, and again whenever its owner changes or removes it. */
+export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKeeper> {
+  const plans = planRobots(settings);
+  // Without PublicUrl the lines would name localhost.
+  const own = new RobotsFile(plans.own, settings.hasPublicUrl);
+  const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings.hasPublicUrl))];
+  for (const warning of misplacedFileWarnings(settings)) log.warn(warning);
+
+  const stop = new AbortController();
+  async function keep(file: RobotsFile, first: Promise<string[]>): Promise<void> {
+    const warn = onlyNews((warning) => log.warn(warning));
+    warn(await first);
+    while (await sleep(LOOK_EVERY_MS, true, { signal: stop.signal }).catch(() => false)) warn(await file.update());
+  }
+  const started = files.map((file) => ({ file, first: file.update() }));
+  const running = Promise.all(started.map(({ file, first }) => keep(file, first)));
+  await waitAtMost(PATIENCE_MS, Promise.all(started.map(({ first }) => first)));
+
+  return {
+    content: () => own.content,
+    async stop() {
+      stop.abort();
+      await waitAtMost(PATIENCE_MS, running);
+    },
+  };
+}

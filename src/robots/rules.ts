@@ -1,0 +1,39 @@
+import { createRequire } from 'node:module';
+import type { RobotsPlan } from './plan.js';
+
+// The package's own types describe an export that it does not have.
+const robotsParser: (url: string, text: string) => { isDisallowed(url: string, agent: string): boolean | undefined } =
+  createRequire(import.meta.url)('robots-parser');
+
+// A crawler with a group of its own ignores `*`.
+const AGENTS = ['*', 'Googlebot', 'Bingbot'];
+
+/** Judges URLs of one site by its robots.txt (RFC 9309). */
+export function createForbids(origin: string, bytes: Buffer): (url: string, agent?: string) => boolean {
+  const robots = robotsParser(`${origin}/robots.txt`, bytes.toString().replace(/^\ufeff/, ''));
+  return (url, agent = '*') => robots.isDisallowed(url, agent) === true;
+}
+
+/** What the owner's rules keep closed after our update. Opening it is the owner's decision. */
+export function closedPathWarnings(
+  { file, origin, sitemapPaths, recordExamples }: RobotsPlan,
+  bytes: Buffer,
+): string[] {
+  const forbids = createForbids(origin, bytes);
+  function warnOf(urls: string[], what: string): string[] {
+    const agent = AGENTS.find((candidate) => urls.some((url) => forbids(url, candidate)));
+    const url = agent && urls.find((candidate) => forbids(candidate, agent));
+    return url
+      ? [
+          `${file} forbids ${what} such as ${url} (User-agent: ${agent}). If they are meant to be found, remove the Disallow line that matches.`,
+        ]
+      : [];
+  }
+  return [
+    ...warnOf(
+      sitemapPaths.map(({ example }) => example),
+      'sitemaps',
+    ),
+    ...recordExamples.flatMap((url) => warnOf([url], 'record pages')),
+  ];
+}
