@@ -1,0 +1,30 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Validators } from '../model/validators.js';
+
+/**
+ * HTTP dates have whole seconds, and crawlers send the time of their own last visit. So a change counts from the end
+ * of its second: one that came just after a visit in the same second is not lost.
+ */
+export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: Validators): boolean {
+  const tags = headers['if-none-match'];
+  // RFC 9110, 13.1.3: where both are sent, the tags decide.
+  if (tags !== undefined) return tags.trim() === '*' || tags.includes(`"${etag}"`);
+  return changedAt <= parseHttpDate(headers['if-modified-since']);
+}
+
+/** `readAt` is when the validators were read: a change that came while the response was built must be later than it. */
+export function setValidators(reply: FastifyReply, { etag, changedAt }: Validators, readAt: number): FastifyReply {
+  const seconds = Math.min(Math.ceil(changedAt / 1000), Math.floor(readAt / 1000));
+  // Weak, because the gzipped and the plain form share it. No cache may answer without asking: records get withdrawn.
+  return reply.headers({
+    etag: `W/"${etag}"`,
+    'last-modified': new Date(seconds * 1000).toUTCString(),
+    'cache-control': 'no-cache',
+  });
+}
+
+/** Date.parse takes nearly anything, and reads the old form without a zone as local time. */
+function parseHttpDate(text: string | undefined): number {
+  if (text === undefined || !/^[a-z]{3}.* \d\d:\d\d:\d\d /i.test(text)) return Number.NaN;
+  return Date.parse(/\d \d{4}$/.test(text) ? `${text} GMT` : text);
+}

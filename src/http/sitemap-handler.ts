@@ -1,0 +1,42 @@
+import { negotiate } from '@fastify/accept-negotiator';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { SitemapperError } from '../model/errors.js';
+import type { Service } from '../service/service.js';
+import { isNotModified, setValidators } from './conditional.js';
+import { requireOwnAddress } from './own-address.js';
+import type { SitemapRoute } from './router.js';
+
+const ATTEMPTS = 3;
+
+/** Answers with an index or URL set, and returns how many URLs it sent. */
+export async function sendSitemap(
+  service: Service,
+  { describe, isGzipFile }: SitemapRoute,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Promise<number> {
+  requireOwnAddress(service.settings, request);
+  if (!describe)
+    throw new SitemapperError('not-found', 'There is no such sitemap. The ones that exist are named in robots.txt.');
+  // A .gz file is gzip as its content, and gets no second layer for the journey.
+  const isEncoded =
+    !isGzipFile && negotiate(request.headers['accept-encoding']?.toLowerCase() ?? '', ['gzip']) === 'gzip';
+  if (!isGzipFile) reply.header('vary', 'Accept-Encoding');
+
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const readAt = Date.now();
+    const sitemap = describe();
+    if (isNotModified(request, sitemap)) {
+      setValidators(reply, sitemap, readAt).code(304).send();
+      return 0;
+    }
+    const bytes = await service.sitemapBytes(sitemap, isEncoded || isGzipFile === true);
+    if (!bytes) continue;
+    if (isEncoded) reply.header('content-encoding', 'gzip');
+    setValidators(reply, sitemap, readAt)
+      .type(isGzipFile ? 'application/gzip' : 'application/xml; charset=utf-8')
+      .send(bytes);
+    return sitemap.entries;
+  }
+  throw new SitemapperError('unavailable', 'This sitemap is changing just now. Please try again later.');
+}

@@ -1,0 +1,122 @@
+import type { Editions } from '../catalogue/editions.js';
+import { CatalogueReader } from '../catalogue/reader.js';
+import { catalogueFile } from '../catalogue/schema.js';
+import type { CatalogueState } from '../catalogue/state.js';
+import { SitemapperError } from '../model/errors.js';
+import { fingerprint } from '../model/fingerprint.js';
+import { type Spelling, urlSetLink } from '../model/links.js';
+import { type Log, onlyNews } from '../model/log.js';
+import type { Validators } from '../model/validators.js';
+import { VERSION } from '../model/version.js';
+import { describeRecordPage, type PageContext } from '../pages/record-page.js';
+import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
+import { createFitTest } from '../refresh/selection.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import type { Listable, Sitemap } from '../sitemaps/sitemap.js';
+import { describeIndex } from '../sitemaps/sitemap-index.js';
+import { describeUrlSet } from '../sitemaps/url-set.js';
+
+export interface DatabaseContext {
+  service: Settings;
+  editions: Editions;
+  pages: PageContext['pages'];
+  log: Log;
+}
+
+/** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
+export class Database {
+  private readonly edition: Validators;
+  private readonly fits: (state: CatalogueState) => boolean;
+  private catalogue?: CatalogueReader;
+  private refresh?: BackgroundRefresh;
+
+  constructor(
+    readonly settings: DatabaseSettings,
+    private readonly context: DatabaseContext,
+  ) {
+    const { name, deepLink, styleSheet } = settings;
+    const styleSheetName = styleSheet && ('path' in styleSheet ? styleSheet.path : styleSheet.builtin);
+    this.edition = context.editions.settle(`database ${name.toLowerCase()}`, {
+      version: VERSION,
+      settings: fingerprint(context.service.publicUrl, name, deepLink, styleSheetName),
+    });
+    this.fits = createFitTest(settings);
+  }
+
+  /** Resolves when the first refresh has ended, well or not. */
+  startRefreshing(): Promise<void> {
+    const { log, service } = this.context;
+    const logger = (level: keyof Log): ((lines: string[]) => void) =>
+      onlyNews((line) => log[level](`${this.settings.name}: ${line}`));
+    const [note, warn, complain] = [logger('info'), logger('warn'), logger('error')];
+    return new Promise((resolve) => {
+      this.refresh = refreshInBackground({ database: this.settings, stateDir: service.stateDir }, (report) => {
+        if (this.catalogue?.isOrphaned) this.closeCatalogue();
+        note(report.notes);
+        warn(report.warnings);
+        complain(report.problems);
+        resolve();
+      });
+    });
+  }
+
+  get isReady(): boolean {
+    const state = this.tryOpen()?.snapshot.state;
+    return state !== undefined && (state.load.hasXml || !this.context.pages);
+  }
+
+  /** Throws unless there is a catalogue that was built under today's settings. */
+  open(): Listable {
+    const listable = this.tryOpen();
+    if (!listable)
+      throw new SitemapperError(
+        'unavailable',
+        `The database ${this.settings.name} is not loaded yet. Please try again later.`,
+      );
+    return listable;
+  }
+
+  index(spelling: Spelling): Sitemap {
+    const link = urlSetLink(this.context.service.publicUrl, this.settings.name, spelling);
+    return describeIndex([{ snapshot: this.open().snapshot, link }], this.edition);
+  }
+
+  urlSet(start: number): Sitemap {
+    return describeUrlSet(this.open(), start);
+  }
+
+  recordPage(priref: number): ReturnType<typeof describeRecordPage> {
+    const { settings, edition, context } = this;
+    const openCatalogue = (): CatalogueReader => this.open().catalogue;
+    return describeRecordPage(
+      { settings, edition, publicUrl: context.service.publicUrl, pages: context.pages, openCatalogue },
+      priref,
+    );
+  }
+
+  async close(): Promise<void> {
+    await this.refresh?.stop();
+    this.closeCatalogue();
+  }
+
+  private tryOpen(): Listable | undefined {
+    const { settings, edition } = this;
+    try {
+      this.catalogue ??= CatalogueReader.tryOpen(catalogueFile(this.context.service.stateDir, settings.name));
+      const { catalogue } = this;
+      const snapshot = catalogue?.snapshot();
+      return catalogue && snapshot && this.fits(snapshot.state)
+        ? { settings, catalogue, snapshot, edition }
+        : undefined;
+    } catch {
+      // Refresh meets the same fault, and reports it with the cure.
+      this.closeCatalogue();
+      return undefined;
+    }
+  }
+
+  private closeCatalogue(): void {
+    this.catalogue?.close();
+    this.catalogue = undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Editions } from '../catalogue/editions.js';
+import { waitAtMost } from '../model/deadline.js';
+import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import type { Log } from '../model/log.js';
+import { loadBuiltinPage } from '../pages/builtin-stylesheet.js';
+import { FileStylesheet } from '../pages/file-stylesheet.js';
+import type { Stylesheet } from '../pages/stylesheet.js';
+import { readRanges } from '../refresh/ranges.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+
+const SHARE_PATIENCE_MS = 3000;
+
+interface Loaded {
+  stylesheet: Stylesheet;
+  failure?: string;
+}
+
+/**
+ * Judges the settings that take a file to judge, and returns each database's stylesheet.
+ * What is wrong stops the start, all of it in one error; what is merely unreachable does not.
+ */
+export async function checkFiles(
+  settings: Settings,
+  editions: Editions,
+  log: Log,
+): Promise<(Stylesheet | undefined)[]> {
+  const errors: string[] = [];
+  // Databases that share a stylesheet share its compilation.
+  const loading = new Map<string, Promise<Loaded>>();
+
+  async function load(path: string): Promise<Loaded> {
+    const stylesheet = new FileStylesheet(path, { pathMaps: settings.pathMaps, editions, log });
+    return { stylesheet, failure: await stylesheet.compile().then(() => undefined, messageOf) };
+  }
+
+  async function checkStylesheet({ styleSheet, isDeepLinkOurs }: DatabaseSettings): Promise<Stylesheet | undefined> {
+    if (!styleSheet || 'builtin' in styleSheet) return styleSheet && loadBuiltinPage(editions);
+    const loaded = loading.get(styleSheet.path) ?? load(styleSheet.path);
+    loading.set(styleSheet.path, loaded);
+    const { stylesheet, failure } = await loaded;
+    if (failure && isDeepLinkOurs)
+      errors.push(`${styleSheet.place} ${failure} Mend it, or remove the setting to get the built-in page.`);
+    else if (failure)
+      log.warn(`${styleSheet.place} ${failure} The sitemaps work without it, since the deep links lead elsewhere.`);
+    return stylesheet;
+  }
+
+  async function checkLocation(database: DatabaseSettings): Promise<void> {
+    await waitAtMost(SHARE_PATIENCE_MS, readRanges(database)).catch((error: unknown) => {
+      if (hasCode(error, 'bad-input')) errors.push(`${database.location?.place} ${messageOf(error)}`);
+    });
+  }
+
+  await Promise.all(settings.databases.map(checkLocation));
+  const stylesheets = await Promise.all(settings.databases.map(checkStylesheet));
+  if (errors.length > 0) throw new SitemapperError('settings', errors.join('\n'));
+  return stylesheets;
+}

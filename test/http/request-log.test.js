@@ -1,0 +1,43 @@
+import t from 'tap';
+import { PUBLIC_URL, span } from '../support/files.js';
+import { startSite } from '../support/site.js';
+import { until } from '../support/waiting.js';
+
+const withLog = (setting) => `<PublicUrl>${PUBLIC_URL}</PublicUrl>${setting}`;
+
+t.test('each sitemap request, and no other, gets one line', async (t) => {
+  const site = await startSite(t);
+  await site.get('/sitemapper/collect/sitemap/1', { 'user-agent': 'Googlebot/2.1' });
+  await site.get('/details/collect/1');
+  await site.get('/sitemapper/none%0A', { 'user-agent': 'a" 200\n\x1b[2J\x85' }, 'HEAD');
+  await site.stop();
+  const lines = site.read('mapper.txt').trimEnd().split('\n');
+  t.strictSame(
+    lines.map((line) => line.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z (.*) \d+ ms$/, '$1')),
+    [
+      '127.0.0.1 "Googlebot/2.1" "GET /sitemapper/collect/sitemap/1" 200 3 URLs',
+      String.raw`127.0.0.1 "a\" 200\n\u001b[2J\u0085" "HEAD /sitemapper/none%0A" 404 0 URLs`,
+    ],
+  );
+});
+
+t.test('the file is rotated by size, and old ones go', async (t) => {
+  const site = await startSite(t, { top: withLog('<LogFile maxSize="1K" keep="2">logs\\mapper.txt</LogFile>') });
+  for (const count of span(1, 60)) await site.get(`/sitemapper/collect?${count}`);
+  await site.stop();
+  t.strictSame(site.list('logs'), ['mapper.txt', 'mapper.txt.1', 'mapper.txt.2']);
+  t.match(site.read('logs/mapper.txt.1') + site.read('logs/mapper.txt'), /collect\?59".*\n.*collect\?60"/);
+});
+
+t.test('a log that cannot be written fails no request, and is taken up again', async (t) => {
+  const site = await startSite(t, {
+    top: withLog('<LogFile>blocked/mapper.txt</LogFile>'),
+    files: { blocked: 'a file' },
+  });
+  t.equal(await site.status('/sitemapper/collect'), 200);
+  await until(() => /warn: .*mapper\.txt cannot be written/.test(site.logged()));
+  site.remove('blocked');
+  await until(async () => (await site.status('/sitemapper/collect')) === 200 && site.list().includes('blocked'));
+  await site.stop();
+  t.match(site.read('blocked/mapper.txt'), '/sitemapper/collect');
+});

@@ -1,0 +1,198 @@
+import { gunzipSync } from 'node:zlib';
+import t from 'tap';
+import { databaseXml, PUBLIC_URL } from '../support/files.js';
+import { startSite } from '../support/site.js';
+import { locsOf, numbersOf } from '../support/sitemaps.js';
+
+const ELSEWHERE = '<RedirectUrl>https://ais.example/details/museum/{0}</RedirectUrl>';
+
+t.test('fixed parts and names match in any case, with or without a closing slash', async (t) => {
+  const site = await startSite(t, { databases: [databaseXml('', 'Musée A')] });
+  const index = await site.body('/sitemapper/Mus%C3%A9e%20A');
+  t.strictSame(locsOf(index), [`${PUBLIC_URL}/sitemapper/Mus%C3%A9e%20A/sitemap/1`]);
+  t.equal(await site.body('/SiteMapper/MUS%C3%89E%20a/?x=1'), index);
+  for (const url of [
+    '/sitemapper/mus%C3%A9e%20a/SiteMap/1/',
+    '/DETAILS/mus%C3%A9e%20a/1/',
+    '/Sitemap.XML',
+    '/Robots.txt',
+    '/healthz/',
+    '/READYZ',
+    '/',
+  ]) {
+    t.equal(await site.status(url), 200, url);
+  }
+  for (const url of [
+    '/sitemapper/other',
+    '/sitemapper',
+    '/sitemap-other-1.xml',
+    '/details/other/1',
+    '/details/mus%C3%A9e%20a/01',
+  ]) {
+    t.equal(await site.status(url), 404, url);
+  }
+  t.match(await site.get('/', {}, 'POST'), { statusCode: 405, headers: { allow: 'GET, HEAD' } });
+});
+
+for (const base of ['/internetserver5/SiteMapper', '/SiteMapper']) {
+  t.test(`every route answers with and without ${base} in front, and keeps the .ashx spelling`, async (t) => {
+    const site = await startSite(t, { top: `<PublicUrl>${PUBLIC_URL}${base}/</PublicUrl>` });
+    for (const front of [base, base.toLowerCase(), '']) {
+      for (const spelling of ['sitemapper', 'sitemapper.ashx']) {
+        t.strictSame(locsOf(await site.body(`${front}/${spelling}/collect`)), [
+          `${PUBLIC_URL}${base}/${spelling}/collect/sitemap/1`,
+        ]);
+        t.equal(
+          locsOf(await site.body(`${front}/${spelling}/collect/sitemap/0`))[0],
+          `${PUBLIC_URL}${base}/details/collect/1`,
+        );
+      }
+      const paths = ['/', '/robots.txt', '/sitemap.xml', '/details/collect/1', '/sitemapper.css'];
+      t.strictSame(await Promise.all(paths.map((path) => site.status(front + path))), [200, 200, 200, 200, 200]);
+    }
+  });
+}
+
+t.test('/sitemap.xml, the front page and robots.txt name the announced databases', async (t) => {
+  const site = await startSite(t, {
+    databases: [
+      databaseXml('', 'a-1'),
+      databaseXml(ELSEWHERE, 'far'),
+      databaseXml('<Announce>false</Announce>', 'quiet'),
+    ],
+  });
+  t.strictSame(locsOf(await site.body('/sitemap.xml')), [`${PUBLIC_URL}/sitemap-a-1-1.xml`]);
+  t.equal(await site.body('/sitemap-a-1-1.xml'), await site.body('/sitemapper/a-1/sitemap/1'));
+  t.equal(await site.status('/sitemap-far-1.xml'), 404);
+  for (const url of ['/', '/robots.txt'])
+    t.match(await site.body(url), /^(?!.*quiet).*sitemapper\/a-1.*sitemapper\/far/s, url);
+  t.equal(await site.status('/sitemapper/quiet'), 200);
+});
+
+t.test('gzip is one layer, whether it is the transfer or the file', async (t) => {
+  const site = await startSite(t);
+  for (const url of ['/sitemap.xml', '/sitemap-collect-1.xml']) {
+    const plain = await site.get(url, { 'accept-encoding': 'gzip;q=0, br' });
+    t.match(plain.headers, {
+      'content-type': 'application/xml; charset=utf-8',
+      'content-encoding': undefined,
+      vary: 'Accept-Encoding',
+    });
+    const encoded = await site.get(url, { 'accept-encoding': 'br, GZIP' });
+    t.equal(encoded.headers['content-encoding'], 'gzip');
+    t.equal(String(gunzipSync(encoded.rawPayload)), plain.body);
+    const file = await site.get(`${url}.gz`, { 'accept-encoding': 'gzip' });
+    t.match(file.headers, { 'content-type': 'application/gzip', 'content-encoding': undefined });
+    t.equal(String(gunzipSync(file.rawPayload)), plain.body);
+  }
+});
+
+t.test('HEAD has the headers of GET and no body', async (t) => {
+  const site = await startSite(t);
+  for (const url of [
+    '/sitemapper/collect',
+    '/sitemapper/collect/sitemap/1',
+    '/details/collect/1',
+    '/details/collect/9',
+    '/robots.txt',
+  ]) {
+    const [head, get] = [await site.get(url, {}, 'HEAD'), await site.get(url)];
+    const summary = ({ statusCode, headers }) => [
+      statusCode,
+      headers.etag,
+      headers['content-type'],
+      headers['content-length'],
+    ];
+    t.strictSame(summary(head), summary(get), url);
+    t.equal(head.body, '');
+  }
+});
+
+t.test('the Host header changes no byte', async (t) => {
+  const site = await startSite(t);
+  for (const url of [
+    '/sitemapper/collect',
+    '/sitemapper/collect/sitemap/1',
+    '/robots.txt',
+    '/details/collect/1',
+    '/',
+  ]) {
+    t.equal(
+      await site.body(url, { host: 'app.internal:3000', 'x-forwarded-host': 'evil.example' }),
+      await site.body(url),
+      url,
+    );
+  }
+});
+
+t.test('without PublicUrl only this machine gets sitemaps, and no robots.txt is written', async (t) => {
+  const site = await startSite(t, { top: '' });
+  t.strictSame(locsOf(await site.body('/sitemapper/collect', { host: '127.0.0.1:8080' })), [
+    'http://localhost:8080/sitemapper/collect/sitemap/1',
+  ]);
+  t.match(await site.body('/robots.txt'), 'Sitemap: http://localhost:8080/sitemapper/collect');
+  for (const headers of [
+    { host: 'museum.example' },
+    { host: 'localhost.evil.example' },
+    { 'x-forwarded-for': '192.0.2.1' },
+    { forwarded: 'for=x' },
+  ]) {
+    for (const url of ['/sitemapper/collect', '/sitemap.xml', '/robots.txt']) {
+      t.match(await site.get(url, headers), { statusCode: 503, body: /Set PublicUrl/ });
+    }
+  }
+  t.notOk(site.list().includes('public'));
+});
+
+t.test('a deep link with a query answers whatever else the query holds', async (t) => {
+  const link = (name) =>
+    `<RedirectUrl>${PUBLIC_URL}/dispatcher.aspx?action=detail&database=${name}&priref=</RedirectUrl>`;
+  const site = await startSite(t, {
+    databases: [databaseXml(link('ChoiceCollect')), databaseXml(link('ChoiceFilm'), 'film')],
+  });
+  t.match(
+    await site.body('/Dispatcher.aspx?utm_source=x&priref=2&database=choicefilm&action=detail'),
+    /film<\/p><h1>Object 2/,
+  );
+  t.equal(await site.status('/dispatcher.aspx?action=detail&database=Other&priref=2'), 404);
+});
+
+t.test('databases for two datasets can share a deep link', async (t) => {
+  const part = (lower, upper) =>
+    `<RedirectUrl>${PUBLIC_URL}/details/collect/{0}</RedirectUrl><Dataset lower="${lower}" upper="${upper}"/>`;
+  const site = await startSite(t, { databases: [databaseXml(part(1, 1)), databaseXml(part(2, 2), 'film')] });
+  t.strictSame(
+    await Promise.all([1, 2, 3].map((priref) => site.status(`/details/collect/${priref}`))),
+    [200, 200, 404],
+  );
+  t.strictSame(numbersOf(await site.body('/sitemapper/film/sitemap/0')), [2]);
+});
+
+t.test("a public record whose page is another site's redirects there", async (t) => {
+  const site = await startSite(t, { more: ELSEWHERE });
+  t.match(await site.get('/details/collect/2'), {
+    statusCode: 301,
+    headers: { location: 'https://ais.example/details/museum/2' },
+  });
+  t.equal(await site.status('/details/collect/4'), 404);
+});
+
+t.test('other paths are files in public/, and nothing beside it', async (t) => {
+  const site = await startSite(t, {
+    files: { 'public/google 1%.html': 'verified', 'public/img/a.txt': 'a', 'public/.secret': 'x' },
+  });
+  t.equal(await site.body('/google%201%25.html'), 'verified');
+  t.match(await site.get('/sitemapper.css'), { statusCode: 200, headers: { 'content-type': /text\/css/ } });
+  for (const url of [
+    '/mapper.xml',
+    '/%2e%2e/mapper.xml',
+    '/..%2fmapper.xml',
+    '/img/..%5c..%5cmapper.xml',
+    '/img',
+    '/.secret',
+    '/a%00b',
+    `/${'x'.repeat(5000)}`,
+  ]) {
+    t.equal(await site.status(url), 404, url.slice(0, 40));
+  }
+});
