@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A page for a book, as a start for a stylesheet of your own. It gets the whole record: show only what is public. -->
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+  <xsl:output method="html"/>
+
+  <xsl:param name="priref"/>
+  <xsl:param name="database"/>
+  <xsl:param name="canonicalUrl"/>
+  <xsl:param name="publicUrl"/>
+
+  <xsl:template match="/">
+    <xsl:apply-templates select="adlibXML/recordList/record"/>
+  </xsl:template>
+
+  <xsl:template match="record">
+    <html lang="en">
+      <head>
+        <meta name="viewport" content="width=device-width, initial-scale=1"/>
+        <title><xsl:value-of select="Title/title"/></title>
+        <meta name="description" content="{abstract}"/>
+        <link rel="canonical" href="{$canonicalUrl}"/>
+        <link rel="stylesheet" href="{$publicUrl}/sitemapper.css"/>
+      </head>
+      <body>
+        <main>
+          <p class="kicker"><xsl:value-of select="institution.name"/> library</p>
+          <h1><xsl:value-of select="Title/title"/></h1>
+          <p class="byline"><xsl:value-of select="Author/author.name"/></p>
+          <p><xsl:value-of select="abstract"/></p>
+          <dl>
+            <div><dt>Publisher</dt><dd><xsl:value-of select="Publisher/publisher"/></dd></div>
+            <div><dt>Year</dt><dd><xsl:value-of select="Publisher/year_of_publication"/></dd></div>
+            <div><dt>Shelf mark</dt><dd><xsl:value-of select="shelf_mark"/></dd></div>
+            <div><dt>Record</dt><dd><xsl:value-of select="concat($database, ' ', $priref)"/></dd></div>
+          </dl>
+        </main>
+      </body>
+    </html>
+  </xsl:template>
+</xsl:stylesheet>

@@ -1,0 +1,36 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/load.js';
+
+/** Each flag is also a variable: --state-dir is SITEMAPPER_STATE_DIR. */
+function option(flag: string, value: string, description: string): Option {
+  return new Option(`--${flag} <${value}>`, description).env(`SITEMAPPER_${flag.toUpperCase().replaceAll('-', '_')}`);
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(text);
+}
+
+function parseUrl(text: string): string | undefined {
+  // Container settings often pass a variable on empty.
+  if (text === '') return undefined;
+  const url = parsePublicUrl(text);
+  if (url === undefined) throw new InvalidArgumentError(PUBLIC_URL_CURE);
+  return url;
+}
+
+export const DEFAULT_CONFIG = './mapper.xml';
+export const DEFAULT_PORT = 8080;
+
+export const config = option('config', 'file', 'the settings').default(DEFAULT_CONFIG);
+export const stateDir = option('state-dir', 'folder', 'where the catalogues are kept; beats StateDir');
+export const publicUrl = option('public-url', 'url', 'where the world reaches the service; beats PublicUrl').argParser(
+  parseUrl,
+);
+export const host = option('host', 'address', 'the address to listen on').default('127.0.0.1');
+export const port = option('port', 'number', 'the port to listen on; 0 takes a free one')
+  .argParser(parsePort)
+  .default(DEFAULT_PORT);
+export const adminPort = option('admin-port', 'number|off', 'has no effect in this version')
+  .argParser((text) => (text === 'off' ? text : parsePort(text)))
+  .hideHelp();

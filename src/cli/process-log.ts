@@ -1,0 +1,24 @@
+import { destination, pino } from 'pino';
+import pretty from 'pino-pretty';
+import { escapeControls } from '../model/escape.js';
+import type { Log } from '../model/log.js';
+
+const STANDARD_ERROR = 2;
+
+/** Logs to standard error: as lines for people on a terminal, as JSON anywhere else. */
+export function createProcessLog(): Log {
+  const stream = process.stderr.isTTY
+    ? pretty({ destination: STANDARD_ERROR, sync: true, ignore: 'pid,hostname', translateTime: 'SYS:HH:MM:ss' })
+    : destination(STANDARD_ERROR);
+  const logger = pino(
+    { formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
+    stream,
+  );
+  // JSON is one line whatever the message holds; a terminal would obey what a record or request put in it.
+  const safe = process.stderr.isTTY ? escapeControls : String;
+  return {
+    info: (message) => logger.info(safe(message)),
+    warn: (message) => logger.warn(safe(message)),
+    error: (message) => logger.error(safe(message)),
+  };
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SitemapperError } from '../model/errors.js';
+import { escapeControls } from '../model/escape.js';
+import { suggest } from '../model/wording.js';
+import { Refresher, type RefreshOptions } from '../refresh/refresher.js';
+import type { Report } from '../refresh/report.js';
+import { loadSettings } from '../settings/load.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+import { DEFAULT_PORT } from './options.js';
+
+export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'accept'> {
+  config: string;
+  stateDir?: string;
+}
+
+const LOCK_RETRY_MS = 200;
+
+/** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
+export async function refresh(
+  name: string | undefined,
+  { config, stateDir, full, accept }: RefreshCommandOptions,
+): Promise<void> {
+  const { settings, warnings } = await loadSettings({
+    file: config,
+    environment: process.env,
+    port: DEFAULT_PORT,
+    stateDir,
+  });
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
+  const chosen = settings.databases.filter(
+    (database) => name === undefined || database.name.toLowerCase() === name.toLowerCase(),
+  );
+  if (name !== undefined && chosen.length === 0) {
+    const names = settings.databases.map((database) => database.name);
+    throw new SitemapperError('settings', `${config} has no database named ${name}. ${suggest(name, names)}`);
+  }
+
+  for (const database of chosen) {
+    const report = await refreshInTurn(database, settings.stateDir, { full, accept, keepPresentation: true });
+    const about = (line: string): string => `${database.name}: ${escapeControls(line)}`;
+    for (const note of report.notes) console.log(about(note));
+    for (const warning of report.warnings) console.error(`Warning: ${about(warning)}`);
+    for (const problem of report.problems) console.error(about(problem));
+    if (report.problems.length > 0) process.exitCode = 1;
+  }
+}
+
+async function refreshInTurn(database: DatabaseSettings, stateDir: string, options: RefreshOptions): Promise<Report> {
+  const refresher = new Refresher(database, stateDir);
+  let report = await refresher.run(options);
+  if (!report) console.error(`${database.name}: waiting for another refresh to end.`);
+  while (!report) {
+    await sleep(LOCK_RETRY_MS);
+    report = await refresher.run(options);
+  }
+  return report;
+}

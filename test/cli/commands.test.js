@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import t from 'tap';
+import { run, startCommand } from '../support/command.js';
+import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
+import { infWith } from '../support/inf-writer.js';
+import { locsOf, numbersOf } from '../support/sitemaps.js';
+import { until } from '../support/waiting.js';
+
+const textAt = async (url) => (await fetch(url)).text();
+const makeSetUp = (t, more, files) =>
+  makeFolder(t, { 'mapper.xml': mapperXml([databaseXml(more)]), 'export.xml': exportXml([1, 2, 3]), ...files });
+
+t.test('npm start without a mapper.xml serves the sample, and every URL that it prints answers', async (t) => {
+  const { url, output, stop } = await startCommand(t, ['start', '--port', '0'], { cwd: makeFolder(t).folder });
+  const printed = output.stdout.match(/http:\S+/g);
+  t.strictSame(
+    await Promise.all(printed.map(async (each) => (await fetch(each)).status)),
+    printed.map(() => 200),
+  );
+  const sets = await Promise.all(locsOf(await textAt(`${url}/sitemap.xml`)).map(textAt));
+  t.equal(sets.flatMap(locsOf).length, 213 + 80);
+  const [, robotsFile] = /robots\.txt on disk +(.*)/.exec(output.stdout);
+  t.match(readFileSync(robotsFile, 'utf8'), `Sitemap: ${url}/sitemapper/books`);
+  t.match(await stop(), { status: 0, stderr: /^(?!.*"level":"(warn|error)").*Left out: orders/s });
+  t.notOk(existsSync(robotsFile), 'the copy is removed');
+});
+
+t.test('wrong usage and wrong settings exit with 2 and no stack trace', async (t) => {
+  const { folder: cwd } = makeSetUp(t, '', {
+    'typos.xml': mapperXml([databaseXml('\n<PageSise>1</PageSise>\n<Refresh>soon</Refresh>')]),
+    'ranges.xml': mapperXml([
+      databaseXml('<Location>cut</Location>'),
+      databaseXml('<Location>whole>Intern</Location>', 'second'),
+    ]),
+    'whole.inf': infWith({ intern: [1, 9] }),
+    'cut.inf': infWith({ intern: [1, 9] }).subarray(0, 40),
+  });
+  const cases = [
+    [
+      ['serve', '--port', '0', '--config', 'typos.xml'],
+      /^typos\.xml:3: .*Did you mean PageSize\?\ntypos\.xml:4: <Refresh> cannot be "soon".*\n$/,
+    ],
+    [
+      ['serve', '--port', '0', '--config', 'ranges.xml'],
+      /^ranges\.xml:2: <Location> .*cut\.inf.*offset 40.*<Dataset .*\nranges\.xml:3: .*Did you mean intern\?\n$/,
+    ],
+    [['serve', '--port', 'eighty'], /port from 0 to 65535/],
+    [['serve', '--public-url', 'museum.example'], /such as https:/],
+    [['refresh', 'colect'], /^\S+ has no database named colect\. Did you mean collect\?\n$/],
+    [['frobnicate'], /unknown command/],
+  ];
+  for (const [args, stderr] of cases) t.match(await run(args, { cwd }), { status: 2, stderr }, args.join(' '));
+  t.match(await run(['--help']), { status: 0, stdout: /serve.*demo.*refresh/s });
+});
+
+t.test('a flag beats a variable, and a variable the file; a busy port exits with 1', async (t) => {
+  const files = makeSetUp(t);
+  const env = {
+    SITEMAPPER_CONFIG: files.at('mapper.xml'),
+    SITEMAPPER_PORT: '0',
+    SITEMAPPER_PUBLIC_URL: 'https://variable.example',
+    SITEMAPPER_STATE_DIR: files.at('variable'),
+  };
+  const { url } = await startCommand(t, ['serve', '--state-dir', files.at('flag'), '--admin-port', 'off'], { env });
+  t.match(await textAt(`${url}/sitemapper/collect`), '<loc>https://variable.example/');
+  t.strictSame(
+    files.list().filter((name) => /flag|variable|\.sitemapper/.test(name)),
+    ['flag'],
+  );
+  t.match(await run(['serve', '--port', new URL(url).port], { env }), {
+    status: 1,
+    stderr: /in use\. Choose another with --port/,
+  });
+});
+
+t.test('refresh works beside a server that has flags of its own, which notices', async (t) => {
+  const files = makeSetUp(t, '<RedirectUrl>https://flag.example/{0}</RedirectUrl>', {
+    'export.xml': exportXml(span(1, 200)),
+  });
+  const cwd = files.folder;
+  const { url } = await startCommand(t, ['serve', '--port', '0', '--public-url', 'https://flag.example'], { cwd });
+  files.write('export.xml', exportXml([1, 500]));
+  t.match(await run(['refresh'], { cwd }), { status: 1, stderr: /collect: Holding 199 records/ });
+  t.match(await run(['refresh', 'COLLECT', '--accept'], { cwd }), { status: 0, stdout: 'collect: 2 public' });
+  t.strictSame(numbersOf(await textAt(`${url}/sitemapper/collect/sitemap/1`)), [1, 500]);
+  t.match(await textAt(`${url}/500`), '<h1>Object 500</h1>');
+  files.write('export.xml', '<adlibXML>');
+  t.match(await run(['refresh', '--full'], { cwd }), { status: 1, stderr: /not a whole Adlib XML file/ });
+});
+
+t.test('SIGTERM lets a slow client finish its download', async (t) => {
+  const files = makeSetUp(t, `<RedirectUrl>https://ais.example/${'x'.repeat(1500)}/{0}</RedirectUrl>`, {
+    'export.xml': exportXml(span(1, 20_000)),
+  });
+  const { url, output, stop } = await startCommand(t, ['serve', '--port', '0'], { cwd: files.folder });
+  const [response] = await once(get(`${url}/sitemapper/collect/sitemap/1`), 'response');
+  const ended = stop();
+  await until(() => output.stderr.includes('Stopping'));
+  t.equal((await fetch(`${url}/healthz`)).status, 503, 'new requests are turned away');
+  t.equal((await buffer(response)).length, Number(response.headers['content-length']));
+  t.equal((await ended).status, 0);
+  t.match(files.read('mapper.txt'), '200 20000 URLs');
+});
