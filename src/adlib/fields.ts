@@ -1,25 +1,45 @@
-import { textOf, type XmlElement } from './record.js';
+import type { XmlElement } from './record.js';
+
+// Fields that usually link to another record, for exports that embed one without saying so.
+const LINK_NAME = /reference$|^(part_of|parts|related|documentation)/i;
 
 /**
- * The record's own values of a field, named in any letter case. `hasUnknown` tells of content that has no value
- * to compare: an enumeration's label without its code, or a linked record without its term.
+ * What the record itself holds in a field. `doubts` are values that may or may not be its own; undefined among them
+ * is content without a value to compare, such as an enumeration's label without its code.
  */
-export function ownContent(record: XmlElement, field: string): { values: string[]; hasUnknown: boolean } {
-  const occurrences = ownOccurrences(record, field.toLowerCase());
-  // Unstructured XML has an enumeration's code and labels side by side.
-  const hasCodes = occurrences.some((element) => element.attributes.lang === 'neutral' && isFilled(element));
-  const found = occurrences.filter((element) => !(hasCodes && isLabel(element))).flatMap(valuesOf);
-  return { values: found.filter((value) => value !== undefined), hasUnknown: found.includes(undefined) };
+export function ownContent(
+  record: XmlElement,
+  field: string,
+): { values: string[]; isFilled: boolean; doubts: (string | undefined)[] } {
+  const { own, doubtful } = occurrencesOf(record, field);
+  const found = valuesOfAll(own);
+  // An export can have a link's number without its term.
+  const links = found.length > 0 ? [] : occurrencesOf(record, `${field}.lref`).own.filter(hasText);
+  const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
+  return {
+    values: found.filter((value) => value !== undefined),
+    isFilled: found.length + links.length > 0,
+    doubts: [...unknowns, ...valuesOfAll(doubtful)],
+  };
 }
 
-/** A field lies directly in the record or in its groups, never in both, and never in a linked record. */
-function ownOccurrences(record: XmlElement, field: string): XmlElement[] {
-  const isField = ({ name }: XmlElement): boolean => name.length === field.length && name.toLowerCase() === field;
-  const ungrouped = record.children.filter(isField);
-  if (ungrouped.length > 0) return ungrouped;
-  return record.children
-    .filter((child) => child.children.some(isField) && !isLinkedRecord(child, record))
-    .flatMap((group) => group.children.filter(isField));
+/** A field lies directly in the record or in its groups, and never in a linked record. */
+function occurrencesOf(record: XmlElement, field: string): { own: XmlElement[]; doubtful: XmlElement[] } {
+  const lowered = field.toLowerCase();
+  // Names match in any case. Tags, which have two characters, do not.
+  const isField = ({ name }: XmlElement): boolean =>
+    name === field || (field.length > 2 && name.length === field.length && name.toLowerCase() === lowered);
+  const wrappers = record.children.filter((child) => child.children.some(isField) && !isLinkedRecord(child, record));
+  // A group is often named after its field: Material/material.
+  const ungrouped = record.children.filter((child) => isField(child) && !wrappers.includes(child));
+  const isGroup = (wrapper: XmlElement): boolean =>
+    isField(wrapper) || (ungrouped.length === 0 && !LINK_NAME.test(wrapper.name));
+  const fieldsIn = (elements: XmlElement[]): XmlElement[] =>
+    elements.flatMap(({ children }) => children.filter(isField));
+  return {
+    own: [...ungrouped, ...fieldsIn(wrappers.filter(isGroup))],
+    doubtful: fieldsIn(wrappers.filter((wrapper) => !isGroup(wrapper))),
+  };
 }
 
 /** Groups are named differently at every site, so a linked record is told from one by what it carries. */
@@ -32,26 +52,29 @@ function isLinkedRecord({ name, attributes, children }: XmlElement, record: XmlE
   );
 }
 
+/** An enumeration's labels do not count where its code is beside them. */
+function valuesOfAll(elements: XmlElement[]): (string | undefined)[] {
+  const hasCode = elements.some((element) => element.attributes.lang === 'neutral' && hasText(element));
+  return elements.filter((element) => !(hasCode && isLabel(element))).flatMap(valuesOf);
+}
+
 function valuesOf(element: XmlElement): (string | undefined)[] {
   // Older exports put an enumeration's code in an attribute.
   const code = element.attributes.option?.trim();
   if (code) return [code];
-  if (!isFilled(element)) return [];
+  if (!hasText(element)) return [];
   if (isLabel(element)) return [undefined];
 
   const parts = element.children.filter(({ name }) => name !== 'highlight');
-  if (parts.length === 0) return [textOf(element).trim()];
-  const translations = parts.filter(({ name }) => name === 'value');
-  const codes = translations.filter((value) => value.attributes.lang === 'neutral' && isFilled(value));
-  const terms = parts.filter(({ name }) => name === 'term' || name === 'name');
-  const holders = [codes, translations, terms].find((elements) => elements.length > 0);
-  return holders ? holders.flatMap(valuesOf) : [undefined];
+  if (parts.length === 0) return [element.text.trim()];
+  const holders = parts.filter(({ name }) => name === 'value' || name === 'term' || name === 'name');
+  return holders.length > 0 ? valuesOfAll(holders) : [undefined];
 }
 
 function isLabel({ attributes }: XmlElement): boolean {
   return /^\d+$/.test(attributes.lang ?? '');
 }
 
-function isFilled(element: XmlElement): boolean {
-  return textOf(element).trim() !== '';
+function hasText({ text }: XmlElement): boolean {
+  return text.trim() !== '';
 }

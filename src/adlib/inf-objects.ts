@@ -39,6 +39,9 @@ export function readInfObjects(bytes: Buffer): InfObjects {
   while (reader.offset < bytes.length) {
     const offset = reader.offset;
     const { code, count, layout } = reader.heading();
+    // A copy that reserves the file's size first leaves zeros where it has not written yet.
+    if (code === 0)
+      throw new FormatError(`it is cut short: it has zeros at offset ${offset}, where more should follow`);
     if (layout && count >= 0) objects.push({ code, offset, values: reader.values(layout, count) });
     if (layout && count >= 0 && count <= layout.highest) continue;
 

@@ -89,7 +89,7 @@ function elementsOf({ values }: InfObject): { text(element: number): string; num
 function toDataset(object: InfObject): Inf['datasets'][number] {
   const { text, number } = elementsOf(object);
   const dataset = { name: text(1), lower: number(2), upper: number(3) };
-  if (dataset.lower < 0 || dataset.lower > dataset.upper) {
+  if (dataset.lower < 0 || dataset.upper < 1 || dataset.lower > dataset.upper) {
     throw new FormatError(`the dataset at offset ${object.offset} runs from ${dataset.lower} to ${dataset.upper}`);
   }
   return dataset;

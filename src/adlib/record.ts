@@ -2,7 +2,7 @@ export interface XmlElement {
   name: string;
   attributes: Record<string, string>;
   children: XmlElement[];
-  /** The text directly inside, without that of the children. */
+  /** All the text inside, that of the children included. */
   text: string;
 }
 
@@ -20,7 +20,7 @@ export interface AdlibRecord {
 
 export function toRecord(element: XmlElement, xml: string): AdlibRecord {
   const { priref, modification, deleted } = element.attributes;
-  const numbers = [priref ?? '', ...element.children.filter(({ name }) => name === 'priref').map(textOf)];
+  const numbers = [priref ?? '', ...element.children.filter(({ name }) => name === 'priref').map(({ text }) => text)];
   return {
     priref: numbers.map(parsePriref).find((number) => number !== undefined),
     modification,
@@ -28,11 +28,6 @@ export function toRecord(element: XmlElement, xml: string): AdlibRecord {
     element,
     xml,
   };
-}
-
-/** All the text inside an element. The order is lost where text and markup mix, as with search highlights. */
-export function textOf({ text, children }: XmlElement): string {
-  return text + children.map(textOf).join('');
 }
 
 function parsePriref(text: string): number | undefined {

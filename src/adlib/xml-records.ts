@@ -1,7 +1,7 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { createDecoder, type TextDecoder } from './encoding.js';
 import { FormatError } from './format-error.js';
-import { type AdlibRecord, textOf, toRecord, type XmlElement } from './record.js';
+import { type AdlibRecord, toRecord, type XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
 
 // Both keep memory flat, and lie far above what real records hold.
@@ -34,6 +34,8 @@ class RecordParser {
   private keptFrom = 0;
   /** The record or diagnostic that is open, and where it began. */
   private collecting: { element: XmlElement; from: number } | undefined;
+  /** The namespace prefixes in it. */
+  private readonly prefixes = new Set<string>();
   private isEnding = false;
 
   constructor() {
@@ -92,6 +94,9 @@ class RecordParser {
       this.collecting = { element, from };
     }
     this.open.push(element);
+    if (!this.collecting) return;
+    this.notePrefix(name);
+    for (const attribute in attributes) this.notePrefix(attribute);
   }
 
   private onText(text: string): void {
@@ -101,30 +106,38 @@ class RecordParser {
 
   private onClose(): void {
     const element = this.open.pop();
-    if (!this.collecting || element !== this.collecting.element) return;
+    if (!element || !this.collecting) return;
+    if (element !== this.collecting.element) {
+      this.onText(element.text);
+      return;
+    }
     const xml = this.kept.slice(this.collecting.from - this.keptFrom, this.sax.position - this.keptFrom);
     this.collecting = undefined;
     if (element.name === 'diagnostic') this.refuseError(element);
     else this.records.push(toRecord(element, this.withNamespaces(element, xml)));
   }
 
-  /** A record that uses a prefix of the file's, such as `xsi:`, needs its declaration to stand alone. */
+  /** A record that uses a prefix, such as `xsi:`, needs a declaration to stand alone, even where the file has none. */
   private withNamespaces(record: XmlElement, xml: string): string {
-    const declarations = this.open
-      .flatMap(({ attributes }) => Object.entries(attributes))
-      .filter(
-        ([name]) => name.startsWith('xmlns:') && !(name in record.attributes) && xml.includes(`${name.slice(6)}:`),
-      );
-    if (declarations.length === 0) return xml;
-    const attributes = [...new Map(declarations)].map(([name, uri]) => ` ${name}="${uri.replace(/[&<"]/g, '')}"`);
-    return `<record${attributes.join('')}${xml.slice('<record'.length)}`;
+    if (this.prefixes.size === 0) return xml;
+    const inherited: Record<string, string> = Object.assign({}, ...this.open.map(({ attributes }) => attributes));
+    const declarations = [...this.prefixes]
+      .map((prefix) => `xmlns:${prefix}`)
+      .filter((name) => !/^xmlns:xml(ns)?$/.test(name) && !(name in record.attributes))
+      .map((name) => ` ${name}="${inherited[name]?.replace(/[&<"]/g, '') || `urn:undeclared:${name.slice(6)}`}"`);
+    this.prefixes.clear();
+    return `<record${declarations.join('')}${xml.slice('<record'.length)}`;
+  }
+
+  private notePrefix(name: string): void {
+    if (name.includes(':')) this.prefixes.add(name.slice(0, name.indexOf(':')));
   }
 
   /** A saved WebAPI failure is well-formed and has no records; an empty `error` is none. */
   private refuseError(diagnostic: XmlElement): void {
     const message = diagnostic.children
       .filter(({ name }) => name === 'error')
-      .map(textOf)
+      .map(({ text }) => text)
       .join(' ')
       .trim();
     if (message) throw new FormatError(`it is an error response: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);

@@ -13,12 +13,9 @@ export interface PublishRules {
 export interface FieldContent {
   /** The non-empty occurrences, trimmed; enumerations by their neutral code. */
   values: string[];
-  /** There is also content that cannot be compared, such as a label without its code. */
-  hasUnknown: boolean;
-}
-
-export function isFilled({ values, hasUnknown }: FieldContent): boolean {
-  return hasUnknown || values.length > 0;
+  isFilled: boolean;
+  /** Values that may not be the record's own. Undefined stands for content that could be any value. */
+  doubts: (string | undefined)[];
 }
 
 /** Every Require holds and no Exclude does. A rule that cannot be judged withholds, whichever kind it is. */
@@ -29,10 +26,11 @@ export function isPublic(rules: PublishRules, contentOf: (field: string) => Fiel
   );
 }
 
-function judge({ equals }: Rule, content: FieldContent): boolean | undefined {
-  if (equals === undefined) return isFilled(content);
-  if (content.values.some((value) => comparable(value) === comparable(equals))) return true;
-  return content.hasUnknown ? undefined : false;
+function judge({ equals }: Rule, { values, isFilled, doubts }: FieldContent): boolean | undefined {
+  const matches = (value: string | undefined): boolean =>
+    value === undefined || equals === undefined || comparable(value) === comparable(equals);
+  if (equals === undefined ? isFilled : values.some(matches)) return true;
+  return doubts.some(matches) ? undefined : false;
 }
 
 function comparable(text: string): string {

@@ -4,7 +4,7 @@ import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
 import type { Entry } from '../catalogue/staging.js';
 import { createTimeReader } from '../model/dates.js';
 import { digestOf } from '../model/fingerprint.js';
-import { type FieldContent, isFilled, isPublic } from '../model/publish.js';
+import { type FieldContent, isPublic } from '../model/publish.js';
 import { inRanges, type Range } from '../model/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
@@ -27,7 +27,7 @@ export function createJudge(
   function passesRules({ element }: AdlibRecord): boolean {
     const contents = new Map(fields.map((field) => [field, ownContent(element, field)]));
     for (const [field, content] of contents) {
-      if (isFilled(content)) tally.filledIn[field] = (tally.filledIn[field] ?? 0) + 1;
+      if (content.isFilled) tally.filledIn[field] = (tally.filledIn[field] ?? 0) + 1;
     }
     return isPublic(publish, (field) => contents.get(field) as FieldContent);
   }

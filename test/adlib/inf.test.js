@@ -163,3 +163,11 @@ t.test('a location is cut at its first >, with + as a separator', async (t) => {
   t.strictSame(parseLocation('collect.INF > a>b'), { path: 'collect.INF', dataset: 'a>b' });
   t.strictSame(parseLocation('collect'), { path: 'collect.inf', dataset: undefined });
 });
+
+t.test('a copy whose end is still zeros is not taken for a newer file', async (t) => {
+  const whole = writeInf([database('collect'), ...DATASETS, { code: 51, values: { 2: 'nl-NL' } }]);
+  const from = whole.indexOf('intern');
+  for (const written of [from - 4, from + 6, from + 15]) {
+    t.throws(() => parseInf(Buffer.from(whole).fill(0, written)), /zeros at offset/);
+  }
+});

@@ -1,6 +1,5 @@
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { textOf } from '#dist/adlib/record.js';
 import { readXmlRecords } from '#dist/adlib/xml-records.js';
 import { exportXml, record } from '../support/files.js';
 
@@ -14,7 +13,7 @@ async function read(content, chunkSize = 65_536) {
   return records;
 }
 
-const titleOf = async (content) => textOf((await read(content))[0].element);
+const titleOf = async (content) => (await read(content))[0].element.text;
 
 t.test('the number is the attribute, else the own priref child, wherever a linked record has one', async (t) => {
   const records = await read(

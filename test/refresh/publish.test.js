@@ -49,6 +49,7 @@ t.test("a linked record's fields never publish the record that holds it", (t) =>
       '<Parts><part><web>x</web></part></Parts>',
       '<web/><part><web>x</web></part>',
       '<web> </web>',
+      '<part_of_reference><web>x</web></part_of_reference>',
     ],
   }),
 );
@@ -84,3 +85,22 @@ t.test('a rule whose field is in no record is warned of', async (t) => {
     /field sceret, so its Exclude rule withholds nothing/,
   ]);
 });
+
+t.test('a group that is named after its field is not the field', (t) =>
+  check(t, '<Require field="material" equals="oak"/><Require field="web"/>', {
+    published: ['<Material><material>oak</material></Material><Web><web>x</web></Web>'],
+    withheld: ['<material>oak</material><Web><web/><web.notes>never</web.notes></Web>'],
+  }),
+);
+
+t.test("Exclude withholds where the value may be the record's own", (t) =>
+  check(t, '<Exclude field="status" equals="not for web"/>', {
+    published: ['<status/><Rights><status>open</status></Rights>'],
+    withheld: [
+      '<status/><Rights><status>not for web</status></Rights>',
+      '<part_of><status>not for web</status></part_of>',
+      '<status.lref>4</status.lref>',
+      '<status>not <highlight>for</highlight> web</status>',
+    ],
+  }),
+);
