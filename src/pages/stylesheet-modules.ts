@@ -9,6 +9,7 @@ import { escapeXml } from '../model/escape.js';
 import { findFile, unreachable } from '../settings/find-file.js';
 import { mapPath, type PathMap, resolvePath } from '../settings/paths.js';
 import { expandEntities } from './entities.js';
+import { withXPath1Calls } from './xpath-1.js';
 
 /** One file of a stylesheet, made fit for the compiler with its lines where they were. */
 export interface Module {
@@ -17,16 +18,18 @@ export interface Module {
   text: string;
 }
 
-interface Reference {
-  href: string;
-  line: number;
-  /** The quoted value's place in the text. */
+/** A start tag as the compiler is to get it, and the place of the original. */
+interface StartTag {
+  text: string;
   from: number;
   to: number;
+  line: number;
+  /** Of an include or import. */
+  href?: string;
 }
 
 const XSLT = 'http://www.w3.org/1999/XSL/Transform';
-const HREF = /\shref\s*=\s*("[^"]*"|'[^']*')/d;
+const HREF = /(?<=\shref\s*=\s*)("[^"]*"|'[^']*')/;
 
 export function readXmlText(bytes: Buffer): string {
   // The text is decoded, so the declaration's encoding no longer holds.
@@ -55,21 +58,20 @@ export async function readModules(
     const bytes = await readFile(file).catch((error: unknown) => {
       throw unreachable(file, error);
     });
-    const { text, baseAt, references } = scan(file, bytes);
+    const { text, tags } = scan(file, bytes);
 
-    module.text =
-      baseAt === undefined ? '' : `${text.slice(0, baseAt)} xml:base="${escapeXml(pathToFileURL(file).href)}"`;
-    let copiedTo = baseAt ?? 0;
-    for (const reference of references) {
-      const target = await addReferenced(file, reference);
-      module.text += `${text.slice(copiedTo, reference.from)}"${escapeXml(context.urlOf(target))}"`;
-      copiedTo = reference.to;
+    let copiedTo = 0;
+    for (const tag of tags) {
+      const url = tag.href === undefined ? undefined : context.urlOf(await addReferenced(file, tag.href, tag.line));
+      module.text +=
+        text.slice(copiedTo, tag.from) + (url ? tag.text.replace(HREF, () => `"${escapeXml(url)}"`) : tag.text);
+      copiedTo = tag.to;
     }
     module.text += text.slice(copiedTo);
     return index;
   }
 
-  async function addReferenced(from: string, { href, line }: Reference): Promise<number> {
+  async function addReferenced(from: string, href: string, line: number): Promise<number> {
     try {
       return await add(locate(href, path.dirname(from), context.pathMaps));
     } catch (error) {
@@ -99,19 +101,23 @@ export function locate(href: string, folder: string, pathMaps: PathMap[]): strin
   );
 }
 
-function scan(file: string, bytes: Buffer): { text: string; baseAt?: number; references: Reference[] } {
+function scan(file: string, bytes: Buffer): { text: string; tags: StartTag[] } {
   const parser = new SaxesParser({ xmlns: true });
-  const references: Reference[] = [];
+  const tags: StartTag[] = [];
   let text = '';
-  let baseAt: number | undefined;
-  let isRoot = true;
+  let isVersion1 = false;
   parser.on('opentag', ({ name, uri, local, attributes }) => {
-    const tagFrom = text.lastIndexOf('<', parser.position - 1);
-    if (isRoot && !attributes['xml:base']) baseAt = tagFrom + 1 + name.length;
-    isRoot = false;
-    if (uri !== XSLT || (local !== 'include' && local !== 'import') || !attributes.href) return;
-    const [from = 0, to = 0] = HREF.exec(text.slice(tagFrom, parser.position))?.indices?.[1] ?? [];
-    references.push({ href: attributes.href.value.trim(), line: parser.line, from: tagFrom + from, to: tagFrom + to });
+    const { position: to, line } = parser;
+    const from = text.lastIndexOf('<', to - 1);
+    let tag = text.slice(from, to);
+    if (tags.length === 0) {
+      isVersion1 = Number((attributes.version ?? attributes['xsl:version'])?.value) < 2;
+      if (!attributes['xml:base'])
+        tag = `<${name} xml:base="${escapeXml(pathToFileURL(file).href)}"${tag.slice(name.length + 1)}`;
+    }
+    const isReference = uri === XSLT && (local === 'include' || local === 'import');
+    const href = isReference ? attributes.href?.value.trim() : undefined;
+    tags.push({ text: isVersion1 ? withXPath1Calls(tag, uri === XSLT) : tag, from, to, line, href });
   });
   try {
     text = readXmlText(bytes);
@@ -122,5 +128,5 @@ function scan(file: string, bytes: Buffer): { text: string; baseAt?: number; ref
       `${file}:${parser.line}: not well-formed XML: ${messageOf(error).replace(/^\d+:\d+: /, '')}`,
     );
   }
-  return { text, baseAt, references };
+  return { text, tags };
 }

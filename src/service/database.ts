@@ -38,7 +38,7 @@ export class Database {
     const styleSheetName = styleSheet && ('path' in styleSheet ? styleSheet.path : styleSheet.builtin);
     this.edition = context.editions.settle(`database ${name.toLowerCase()}`, {
       version: VERSION,
-      settings: fingerprint(context.service.publicUrl, name, deepLink, styleSheetName),
+      settings: fingerprint(context.service.publicUrl, context.service.pathMaps, name, deepLink, styleSheetName),
     });
     this.fits = createFitTest(settings);
   }

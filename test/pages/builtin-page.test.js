@@ -14,7 +14,8 @@ const GROUPED = `
   <production.date.start>1918</production.date.start><production.date.end>1923</production.date.end>
   <Valuation><valuation.value>SECRET</valuation.value></Valuation><current_location>SECRET</current_location>
   <reproduction.identifier_URL>m:\\SECRET.jpg</reproduction.identifier_URL>`;
-const UNSTRUCTURED = `<title>-</title><object_name>vase</object_name><production.date.start>0000</production.date.start>
+const UNSTRUCTURED = `<part_of_reference><material>0000</material></part_of_reference><dc:x/>
+  <exhibition><description>0000</description></exhibition><title>-</title><object_name>vase</object_name><production.date.start>0000</production.date.start>
   <dimension.type>height</dimension.type><dimension.type>depth</dimension.type><dimension.type>width</dimension.type>
   <dimension.value>5</dimension.value><dimension.value/><dimension.value>30</dimension.value>`;
 const HOSTILE =

@@ -128,3 +128,20 @@ t.test('a missing stylesheet stops the start only where the deep links are ours'
   site.write(FILE, textOf('here now'));
   await until(async () => (await site.body(page(1))) === 'here now');
 });
+
+t.test('XSLT 1.0 turns fields into numbers as .NET does', async (t) => {
+  const xslt = stylesheet(
+    `<xsl:output method="html" indent="no"/><xsl:param name="unset"/>
+    <xsl:template match="record"><xsl:text disable-output-escaping="yes">&lt;!DOCTYPE html></xsl:text>
+      <html title="{round(v)} {{round(v)}}"><xsl:value-of select="concat(format-number(v, '0.00'), ' floor(v) ', floor(v),
+        ceiling (v), substring('abcdef', 1, w), sum(w), sum(w | empty), count(msxsl:node-set($unset)/a))"/></html>
+    </xsl:template>`,
+    '1.0',
+    'xmlns:msxsl="urn:schemas-microsoft-com:xslt" exclude-result-prefixes="msxsl"',
+  );
+  const site = await startWith(t, xslt, { records: [record(1, '<v>12.5</v><w>2</w><w>3</w><empty/>')] });
+  t.equal(
+    (await site.body(page(1))).replace('\n', ''),
+    '<!DOCTYPE html><html title="13 {round(v)}">12.50 floor(v) 1213ab5NaN0</html>',
+  );
+});

@@ -15,6 +15,7 @@
   <xsl:variable name="record" select="/adlibXML/recordList/*[1]"/>
   <!-- The record's own fields lie in it or in its groups. A linked record is told from a group as in fields.ts. -->
   <xsl:variable name="groups" select="$record/*[*][not(@priref or @linkref or priref)]
+      [not(matches(name(), 'reference$|^(part_of|parts|related|documentation)', 'i'))]
       [let $reference := name() || '.lref' return not(../*[name() = $reference])]"/>
 
   <xsl:template match="/">
@@ -80,8 +81,10 @@
 
   <xsl:function name="page:occurrences" as="element()*">
     <xsl:param name="field" as="xs:string"/>
-    <xsl:variable name="ungrouped" select="$record/*[name() = $field]"/>
-    <xsl:sequence select="if ($ungrouped) then $ungrouped else $groups/*[name() = $field]"/>
+    <xsl:variable name="ungrouped" select="$record/*[name() = $field][not(*[name() = $field])]"/>
+    <!-- Any linked record may have these two, so they count only in a group that is named after them. -->
+    <xsl:variable name="groupName" select="(map { 'title': 'tit', 'description': 'schr|scr' }($field), '.')[1]"/>
+    <xsl:sequence select="if ($ungrouped) then $ungrouped else $groups[matches(name(), $groupName, 'i')]/*[name() = $field]"/>
   </xsl:function>
 
   <xsl:function name="page:values" as="xs:string*">

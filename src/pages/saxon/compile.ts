@@ -9,6 +9,7 @@ import { messageOf, SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
 import type { PathMap } from '../../settings/paths.js';
 import { type Module, readModules } from '../stylesheet-modules.js';
+import { XPATH_1_FUNCTIONS } from '../xpath-1.js';
 
 export interface CompiledStylesheet {
   id: string;
@@ -26,8 +27,17 @@ const WRAPPER = `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999
     xmlns:msxsl="urn:schemas-microsoft-com:xslt" xmlns:exsl="http://exslt.org/common">
   <xsl:import href="0.xsl"/>
   <xsl:output encoding="UTF-8" html-version="5" byte-order-mark="no"/>
-  <xsl:function name="msxsl:node-set"><xsl:param name="tree"/><xsl:sequence select="$tree"/></xsl:function>
-  <xsl:function name="exsl:node-set"><xsl:param name="tree"/><xsl:sequence select="$tree"/></xsl:function>
+  <xsl:function name="msxsl:node-set">
+    <xsl:param name="tree"/>
+    <xsl:for-each select="$tree">
+      <xsl:choose>
+        <xsl:when test=". instance of node()"><xsl:sequence select="."/></xsl:when>
+        <xsl:otherwise><xsl:document><xsl:value-of select="."/></xsl:document></xsl:otherwise>
+      </xsl:choose>
+    </xsl:for-each>
+  </xsl:function>
+  <xsl:function name="exsl:node-set"><xsl:param name="tree"/><xsl:sequence select="msxsl:node-set($tree)"/></xsl:function>
+  ${XPATH_1_FUNCTIONS}
 </xsl:stylesheet>`;
 
 /** Compiles prepared copies of a stylesheet's files, in a process of its own. An error names the original and its line. */

@@ -65,11 +65,12 @@ export default function transform(task: Task): Outcome | 'send the stylesheet' {
       destination: 'serialized',
       deliverMessage() {},
     });
-    const body = principalResult ?? '';
+    // XSLT 1.0 had to write the HTML5 doctype by hand, and now gets Saxon's as well.
+    const body = (principalResult ?? '').replace(/^\s*(<!DOCTYPE html>\s*){2}/i, '$1');
     return { body, contentType: contentTypeOf(outputOf(program), body), documents };
   } catch (error) {
-    const { xsltModule, xsltLineNr } = error as { xsltModule?: string; xsltLineNr?: string };
-    return { failure: `${xsltLineNr ? `${xsltModule}:${xsltLineNr}: ` : ''}${messageOf(error)}`, documents };
+    // The line numbers that Saxon gives at run time are not those of the files.
+    return { failure: messageOf(error), documents };
   }
 }
 
