@@ -27,16 +27,18 @@ export class RobotsFile {
       const found = await readFile(file).catch((error: unknown) =>
         hasCode(error, 'ENOENT') ? undefined : Promise.reject(error),
       );
-      // A file that has just changed may be half saved, and writing it back would lose the rest.
+      // A file that has just changed may be half saved or half replaced: served, it could open what its owner
+      // closed, and written back it would lose the rest.
       const previous = (this.lastLook ?? { found }).found;
       const isSteady = found && previous ? found.equals(previous) : found === previous;
       this.lastLook = { found };
+      if (!isSteady) return closedPathWarnings(this.plan, this.content);
 
       const isUtf16 = found?.subarray(0, 4).includes(0);
       const content = updateRobots(found && isUtf16 ? Buffer.from(decodeText(found)) : found, this.plan);
       this.content = content;
       if (isUtf16) return [`${file} is in UTF-16, which crawlers cannot read, and was left alone. Save it as UTF-8.`];
-      if (this.mayWrite && isSteady && !found?.equals(content)) {
+      if (this.mayWrite && !found?.equals(content)) {
         await mkdir(path.dirname(file), { recursive: true });
         await writeFileAtomic(file, content);
       }

@@ -2,6 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import robotsParser from 'robots-parser';
 import t from 'tap';
 import { keepRobots } from '#dist/robots/keeper.js';
+import { planRobots } from '#dist/robots/plan.js';
+import { RobotsFile } from '#dist/robots/robots-file.js';
 import { settingsIn } from '../support/catalogue.js';
 import { databaseXml, makeFolder, mapperXml, PUBLIC_URL } from '../support/files.js';
 import { until } from '../support/waiting.js';
@@ -144,4 +146,16 @@ t.test('a file that the owner replaces while the service runs gets its block bac
   await until(() => files.read(FILE) !== '# mine\n');
   t.equal(files.read(FILE), `# mine\n${block(['collect'])}`);
   t.equal(String(keeper.content()), files.read(FILE));
+});
+
+t.test('a file that is gone for a moment does not open what it closed', async (t) => {
+  const files = makeFolder(t, {
+    [FILE]: 'User-agent: *\nDisallow: /private\n',
+    'mapper.xml': mapperXml([databaseXml()]),
+  });
+  const file = new RobotsFile(planRobots(await settingsIn(files)).own, true);
+  await file.update();
+  files.remove(FILE);
+  await file.update();
+  t.match(String(file.content), 'Disallow: /private');
 });
