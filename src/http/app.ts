@@ -9,6 +9,7 @@ import { drainOnClose } from './drain.js';
 import { nothingHere, sendFailure } from './failures.js';
 import { frontPage, HTML } from './html.js';
 import { requireOwnAddress } from './own-address.js';
+import { sendPublicFile } from './public-files.js';
 import { sendRecord } from './record-handler.js';
 import { openRequestLog } from './request-log.js';
 import { createRouter, type Route, type SitemapRoute } from './router.js';
@@ -19,6 +20,7 @@ const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url)
 /** The public routes. Closing the app finishes open requests and then closes the service. */
 export async function buildApp(service: Service, log: Log): Promise<FastifyInstance> {
   const { settings } = service;
+  const folders = [publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER];
   const findRoute = createRouter(service);
   const requestLog = openRequestLog(settings.log, log);
   const fail = (error: unknown, reply: FastifyReply, asText: boolean): FastifyReply =>
@@ -66,22 +68,23 @@ export async function buildApp(service: Service, log: Log): Promise<FastifyInsta
         if (service.databases.every(({ isReady }) => isReady)) return reply.send('ready\n');
         throw new SitemapperError('unavailable', 'Not every database is loaded yet. The log says why.');
       case 'file':
-        return reply.sendFile(route.path);
+        return sendPublicFile(route.path, folders, reply);
     }
   }
 
-  const app = Fastify({ forceCloseConnections: true });
+  const app = Fastify({ forceCloseConnections: true, frameworkErrors: (error, _, reply) => fail(error, reply, false) });
   drainOnClose(app);
   app.addHook('onClose', async () => {
     await Promise.all([requestLog.close(), service.close()]);
   });
-  const root = [...new Set([publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER])];
-  await app.register(fastifyStatic, { root, serve: false, index: false, dotfiles: 'ignore' });
+  await app.register(fastifyStatic, { serve: false, index: false, dotfiles: 'allow' });
 
   app.get('*', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff');
     const route = findRoute(request.url);
-    return answer(route, request, reply).catch((error: unknown) => fail(error, reply, route.kind !== 'record'));
+    return answer(route, request, reply).catch((error: unknown) =>
+      fail(error, reply, route.kind !== 'record' && route.kind !== 'file'),
+    );
   });
   app.setErrorHandler((error, _, reply) => fail(error, reply, false));
   app.setNotFoundHandler(({ method }, reply) =>

@@ -32,9 +32,9 @@ export function nothingHere(): SitemapperError {
 function describe(error: unknown): Failure {
   if (hasCode(error, 'not-found')) return { status: 404, title: 'Not found', message: messageOf(error) };
   if (hasCode(error, 'unavailable')) return { status: 503, title: 'Not available just now', message: messageOf(error) };
-  // The file server refuses paths that lead out of its folders.
   const status = Number((error as { statusCode?: number } | undefined)?.statusCode);
-  if (status >= 400 && status < 500) return describe(nothingHere());
+  if (status >= 400 && status < 500)
+    return { status, title: 'Cannot be answered', message: 'The request is not in order.' };
   return {
     status: 500,
     title: 'Something went wrong',

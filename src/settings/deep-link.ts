@@ -39,6 +39,13 @@ export function readDeepLink(database: Element, publicUrl: string, values: Value
       'has the record number after a #, where no server or search engine sees it. Put it in the path or query.',
     );
   }
+  const inOurScheme = deepLink.with(0, (deepLink[0] ?? '').replace(/^https?:/, new URL(publicUrl).protocol));
+  if (isOurs(inOurScheme, publicUrl) && !isOurs(deepLink, publicUrl)) {
+    problems.error(
+      element,
+      'differs from PublicUrl only in http and https, so it would redirect to itself. Give both the same.',
+    );
+  }
   if (!template.includes('{0}') && /[a-z0-9]$/i.test(deepLink[0] ?? '')) {
     problems.warn(
       element,

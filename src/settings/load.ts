@@ -6,7 +6,7 @@ import { normaliseUrl } from '../model/links.js';
 import { readDatabase } from './database.js';
 import { childOf, childrenOf, type Element, parseDocument } from './document.js';
 import { isInside } from './paths.js';
-import { Problems } from './problems.js';
+import { Problems, type Spot } from './problems.js';
 import type { DatabaseSettings, Settings } from './settings.js';
 import { type Environment, Values } from './values.js';
 
@@ -26,7 +26,10 @@ export const PUBLIC_URL_CURE =
 /** Throws one error with a line for each thing that is wrong. */
 export async function loadSettings(options: LoadOptions): Promise<{ settings: Settings; warnings: string[] }> {
   const problems = new Problems(options.file);
-  const root = parseDocument(await readText(options.file), problems);
+  const text = await readText(options.file);
+  if (text.trim() === '')
+    throw new SitemapperError('settings', `${options.file} is empty. Start from mapper.example.xml.`);
+  const root = parseDocument(text, problems);
   const values = new Values(problems, path.dirname(path.resolve(options.file)), options.environment);
   const settings = readSettings(root, options, values);
   if (problems.hasErrors) throw problems.toError();
@@ -64,9 +67,7 @@ function readSettings(root: Element, options: LoadOptions, values: Values): Sett
     folder: values.folder,
     publicUrl,
     hasPublicUrl: givenUrl !== undefined,
-    stateDir: options.stateDir
-      ? path.resolve(options.stateDir)
-      : readPrivatePath(child('StateDir'), '.sitemapper', values),
+    stateDir: readStateDir(child('StateDir'), options.stateDir, values),
     robotsFile: robotsFile ?? path.join(publicFolderOf(values.folder), 'robots.txt'),
     hasRobotsFile: robotsFile !== undefined,
     log: {
@@ -95,15 +96,22 @@ function readPublicUrl(element: Element | undefined, values: Values): string | u
   return parsePublicUrl(text) ?? values.problems.error(element, `is not a usable URL. ${PUBLIC_URL_CURE}`);
 }
 
+function readStateDir(element: Element | undefined, given: string | undefined, values: Values): string {
+  if (!given) return readPrivatePath(element, '.sitemapper', values);
+  refuseInPublicFolder({ line: element?.line ?? 1, label: '--state-dir' }, path.resolve(given), values);
+  return path.resolve(given);
+}
+
 function readPrivatePath(element: Element | undefined, fallback: string, values: Values): string {
   const file = values.localPath(element) ?? path.join(values.folder, fallback);
   if (element) refuseInPublicFolder(element, file, values);
   return file;
 }
 
-function refuseInPublicFolder(element: Element, file: string, values: Values): void {
-  if (path.isAbsolute(file) && isInside(publicFolderOf(values.folder), file)) {
-    values.problems.error(element, 'lies in the public folder, whose files anyone can download. Move it out.');
+/** In any letter case, because that is how files are found. */
+function refuseInPublicFolder(spot: Spot, file: string, values: Values): void {
+  if (path.isAbsolute(file) && isInside(publicFolderOf(values.folder).toLowerCase(), file.toLowerCase())) {
+    values.problems.error(spot, 'lies in the public folder, whose files anyone can download. Move it out.');
   }
 }
 

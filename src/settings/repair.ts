@@ -1,7 +1,7 @@
 import type { Problems } from './problems.js';
 
 const TOKEN =
-  /<!--[\s\S]*?-->|<\?[\s\S]*?\?>|<!\[CDATA\[[\s\S]*?\]\]>|<(\/?)([^\s<>/!?]+)(?:"[^"<]*"|'[^'<]*'|[^<>"'])*>|[^<]+|</g;
+  /<!--[\s\S]*?(?:-->|$)|<\?[\s\S]*?\?>|<!\[CDATA\[[\s\S]*?\]\]>|<(\/?)([^\s<>/!?]+)(?:"[^"<]*"|'[^'<]*'|[^<>"'])*>|[^<]+|</g;
 const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)/g;
 const DEEP_LINK = /^(RedirectUrl|BaseUrl)$/i;
 
@@ -41,6 +41,10 @@ export function repairMarkup(text: string, problems: Problems): string {
 
   function mend(token: string, slash?: string, name?: string): string {
     if (token.startsWith('<![CDATA[')) return token;
+    if (token.startsWith('<!--') && !token.endsWith('-->')) {
+      problems.error({ line, label: '<!--' }, 'is never closed. End the comment with -->.');
+      throw problems.toError();
+    }
     // Dropping comments and the declaration forgives `--` inside the one and a blank line before the other.
     if (/^<[!?]./s.test(token)) return lineBreaksOf(token);
     if (name && slash) return close(name) + lineBreaksOf(token);

@@ -179,9 +179,16 @@ t.test("a public record whose page is another site's redirects there", async (t)
 
 t.test('other paths are files in public/, and nothing beside it', async (t) => {
   const site = await startSite(t, {
-    files: { 'public/google 1%.html': 'verified', 'public/img/a.txt': 'a', 'public/.secret': 'x' },
+    files: {
+      'public/google 1%.html': 'verified',
+      'public/img/a.txt': 'a',
+      'public/.secret': 'x',
+      'public/.well-known/security.txt': 'known',
+    },
   });
-  t.equal(await site.body('/google%201%25.html'), 'verified');
+  t.equal(await site.body('/Google%201%25.HTML'), 'verified');
+  t.equal(await site.body('/.well-known/security.txt'), 'known');
+  t.equal(await site.status('/img/a.txt', { range: 'bytes=9-' }), 416);
   t.match(await site.get('/sitemapper.css'), { statusCode: 200, headers: { 'content-type': /text\/css/ } });
   for (const url of [
     '/mapper.xml',

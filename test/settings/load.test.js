@@ -150,8 +150,9 @@ const WRONG_IN_DATABASE = {
   '<RedirectUrl>https://museum.example/#/{0}</RedirectUrl>': /after a #/,
   '<RedirectUrl>https://a.example/</RedirectUrl><BaseUrl>https://b.example/</BaseUrl>': /second deep link/,
   [`<RedirectUrl>https://a.example/${'x'.repeat(2040)}/</RedirectUrl>`]: /too long/,
+  '<RedirectUrl>http://museum.example/{0}</RedirectUrl>': /redirect to itself/,
   '<StyleSheet>builtin:pages</StyleSheet>': /Did you mean builtin:page\?/,
-  '<Location>public/collect</Location>': /public folder/,
+  '<Location>Public/collect</Location>': /public folder/,
   '<Dataset lower=1/>': /:2: .* not well-formed/,
 };
 t.test('nothing doubtful in a database gets through', async (t) => {
@@ -167,7 +168,8 @@ t.test('nor does anything doubtful around them', async (t) => {
   t.match(await errorsOf(t, mapperXml([databaseXml()], '<StateDir>public/state</StateDir>')), [/public folder/]);
   t.match(await errorsOf(t, mapperXml([])), [/has no database/]);
   t.match(await errorsOf(t, '<webConfiguration/>'), [/begins with <SiteMapParameters>/]);
-  t.match(await errorsOf(t, ''), [/mapper\.xml:1: /]);
+  t.match(await errorsOf(t, ''), [/is empty/]);
+  t.match(await errorsOf(t, mapperXml(['\n<!-- open'])), [/:3: <!-- is never closed/]);
   await t.rejects(loadSettings({ file: 'nowhere.xml', environment: {}, port: 1 }), /nowhere\.xml does not exist/);
 });
 
