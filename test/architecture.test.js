@@ -38,6 +38,7 @@ t.test('each big library is known to one folder', async (t) => {
   const usersOf = (name) => [
     ...new Set(imports.filter(({ target }) => target === name).map(({ file }) => path.dirname(file))),
   ];
+  t.strictSame(usersOf('knex'), [path.join('sources', 'sql')]);
   t.strictSame(usersOf('fastify'), ['http']);
   t.strictSame(usersOf('better-sqlite3'), ['catalogue']);
   t.strictSame(usersOf('saxon-js'), [path.join('pages', 'saxon')]);

@@ -15,11 +15,11 @@ const UTF8_SEQUENCE_OR_BYTE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|
  * Chooses a decoder from a file's first bytes. Editors save in another encoding without touching the XML
  * declaration, so the bytes count for more than what it says.
  */
-export function createDecoder(head: Buffer): TextDecoder {
+export function createDecoder(head: Buffer, otherwise = 'utf-8'): TextDecoder {
   if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] !== 0 && head[1] === 0)) return iconv.getDecoder('utf-16le');
   if ((head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] !== 0)) return iconv.getDecoder('utf-16be');
 
-  const declared = DECLARED_ENCODING.exec(head.toString('latin1', 0, 200))?.[1] ?? 'utf-8';
+  const declared = DECLARED_ENCODING.exec(head.toString('latin1', 0, 200))?.[1] ?? otherwise;
   const isPlainlyUtf8 = head.subarray(0, 3).equals(UTF8_BOM) || (!isAscii(head) && isUtf8(head));
   if (isPlainlyUtf8 || /^(utf|unicode|(us-)?ascii)/i.test(declared)) return createLenientUtf8Decoder();
   // Files that say Latin-1 use the curly quotes and the euro sign of its Windows superset.

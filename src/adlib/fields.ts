@@ -18,17 +18,20 @@ export function ownContent(
   const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
   return {
     values: found.filter((value) => value !== undefined),
-    isFilled: found.length + links.length > 0,
+    // A table's false is a value to compare with, and also an unticked box.
+    isFilled: links.length > 0 || (found.length > 0 && !own.every(({ attributes }) => attributes.boolean === 'false')),
     doubts: [...unknowns, ...valuesOfAll(doubtful)],
   };
 }
 
+/** Names match in any case. Tags, which have two characters, do not. */
+export function isSameName(a: string, b: string): boolean {
+  return a === b || (a.length > 2 && a.length === b.length && a.toLowerCase() === b.toLowerCase());
+}
+
 /** A field lies directly in the record or in its groups, and never in a linked record. */
 function occurrencesOf(record: XmlElement, field: string): { own: XmlElement[]; doubtful: XmlElement[] } {
-  const lowered = field.toLowerCase();
-  // Names match in any case. Tags, which have two characters, do not.
-  const isField = ({ name }: XmlElement): boolean =>
-    name === field || (field.length > 2 && name.length === field.length && name.toLowerCase() === lowered);
+  const isField = ({ name }: XmlElement): boolean => isSameName(name, field);
   const wrappers = record.children.filter((child) => child.children.some(isField) && !isLinkedRecord(child, record));
   // A group is often named after its field: Material/material.
   const ungrouped = record.children.filter((child) => isField(child) && !wrappers.includes(child));
@@ -59,6 +62,7 @@ function valuesOfAll(elements: XmlElement[]): (string | undefined)[] {
 }
 
 function valuesOf(element: XmlElement): (string | undefined)[] {
+  if (element.attributes.boolean) return element.attributes.boolean === 'true' ? ['true', '1', 'x'] : ['false', '0'];
   // Older exports put an enumeration's code in an attribute.
   const code = element.attributes.option?.trim();
   if (code) return [code];

@@ -18,6 +18,8 @@ export const FIELD = 12;
 export const DATASET = 13;
 export const MERGE_PAIR = 14;
 export const FIELD_NAME = 20;
+export const OPTION = 30;
+export const OPTION_LABEL = 31;
 
 /** Objects that are stored after the last dataset: links, the database's rights and its languages. */
 export const AFTER_DATASETS = [17, 18, 24, 51, 56, 57, 64, 66];
@@ -52,13 +54,12 @@ const TABLE: [codes: number[], layout: Layout][] = [
   // Internal link
   [[17], layout(21, { str: [1, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 15, 18, 19], i16: [2, 9, 10, 16, 17, 20, 21] })],
   // Texts: translations, captions and default values
-  [[FIELD_NAME, 31, 34, 38, 39, 48, 55, 69, 70], layout(1, { str: [1] })],
+  [[FIELD_NAME, OPTION_LABEL, 34, 38, 39, 48, 55, 69, 70], layout(1, { str: [1] })],
   // Rights
   [[24, 26, 27, 53, 56, 57, 65, 66, 68], layout(2, { str: [1], i16: [2] })],
   // Pairs of tags, feedback links and metadata mappings
   [[MERGE_PAIR, 15, 18, 37, 77, 83], layout(2, { str: [1, 2] })],
-  // Enumeration value
-  [[30], layout(4, { str: [1] })],
+  [[OPTION], layout(4, { str: [1] })],
   // Language
   [[51], layout(2, { i16: [1], str: [2] })],
   // External source, and its mappings

@@ -1,5 +1,5 @@
 import { FormatError } from './format-error.js';
-import { DATABASE, DATASET, FIELD, FIELD_NAME, MERGE_PAIR } from './inf-layouts.js';
+import { DATABASE, DATASET, FIELD, FIELD_NAME, MERGE_PAIR, OPTION, OPTION_LABEL } from './inf-layouts.js';
 import { type InfObject, readInfObjects } from './inf-objects.js';
 
 const STORAGES = ['undefined', 'cbf', 'sqlserver', 'oracle'] as const;
@@ -16,6 +16,8 @@ export interface InfField {
   isRepeatable: boolean;
   isMultilingual: boolean;
   isEnumeration: boolean;
+  /** An enumeration's codes, with their labels from English on. */
+  options: { code: string; labels: string[] }[];
   link?: {
     location: string;
     lookupTag: string;
@@ -103,6 +105,8 @@ function toFields(objects: InfObject[]): InfField[] {
     const { text } = elementsOf(object);
     if (object.code === FIELD) fields.push(toField(object));
     if (object.code === FIELD_NAME) fields.at(-1)?.translatedNames.push(text(1));
+    if (object.code === OPTION) fields.at(-1)?.options.push({ code: text(1), labels: [] });
+    if (object.code === OPTION_LABEL) fields.at(-1)?.options.at(-1)?.labels.push(text(1));
     if (object.code === MERGE_PAIR) fields.at(-1)?.link?.merges.push({ destinationTag: text(1), sourceTag: text(2) });
   }
   return fields;
@@ -115,6 +119,7 @@ function toField(object: InfObject): InfField {
     tag: text(3),
     name: text(19),
     translatedNames: [],
+    options: [],
     group: text(46),
     // Stored inverted: zero means repeatable.
     isRepeatable: object.values.get(60) === 0,

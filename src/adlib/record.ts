@@ -13,6 +13,10 @@ export interface AdlibRecord {
   /** As the source wrote it. */
   modification?: string;
   isDeleted: boolean;
+  /** Axiell's record rights keep it from the public. */
+  isRestricted?: boolean;
+  /** The source has the record but could not give it. Only its number is known. */
+  isUnreadable?: boolean;
   element: XmlElement;
   /** The `record` element, well-formed on its own. */
   xml: string;
@@ -30,7 +34,17 @@ export function toRecord(element: XmlElement, xml: string): AdlibRecord {
   };
 }
 
-function parsePriref(text: string): number | undefined {
+export function unreadableRecord(priref: number): AdlibRecord {
+  return {
+    priref,
+    isDeleted: false,
+    isUnreadable: true,
+    element: { name: 'record', attributes: {}, children: [], text: '' },
+    xml: '',
+  };
+}
+
+export function parsePriref(text: string): number | undefined {
   return /^\s*\d{1,15}\s*$/.test(text) && Number(text) > 0 ? Number(text) : undefined;
 }
 

@@ -1,5 +1,4 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { createDecoder, type TextDecoder } from './encoding.js';
 import { FormatError } from './format-error.js';
 import { type AdlibRecord, toRecord, type XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
@@ -7,23 +6,23 @@ import { replaceIllegalCharacters } from './xml-characters.js';
 // Both keep memory flat, and lie far above what real records hold.
 const MAX_RECORD_CHARACTERS = 16_000_000;
 const MAX_DEPTH = 100;
-// A copy that reserves the file's size first leaves zeros where it has not written yet.
-const UNWRITTEN = '\0'.repeat(32);
 const RECORD_DEPTH = 2;
 
 /** Streams the records of `adlibXML/recordList`. It throws, perhaps after the last record, unless the file is whole. */
-export async function* readXmlRecords(chunks: AsyncIterable<Buffer>): AsyncGenerator<AdlibRecord[]> {
+export async function* readXmlRecords(texts: AsyncIterable<string>): AsyncGenerator<AdlibRecord[]> {
   const parser = new RecordParser();
-  let decoder: TextDecoder | undefined;
-  for await (const chunk of chunks) {
-    decoder ??= createDecoder(chunk);
-    yield parser.write(decoder.write(chunk));
-  }
-  if (!decoder) throw new FormatError('it is empty');
-  yield parser.end(decoder.end() ?? '');
+  for await (const text of texts) yield parser.write(text);
+  yield parser.end('');
+}
+
+/** A whole WebAPI response: its records, and how many the search matched. */
+export function parseXmlResponse(text: string): { records: AdlibRecord[]; hits?: number } {
+  const parser = new RecordParser();
+  return { records: parser.end(text), hits: parser.hits };
 }
 
 class RecordParser {
+  hits?: number;
   private readonly sax = new SaxesParser({ xmlns: false });
   private readonly open: XmlElement[] = [];
   private records: AdlibRecord[] = [];
@@ -56,7 +55,6 @@ class RecordParser {
       this.unparsed = '';
     }
     this.unparsed += text.slice(end);
-    if (text.includes(UNWRITTEN)) this.fail('a part of it has not been written');
     if (this.kept.length + this.unparsed.length > MAX_RECORD_CHARACTERS) this.fail('a record is over 16 MB long');
     return this.records.splice(0);
   }
@@ -113,7 +111,7 @@ class RecordParser {
     }
     const xml = this.kept.slice(this.collecting.from - this.keptFrom, this.sax.position - this.keptFrom);
     this.collecting = undefined;
-    if (element.name === 'diagnostic') this.refuseError(element);
+    if (element.name === 'diagnostic') this.readDiagnostic(element);
     else this.records.push(toRecord(element, this.withNamespaces(element, xml)));
   }
 
@@ -133,8 +131,10 @@ class RecordParser {
     if (name.includes(':')) this.prefixes.add(name.slice(0, name.indexOf(':')));
   }
 
-  /** A saved WebAPI failure is well-formed and has no records; an empty `error` is none. */
-  private refuseError(diagnostic: XmlElement): void {
+  /** A WebAPI failure is well-formed and has no records; an empty `error` is none. */
+  private readDiagnostic(diagnostic: XmlElement): void {
+    const hits = diagnostic.children.find(({ name }) => name === 'hits')?.text.trim();
+    if (hits && /^\d+$/.test(hits)) this.hits = Number(hits);
     const message = diagnostic.children
       .filter(({ name }) => name === 'error')
       .map(({ text }) => text)

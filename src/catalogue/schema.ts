@@ -25,7 +25,10 @@ const MIGRATIONS = [
     lastmod INTEGER,
     digest INTEGER,
     document INTEGER,
-    revision INTEGER NOT NULL
+    revision INTEGER NOT NULL,
+    -- See Entry. The stamp is NULL for a held record that the source no longer has.
+    stamp INTEGER,
+    marks INTEGER NOT NULL
   );
 
   -- Appended to in the source's order, so that a load writes in sequence and stays unseen until records point here.

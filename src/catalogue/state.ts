@@ -10,27 +10,32 @@ export interface Presentation {
   keepsXml: boolean;
 }
 
-/** What the last whole load was made under, and what it found. */
+/** What the catalogue was loaded under, and what it holds. */
 export interface LoadSummary {
   /** Fingerprints: of all the settings that choose records; of the rules alone; of the source as it was read. */
   selection: string;
   rules: string;
   version: string;
   ranges: Range[];
+  /** The ranges that the URL sets are cut from: wider than those above while records outside them are held. */
+  listedRanges: Range[];
   hasXml: boolean;
-  counts: Counts;
-  /** In how many records each rule's field was filled. For a vanished one: when it last was. */
-  filledIn: Record<string, number>;
+  totals: Totals;
+  /** What the source gave that could not be used. */
+  skipped: { unnumbered: number; repeated: number; unreadable: number[] };
+  /** The Exclude fields that many records had when the source was last believed, and those of them that vanished. */
+  commonFields: string[];
   vanishedFields: string[];
 }
 
-export interface Counts {
+export interface Totals {
   public: number;
   held: number;
   withheld: number;
   outOfRange: number;
-  unnumbered: number;
-  repeated: number;
+  inSource: number;
+  /** For each bit of the records' marks, how many have it. */
+  marked: number[];
 }
 
 export interface CatalogueState {
@@ -42,6 +47,8 @@ export interface CatalogueState {
   index: { lastmod: Lastmod; revision: number };
   /** Documents above this one are left over from a load that did not finish. */
   lastDocument: number;
+  /** What refresh notes for its next run, such as where to ask for changes from. It holds under its key only. */
+  memo?: { key: string; value: unknown };
 }
 
 export function readState(db: Database): CatalogueState | undefined {

@@ -20,7 +20,7 @@ export function summariseUrlSets(
   db: Database,
   { ranges, pageSize, deepLink }: Presentation & { ranges: Range[] },
   index: CatalogueState['index'],
-  { revision, now }: { revision: number; now: number },
+  { revision, now, touches }: { revision: number; now: number; touches(first: number, last: number): boolean },
 ): CatalogueState['index'] {
   const listed = listedRecords(db);
   const before = new Map(
@@ -34,8 +34,9 @@ export function summariseUrlSets(
 
   const rows = occupiedWindows({ ranges, pageSize, capacity: capacityFor(deepLink) }, listed).map(
     (window): UrlSetRow => {
-      const digest = fingerprint(deepLink, listed.columnsBetween(window.first, window.last));
       const old = before.get(window.start);
+      if (old?.first === window.first && old.last === window.last && !touches(old.first, old.last)) return old;
+      const digest = fingerprint(deepLink, listed.columnsBetween(window.first, window.last));
       const dated = old?.digest === digest ? old : changed;
       const count = listed.countBetween(window.first, window.last);
       return { ...window, count, digest, lastmod: dated.lastmod, revision: dated.revision };

@@ -2,12 +2,23 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { lastmodAt } from '../model/dates.js';
-import type { Range } from '../model/ranges.js';
 import { tryLock } from './lock.js';
+import { Merge, type Scope } from './merge.js';
 import { migrate } from './schema.js';
-import { Staging } from './staging.js';
+import { Scratch } from './scratch.js';
+import { Staging, type StagingContext } from './staging.js';
 import { type CatalogueState, type LoadSummary, type Presentation, readState, writeState } from './state.js';
+import { StoredRecords } from './stored.js';
 import { summariseUrlSets } from './url-sets.js';
+
+export interface Load extends Pick<StagingContext, 'trustedRanges' | 'comparesCopies'> {
+  scope: Scope;
+  presentation: Presentation;
+  /** Lets a load that was interrupted go on where it stopped. */
+  resumeKey?: string;
+  fill(staging: Staging): Promise<void>;
+  review(merge: Merge): LoadSummary;
+}
 
 /** The one connection that may change a catalogue. Every change that readers can see is one transaction. */
 export class CatalogueWriter {
@@ -27,12 +38,15 @@ export class CatalogueWriter {
     }
   }
 
+  readonly stored: StoredRecords;
+
   private constructor(
     private readonly db: Database,
     private readonly now: () => number,
     private readonly unlock: () => void,
   ) {
     migrate(db);
+    this.stored = new StoredRecords(db);
     // The text of a withdrawn record must not linger in free pages.
     db.pragma('secure_delete = ON');
     db.pragma('synchronous = NORMAL');
@@ -45,26 +59,35 @@ export class CatalogueWriter {
     return readState(this.db);
   }
 
-  /** `fill` stages every record and sums up. If it throws, nothing changes. */
-  async load(
-    ranges: Range[],
-    presentation: Presentation,
-    fill: (staging: Staging) => Promise<LoadSummary>,
-  ): Promise<CatalogueState> {
-    const lastDocument = this.state?.lastDocument ?? 0;
-    const staging = new Staging(this.db, {
-      ranges,
-      revision: this.nextRevision(),
-      seenAt: lastmodAt(this.now()),
-      lastDocument,
-    });
+  /** Stages records, lets `review` have its say, and merges them. If either throws, nothing changes. */
+  async load({ scope, presentation, resumeKey, fill, review, ...rules }: Load): Promise<void> {
+    const { state, stored } = this;
+    const revision = this.nextRevision();
+    const from = state?.lastDocument ?? 0;
+    // Staged rows carry the revision's number, so they are no use once another has taken it.
+    const scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision}`);
+    let isMerged = false;
     try {
-      const load = await fill(staging);
-      return this.commit({ load, presentation, isOutdated: false, lastDocument: staging.lastDocument }, () =>
-        staging.merge(),
-      );
+      const staging = new Staging(this.db, {
+        ...rules,
+        stored,
+        scratch,
+        revision,
+        seenAt: lastmodAt(this.now()),
+        lastDocument: from,
+      });
+      await fill(staging);
+      if (scope === 'staged' && staging.size === 0) return;
+      const merge = new Merge(this.db, scope, scope === 'everything' ? undefined : state?.load.totals);
+      const { lastDocument } = staging;
+      const next = { ...state, load: review(merge), presentation, isOutdated: false, lastDocument };
+      this.commit(next, {
+        apply: () => merge.apply({ from, to: lastDocument }),
+        touches: (first, last) => merge.touches(first, last),
+      });
+      isMerged = true;
     } finally {
-      staging.discard();
+      scratch.close(isMerged);
       this.dropLeftovers();
       this.emptyJournal();
     }
@@ -72,12 +95,13 @@ export class CatalogueWriter {
 
   /** Cuts the same records into other URL sets, which needs no source. */
   present(state: CatalogueState, presentation: Presentation): void {
-    this.commit({ ...state, presentation }, () => {});
+    this.commit({ ...state, presentation }, { apply() {}, touches: () => true });
   }
 
-  markOutdated(): void {
+  note(change: Partial<Pick<CatalogueState, 'isOutdated' | 'memo'>>): void {
     const { state } = this;
-    if (state) writeState(this.db, { ...state, isOutdated: true });
+    if (state && JSON.stringify({ ...state, ...change }) !== JSON.stringify(state))
+      writeState(this.db, { ...state, ...change });
   }
 
   close(): void {
@@ -85,23 +109,23 @@ export class CatalogueWriter {
     this.unlock();
   }
 
-  private commit(next: Omit<CatalogueState, 'index'>, changeRecords: () => void): CatalogueState {
-    const state = this.db
-      .transaction(() => {
-        const revision = this.nextRevision();
-        this.db.prepare('INSERT INTO revisions (id) VALUES (?)').run(revision);
-        changeRecords();
-        const plan = { ...next.presentation, ranges: next.load.ranges };
-        const index = summariseUrlSets(this.db, plan, this.state?.index ?? { lastmod: 0, revision }, {
-          revision,
-          now: this.now(),
-        });
-        writeState(this.db, { ...next, index });
-        return { ...next, index };
-      })
-      .immediate();
+  private commit(
+    next: Omit<CatalogueState, 'index'>,
+    { apply, touches }: Pick<Merge, 'touches'> & { apply(): void },
+  ): void {
+    const change = this.db.transaction(() => {
+      const revision = this.nextRevision();
+      this.db.prepare('INSERT INTO revisions (id) VALUES (?)').run(revision);
+      apply();
+      const plan = { ...next.presentation, ranges: next.load.listedRanges };
+      const index = this.state?.index ?? { lastmod: 0, revision };
+      writeState(this.db, {
+        ...next,
+        index: summariseUrlSets(this.db, plan, index, { revision, now: this.now(), touches }),
+      });
+    });
+    change.immediate();
     this.dateRevisions();
-    return state;
   }
 
   private nextRevision(): number {

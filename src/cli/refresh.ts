@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SitemapperError } from '../model/errors.js';
 import { escapeControls } from '../model/escape.js';
-import { suggest } from '../model/wording.js';
-import { Refresher, type RefreshOptions } from '../refresh/refresher.js';
+import { counted, suggest } from '../model/wording.js';
+import { everyFew } from '../refresh/progress.js';
+import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';
+import type { RefreshOptions } from '../refresh/run.js';
 import { loadSettings } from '../settings/load.js';
-import type { DatabaseSettings } from '../settings/settings.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { DEFAULT_PORT } from './options.js';
 
 export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'accept'> {
@@ -14,6 +16,8 @@ export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'ac
 }
 
 const LOCK_RETRY_MS = 200;
+const PROGRESS_MS = 500;
+const CLEAR_LINE = '\r\x1b[K';
 
 /** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
 export async function refresh(
@@ -36,7 +40,7 @@ export async function refresh(
   }
 
   for (const database of chosen) {
-    const report = await refreshInTurn(database, settings.stateDir, { full, accept, keepPresentation: true });
+    const report = await refreshInTurn(database, settings, { full, accept, keepPresentation: true });
     const about = (line: string): string => `${database.name}: ${escapeControls(line)}`;
     for (const note of report.notes) console.log(about(note));
     for (const warning of report.warnings) console.error(`Warning: ${about(warning)}`);
@@ -45,13 +49,19 @@ export async function refresh(
   }
 }
 
-async function refreshInTurn(database: DatabaseSettings, stateDir: string, options: RefreshOptions): Promise<Report> {
-  const refresher = new Refresher(database, stateDir);
-  let report = await refresher.run(options);
-  if (!report) console.error(`${database.name}: waiting for another refresh to end.`);
-  while (!report) {
-    await sleep(LOCK_RETRY_MS);
-    report = await refresher.run(options);
+async function refreshInTurn(database: DatabaseSettings, settings: Settings, options: RefreshOptions): Promise<Report> {
+  const refresher = new Refresher(database, settings);
+  const show = (text: string): boolean => process.stderr.isTTY && process.stderr.write(`${CLEAR_LINE}${text}`);
+  const onProgress = everyFew(PROGRESS_MS, (count) => show(`${database.name}: ${counted(count, 'record')} read`));
+  try {
+    for (let isFirst = true; ; isFirst = false) {
+      const report = await refresher.run({ ...options, onProgress });
+      if (report) return report;
+      if (isFirst) console.error(`${database.name}: waiting for another refresh to end.`);
+      await sleep(LOCK_RETRY_MS);
+    }
+  } finally {
+    show('');
+    await refresher.close();
   }
-  return report;
 }

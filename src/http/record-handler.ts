@@ -12,15 +12,16 @@ export async function sendRecord(
   const readAt = Date.now();
   let refusal: unknown = new SitemapperError('not-found', 'There is no public record at this address.');
   for (const { database, priref } of candidates) {
-    const page = await database.recordPage(priref).catch((error: unknown) => {
-      if (!hasCode(error, 'unavailable')) throw error;
-      refusal = error;
-    });
-    if (!page) continue;
-    if ('redirectTo' in page) return reply.header('cache-control', 'no-cache').redirect(page.redirectTo, 301);
-    if (isNotModified(request, page)) return setValidators(reply, page, readAt).code(304).send();
-    const { body, contentType } = await page.render();
-    return setValidators(reply, page, readAt).type(contentType).send(body);
+    const answer = await database
+      .recordPage(priref, (validators) => isNotModified(request, validators))
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'unavailable')) throw error;
+        refusal = error;
+      });
+    if (!answer) continue;
+    if (answer.kind === 'redirect') return reply.header('cache-control', 'no-cache').redirect(answer.to, 301);
+    setValidators(reply, answer.validators, readAt);
+    return answer.kind === 'unchanged' ? reply.code(304).send() : reply.type(answer.contentType).send(answer.body);
   }
   throw refusal;
 }

@@ -35,6 +35,12 @@ export function isTimeZone(name: string): boolean {
   return IANAZone.isValidZone(name);
 }
 
+/** Whether the zone is in the hour that its clocks go through twice, or just past it. */
+export function wasClockSetBack(timeZone: string | undefined, now: number): boolean {
+  const zone = timeZone === undefined ? undefined : IANAZone.create(timeZone);
+  return zone !== undefined && zone.offset(now - 75 * 60_000) > zone.offset(now);
+}
+
 /** Reads a source's modification times. An impossible one, before 1970 or after `now`, gives undefined. */
 export function createTimeReader(timeZone: string | undefined, now: number): (text: string) => SourceTime | undefined {
   const toUtc = timeZone === undefined ? undefined : createZoneConverter(timeZone);

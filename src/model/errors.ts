@@ -1,10 +1,12 @@
 export type ErrorCode =
   /** mapper.xml, a flag or a variable is wrong. */
   | 'settings'
-  /** A file or share cannot be read now; trying again may help. */
+  /** A file, share or server cannot be read now; trying again may help. */
   | 'unreachable'
   /** A file was read and is wrong; only a change to it can help. */
   | 'bad-input'
+  /** A server answered, with an error that may concern only this request. */
+  | 'refused'
   | 'catalogue'
   /** The last two are shown to the public, so their messages name no file. */
   | 'not-found'

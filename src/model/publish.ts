@@ -18,6 +18,10 @@ export interface FieldContent {
   doubts: (string | undefined)[];
 }
 
+export function fieldsOf({ require, exclude }: PublishRules): string[] {
+  return [...new Set([...require, ...exclude].map(({ field }) => field))];
+}
+
 /** Every Require holds and no Exclude does. A rule that cannot be judged withholds, whichever kind it is. */
 export function isPublic(rules: PublishRules, contentOf: (field: string) => FieldContent): boolean {
   return (

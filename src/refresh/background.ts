@@ -1,8 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf } from '../model/errors.js';
-import type { Report } from './report.js';
-import type { WorkerData } from './worker.js';
+import type { WorkerData, WorkerMessage } from './worker.js';
 
 export interface BackgroundRefresh {
   stop(): Promise<void>;
@@ -14,7 +13,10 @@ const STOP_MS = 5000;
 const HEAP_MB = 512;
 
 /** Refreshes a database in a worker thread until stopped, and replaces the worker if it dies. */
-export function refreshInBackground(workerData: WorkerData, onReport: (report: Report) => void): BackgroundRefresh {
+export function refreshInBackground(
+  workerData: WorkerData,
+  onMessage: (message: WorkerMessage) => void,
+): BackgroundRefresh {
   let worker: Worker;
   let exited: Promise<unknown>;
   let restart: NodeJS.Timeout | undefined;
@@ -28,9 +30,9 @@ export function refreshInBackground(workerData: WorkerData, onReport: (report: R
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
     exited = new Promise((resolve) => worker.once('exit', resolve));
-    worker.on('message', onReport);
+    worker.on('message', onMessage);
     worker.on('error', (error) => {
-      onReport({ notes: [], warnings: [], problems: [`Refresh broke off and will start again: ${messageOf(error)}`] });
+      onMessage({ notes: [], warnings: [], problems: [`Refresh broke off and will start again: ${messageOf(error)}`] });
       if (!isStopping) restart = setTimeout(start, RESTART_MS);
     });
   }

@@ -1,53 +1,61 @@
 import { ownContent } from '../adlib/fields.js';
 import type { AdlibRecord } from '../adlib/record.js';
+import type { Entry, Kept } from '../catalogue/entry.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
-import type { Entry } from '../catalogue/staging.js';
 import { createTimeReader } from '../model/dates.js';
 import { digestOf } from '../model/fingerprint.js';
-import { type FieldContent, isPublic } from '../model/publish.js';
+import { type FieldContent, fieldsOf, isPublic, type PublishRules } from '../model/publish.js';
 import { inRanges, type Range } from '../model/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
 
-export interface Tally {
-  numbered: number;
-  unnumbered: number;
-  /** In how many of the records within the ranges each rule's field was filled. */
-  filledIn: Record<string, number>;
+/** The mark of a record that Axiell's record rights withhold. */
+export const RESTRICTED = 'record rights';
+// Marks are the bits of one integer.
+const MAX_MARKS = 50;
+
+/** What the catalogue keeps count of: the restricted records, and those in which each rule's field is filled. */
+export function marksOf(publish: PublishRules): string[] {
+  return [RESTRICTED, ...fieldsOf(publish)].slice(0, MAX_MARKS);
 }
 
-/** Turns the records of one listing into catalogue entries, and keeps count of what it saw. */
+export function stampOf({ modification }: AdlibRecord): number {
+  return modification ? digestOf(modification) : 0;
+}
+
+/** Turns a record into its catalogue entry. */
 export function createJudge(
-  { publish, timeZone }: DatabaseSettings,
+  { publish, timeZone, source }: DatabaseSettings,
   { ranges, keepsXml, now }: { ranges: Range[]; keepsXml: boolean; now: number },
-): { tally: Tally; judge(records: AdlibRecord[]): Entry[] } {
+): (record: AdlibRecord, priref: number) => Entry | Kept {
   const readTime = createTimeReader(timeZone, now);
-  const fields = [...new Set([...publish.require, ...publish.exclude].map(({ field }) => field))];
-  const tally: Tally = { numbered: 0, unnumbered: 0, filledIn: Object.fromEntries(fields.map((field) => [field, 0])) };
+  const fields = fieldsOf(publish);
+  const markNames = marksOf(publish);
 
-  function passesRules({ element }: AdlibRecord): boolean {
-    const contents = new Map(fields.map((field) => [field, ownContent(element, field)]));
-    for (const [field, content] of contents) {
-      if (content.isFilled) tally.filledIn[field] = (tally.filledIn[field] ?? 0) + 1;
-    }
-    return isPublic(publish, (field) => contents.get(field) as FieldContent);
-  }
-
-  function toEntry(record: AdlibRecord, priref: number): Entry {
-    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE };
+  return (record, priref) => {
+    const stamp = stampOf(record);
+    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, marks: 0 };
+    if (record.isUnreadable) return { priref, status: 'kept' };
     const time = record.modification === undefined ? undefined : readTime(record.modification);
     const modified = time?.milliseconds;
-    if (record.isDeleted || !passesRules(record)) return { priref, status: WITHHELD, modified };
-    const content = { digest: digestOf(record.xml), lastmod: time?.lastmod, xml: keepsXml ? record.xml : undefined };
-    return { priref, status: PUBLIC, modified, content };
-  }
+    if (record.isDeleted) return { priref, status: WITHHELD, stamp, marks: 0, modified };
 
-  return {
-    tally,
-    judge(records) {
-      const entries = records.flatMap((record) => (record.priref === undefined ? [] : toEntry(record, record.priref)));
-      tally.numbered += entries.length;
-      tally.unnumbered += records.length - entries.length;
-      return entries;
-    },
+    const contents = new Map(fields.map((field) => [field, ownContent(record.element, field)]));
+    const isMarked = (name: string): boolean | undefined =>
+      name === RESTRICTED ? record.isRestricted : contents.get(name)?.isFilled;
+    const marks = markNames.reduce((sum, name, bit) => (isMarked(name) ? sum + 2 ** bit : sum), 0);
+    if (record.isRestricted || !isPublic(publish, (field) => contents.get(field) as FieldContent)) {
+      return { priref, status: WITHHELD, stamp, marks, modified };
+    }
+    // A live source's listing has only a few fields, so there it is the date that tells of a change.
+    const digest = isFetchedLive(source) ? stamp : digestOf(record.xml);
+    return {
+      priref,
+      status: PUBLIC,
+      stamp,
+      marks,
+      modified,
+      content: { digest, lastmod: time?.lastmod, xml: keepsXml ? record.xml : undefined },
+    };
   };
 }

@@ -1,11 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { FormatError } from '../adlib/format-error.js';
-import { type Inf, parseInf } from '../adlib/inf.js';
-import { SitemapperError } from '../model/errors.js';
-import { type Dataset, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
+import { messageOf, SitemapperError } from '../model/errors.js';
+import { covers, type Dataset, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
 import { grouped, suggest } from '../model/wording.js';
-import { findFile, unreachable } from '../settings/find-file.js';
 import type { DatabaseSettings } from '../settings/settings.js';
+import { readInf } from '../sources/inf-file.js';
 
 export interface PublishedRanges {
   ranges: Range[];
@@ -17,7 +14,8 @@ const BY_HAND = 'give the ranges by hand: <Dataset name="intern" lower="1" upper
 
 /** The record numbers that a database publishes: from its `Dataset` settings, else from its .inf. */
 export async function readRanges({ location, datasets: byHand }: DatabaseSettings): Promise<PublishedRanges> {
-  const inf = location && byHand.length === 0 ? await readInf(location.path) : undefined;
+  const inf =
+    location && byHand.length === 0 ? await readInf(location.path, `Restore the file, or ${BY_HAND}`) : undefined;
   const datasets = inf?.datasets ?? byHand;
   const wanted = location?.dataset;
   const chosen = datasets.filter(({ name }) => wanted === undefined || name === wanted);
@@ -43,14 +41,21 @@ export async function readRanges({ location, datasets: byHand }: DatabaseSetting
   };
 }
 
-async function readInf(path: string): Promise<Inf> {
-  const file = await findFile(path);
-  try {
-    return parseInf(await readFile(file));
-  } catch (error) {
-    if (!(error instanceof FormatError)) throw unreachable(file, error);
-    throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}. Restore the file, or ${BY_HAND}`);
-  }
+/** An .inf that is unreachable or half-written must neither open every number nor keep a withdrawal from being seen. */
+export async function currentRanges(database: DatabaseSettings, known: Range[] | undefined): Promise<PublishedRanges> {
+  if (!known) return readRanges(database);
+  const asBefore = (reason: string): PublishedRanges => ({
+    ranges: known,
+    notes: [],
+    warnings: [`The ranges stay as they were. ${reason}`],
+  });
+  const found = await readRanges(database).catch((error: unknown) => asBefore(messageOf(error)));
+  const hasLostDatasets = found.ranges[0] === EVERY_NUMBER && !covers(known, found.ranges);
+  return hasLostDatasets
+    ? asBefore(
+        `${database.location?.path} no longer has any dataset. If that is right, run sitemapper refresh --accept.`,
+      )
+    : found;
 }
 
 function describe(datasets: Dataset[]): string {

@@ -1,37 +1,18 @@
 import { catalogueFile } from '../catalogue/schema.js';
-import type { Staging } from '../catalogue/staging.js';
-import type { LoadSummary, Presentation } from '../catalogue/state.js';
 import { CatalogueWriter } from '../catalogue/writer.js';
-import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { messageOf, SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
-import { covers, type Range } from '../model/ranges.js';
-import type { DatabaseSettings } from '../settings/settings.js';
+import { covers } from '../model/ranges.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { createSource } from '../sources/create-source.js';
-import type { Listing } from '../sources/source.js';
-import { createJudge } from './judge.js';
-import { type PublishedRanges, readRanges } from './ranges.js';
+import type { Source } from '../sources/source.js';
+import { fromExport } from './from-export.js';
+import { fromHarvest } from './from-harvest.js';
+import { fromQuery } from './query/from-query.js';
+import { currentRanges } from './ranges.js';
 import { type Report, reportOn } from './report.js';
-import { guardAgainstMassLoss, guardAgainstVanishedFields } from './safeguards.js';
+import { type RefreshOptions, Run } from './run.js';
 import { presentationOf, selectionOf } from './selection.js';
-
-export interface RefreshOptions {
-  /** Read the source even if it looks unchanged. */
-  full?: boolean;
-  /** Let go of held records, and believe a vanished field. */
-  accept?: boolean;
-  /** For the command line, which does not know the flags of the server whose catalogue this is. */
-  keepPresentation?: boolean;
-  signal?: AbortSignal;
-}
-
-interface Plan {
-  version: string;
-  ranges: Range[];
-  presentation: Presentation;
-  /** What the safeguards compare with; absent where they do not apply. */
-  before?: LoadSummary;
-  signal?: AbortSignal;
-}
 
 /** Keeps one database's catalogue equal to its source. */
 export class Refresher {
@@ -39,15 +20,14 @@ export class Refresher {
   private readonly selection: string;
   /** The one selection other than ours that we may replace: that of the catalogue which we found at the start. */
   private inherited?: { selection?: string };
-  /** A damaged export of gigabytes is not read again until it changes. */
-  private refused?: { version: string; error: unknown };
+  private reading?: { source: Source; read(run: Run): Promise<void> };
 
   constructor(
     private readonly database: DatabaseSettings,
-    stateDir: string,
+    private readonly service: Pick<Settings, 'stateDir' | 'pathMaps'>,
     private readonly now: () => number = Date.now,
   ) {
-    this.file = catalogueFile(stateDir, database.name);
+    this.file = catalogueFile(service.stateDir, database.name);
     this.selection = selectionOf(database);
   }
 
@@ -68,12 +48,15 @@ export class Refresher {
     }
   }
 
-  private async refresh(
-    writer: CatalogueWriter,
-    { full, accept, keepPresentation, signal }: RefreshOptions,
-  ): Promise<Report> {
+  /** Also breaks off what is being asked of the source. */
+  async close(): Promise<void> {
+    await this.reading?.source.close();
+  }
+
+  private async refresh(writer: CatalogueWriter, options: RefreshOptions): Promise<Report> {
+    const { database, selection, now } = this;
     const { state } = writer;
-    const own = state?.load.selection === this.selection ? state.load : undefined;
+    const own = state?.load.selection === selection ? state.load : undefined;
     this.inherited = own ? {} : (this.inherited ?? { selection: state?.load.selection });
     // Otherwise a server with the old rules would undo `sitemapper refresh` with the new ones, and publish again.
     if (state && !own && state.load.selection !== this.inherited.selection) {
@@ -83,79 +66,32 @@ export class Refresher {
       );
     }
 
-    const presentation = (keepPresentation && state?.presentation) || presentationOf(this.database);
+    const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);
     if (state && fingerprint(state.presentation) !== fingerprint(presentation)) writer.present(state, presentation);
 
-    const { ranges, notes, warnings } = await this.rangesOr(state?.isOutdated ? undefined : own?.ranges);
-    if (own && !state?.isOutdated && !covers(ranges, own.ranges)) writer.markOutdated();
+    const { ranges, notes, warnings } = await currentRanges(
+      database,
+      state?.isOutdated || options.accept ? undefined : own?.ranges,
+    );
+    if (own && !covers(ranges, own.ranges)) writer.note({ isOutdated: true });
 
-    const listing = await createSource(this.database.source).look();
-    const version = fingerprint(listing.version, this.selection, ranges, this.database.timeZone, presentation.keepsXml);
-    let load = state?.load;
-    if (!load || load.version !== version || writer.state?.isOutdated || full || accept) {
-      load = await this.load(writer, listing, {
-        version,
-        ranges,
-        presentation,
-        before: accept ? undefined : load,
-        signal,
-      });
-    }
-    const report = reportOn(this.database, load);
-    return { ...report, notes: [...notes, ...report.notes], warnings: [...warnings, ...report.warnings] };
-  }
-
-  /** An .inf that is unreachable or half-written must not keep a withdrawal from being seen. */
-  private async rangesOr(known: Range[] | undefined): Promise<PublishedRanges> {
-    try {
-      return await readRanges(this.database);
-    } catch (error) {
-      if (!known) throw error;
-      return { ranges: known, notes: [], warnings: [`The ranges stay as they were. ${messageOf(error)}`] };
-    }
-  }
-
-  private async load(writer: CatalogueWriter, listing: Listing, plan: Plan): Promise<LoadSummary> {
-    if (this.refused?.version === plan.version) throw this.refused.error;
-    try {
-      const { load } = await writer.load(plan.ranges, plan.presentation, (staging) =>
-        this.stage(staging, listing, plan),
-      );
-      this.inherited = {};
-      return load;
-    } catch (error) {
-      if (hasCode(error, 'bad-input')) this.refused = { version: plan.version, error };
-      throw error;
-    }
-  }
-
-  private async stage(
-    staging: Staging,
-    listing: Listing,
-    { version, ranges, presentation, before, signal }: Plan,
-  ): Promise<LoadSummary> {
-    const { publish } = this.database;
-    const { keepsXml } = presentation;
-    const { judge, tally } = createJudge(this.database, { ranges, keepsXml, now: this.now() });
-    for await (const records of listing.records()) {
-      signal?.throwIfAborted();
-      staging.add(judge(records));
-    }
-    const repeated = tally.numbered - Object.values(staging.counts()).reduce((sum, count) => sum + count);
-
-    const rules = fingerprint(publish);
-    const vanishedFields = before ? guardAgainstVanishedFields(staging, publish.exclude, before, tally.filledIn) : [];
-    if (before) guardAgainstMassLoss(staging, before, before.rules !== rules);
-    const lastFilledIn = Object.fromEntries(vanishedFields.map((field) => [field, before?.filledIn[field] ?? 0]));
+    const run = new Run(writer, { database, selection, ranges, presentation, options, now });
+    this.reading ??= await this.open();
+    await this.reading.read(run);
+    this.inherited = {};
+    const report = reportOn(database, run.summary);
     return {
-      selection: this.selection,
-      rules,
-      version,
-      ranges,
-      hasXml: keepsXml,
-      counts: { ...staging.counts(), unnumbered: tally.unnumbered, repeated },
-      filledIn: { ...tally.filledIn, ...lastFilledIn },
-      vanishedFields,
+      ...report,
+      notes: [...notes, ...report.notes],
+      warnings: [...warnings, ...new Set(run.warnings), ...report.warnings],
     };
+  }
+
+  private async open(): Promise<NonNullable<Refresher['reading']>> {
+    const settings = this.database.source;
+    const source = await createSource(this.database, this.service.pathMaps);
+    if (source.kind === 'query') return { source, read: fromQuery(source) };
+    if (source.kind === 'harvest') return { source, read: fromHarvest(source) };
+    return { source, read: fromExport(source, settings.type === 'file' ? settings.access.maxAgeDays : undefined) };
   }
 }

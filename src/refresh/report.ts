@@ -1,6 +1,8 @@
 import type { LoadSummary } from '../catalogue/state.js';
+import type { Rule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
+import { marksOf, RESTRICTED } from './judge.js';
 
 /** How a database stands after a refresh, in words. */
 export interface Report {
@@ -10,48 +12,62 @@ export interface Report {
   problems: string[];
 }
 
-export function reportOn(
-  { name, publish }: DatabaseSettings,
-  { counts, filledIn, vanishedFields }: LoadSummary,
-): Report {
-  const accept = `If it is right, run: sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept`;
-  const total = counts.public + counts.withheld;
-  const isUnused = ({ field }: { field: string }): boolean => total > 0 && filledIn[field] === 0;
-  const when = (count: number, message: string): string[] => (count > 0 ? [message] : []);
+const NAMED_RECORDS = 10;
+
+export function reportOn({ name, publish }: DatabaseSettings, summary: LoadSummary | undefined): Report {
+  if (!summary) return { notes: [], warnings: [], problems: [] };
+  const { totals, skipped, vanishedFields } = summary;
+  const accept = `Check the source. If it is right, run: sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept`;
+  const marked = (mark: string): number | undefined => totals.marked[marksOf(publish).indexOf(mark)];
+  const unused = (rules: Rule[]): string[] =>
+    rules
+      .map(({ field }) => field)
+      .filter((field) => totals.public + totals.withheld > 0 && marked(field) === 0 && !vanishedFields.includes(field));
+  const about = (count: number | undefined, message: (records: string) => string): string[] =>
+    count ? [message(counted(count, 'record'))] : [];
+  const spelling = 'Check its spelling, and that the source gives it.';
+
   return {
     notes: [
-      `${grouped(counts.public)} public, ${grouped(counts.withheld)} withheld, ${grouped(counts.outOfRange)} outside the ranges.`,
+      `${grouped(totals.public)} public, ${grouped(totals.withheld)} withheld, ${grouped(totals.outOfRange)} outside the ranges.`,
+      ...about(
+        marked(RESTRICTED),
+        (records) =>
+          `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,
+      ),
     ],
     warnings: [
-      ...publish.require
-        .filter(isUnused)
-        .map(
-          ({ field }) =>
-            `No record has the required field ${field}, so none is public. Check its spelling, and that it is exported.`,
-        ),
-      ...publish.exclude
-        .filter(isUnused)
-        .map(
-          ({ field }) =>
-            `No record has the field ${field}, so its Exclude rule withholds nothing. Check its spelling, and that it is exported.`,
-        ),
-      ...when(
-        counts.unnumbered,
-        `${counted(counts.unnumbered, 'record')} without a record number cannot be published. Export the priref field for every record.`,
+      ...unused(publish.require).map(
+        (field) => `No record has the required field ${field}, so none is public. ${spelling}`,
       ),
-      ...when(
-        counts.repeated,
-        `${counted(counts.repeated, 'record')} repeated the number of another; the newer copy counts. If each file is a whole export, add pick="newest".`,
+      ...unused(publish.exclude).map(
+        (field) => `No record has the field ${field}, so its Exclude rule withholds nothing. ${spelling}`,
+      ),
+      ...about(
+        skipped.unnumbered,
+        (records) =>
+          `${records} without a record number cannot be published. Let the source give the priref of every record.`,
+      ),
+      ...about(
+        skipped.repeated,
+        (records) =>
+          `${records} repeated the number of another; the newer copy counts. If each file is a whole export, add pick="newest".`,
+      ),
+      ...about(
+        skipped.unreadable.length,
+        (records) =>
+          `${records} cannot be read, and will stay as before, or withheld if new: ${skipped.unreadable.slice(0, NAMED_RECORDS).join(', ')}. Mend them in the source.`,
       ),
     ],
     problems: [
-      ...when(
-        counts.held,
-        `Holding ${counted(counts.held, 'record')}: over half of the public ones would have been dropped at once. They stay in the sitemaps and their pages answer 503. Check the export. ${accept}`,
+      ...about(
+        totals.held,
+        (records) =>
+          `Holding ${records}: over half of the public ones would have been dropped at once. They stay in the sitemaps and their pages answer 503. ${accept}`,
       ),
       ...vanishedFields.map(
         (field) =>
-          `The Exclude field ${field} has vanished from every record, so what was withheld stays withheld, and so do new records. Check the export. ${accept}`,
+          `The Exclude field ${field} has vanished from every record, so what was withheld stays withheld, and so do new records. ${accept}`,
       ),
     ],
   };

@@ -1,32 +1,55 @@
+import type { Merge } from '../catalogue/merge.js';
 import { HELD, PUBLIC } from '../catalogue/schema.js';
-import type { Staging } from '../catalogue/staging.js';
 import type { LoadSummary } from '../catalogue/state.js';
-import type { Rule } from '../model/publish.js';
-
-// A changed export profile looks like a valid file. These are the two ways in which it shows.
+import type { PublishRules } from '../model/publish.js';
+import { covers, disjointRanges } from '../model/ranges.js';
+import { marksOf } from './judge.js';
 
 /** Up to this many records, a sweeping change is taken for a cataloguer's work. */
 const PLAUSIBLE_RECORDS = 100;
 
-/** The Exclude fields that were in many records and are now in none. While there are any, nothing new is published. */
-export function guardAgainstVanishedFields(
-  staging: Staging,
-  exclude: Rule[],
-  before: LoadSummary,
-  filledIn: Record<string, number>,
-): string[] {
-  const vanished = [...new Set(exclude.map(({ field }) => field))].filter(
-    (field) => filledIn[field] === 0 && (before.filledIn[field] ?? 0) > PLAUSIBLE_RECORDS,
-  );
-  if (vanished.length > 0) staging.withholdNewcomers();
-  return vanished;
-}
+type Guarded = Pick<LoadSummary, 'totals' | 'listedRanges' | 'commonFields' | 'vanishedFields'>;
 
-/** Holds the records that would be dropped if they are over half of the public ones, and those held before. */
-export function guardAgainstMassLoss(staging: Staging, before: LoadSummary, haveRulesChanged: boolean): void {
+/**
+ * A changed export profile looks like a valid file. This holds back the two changes by which it shows: an Exclude
+ * field that vanishes, and the loss of most records. Without a `before`, the load is believed.
+ */
+export function safeguard(
+  merge: Merge,
+  publish: PublishRules,
+  { selection, rules, ranges }: Pick<LoadSummary, 'selection' | 'rules' | 'ranges'>,
+  before: LoadSummary | undefined,
+): Guarded {
+  const marks = marksOf(publish);
+  const staged = merge.totals(marks.length);
+  const excluded = marks.filter((field) => publish.exclude.some((rule) => rule.field === field));
+  const countOf = (field: string): number => staged.marked[marks.indexOf(field)] ?? 0;
+  const isCommon = (field: string): boolean => countOf(field) > PLAUSIBLE_RECORDS;
+  if (!before)
+    return { totals: staged, listedRanges: ranges, commonFields: excluded.filter(isCommon), vanishedFields: [] };
+
+  const vanishedFields = excluded.filter((field) => before.commonFields.includes(field) && countOf(field) === 0);
+  if (vanishedFields.length > 0) merge.withholdNewcomers();
+
   // What a new rule withholds was meant to go, unless it leaves nothing, which is how a misspelt field looks.
-  const kind = haveRulesChanged && staging.counts().public > 0 ? 'missing' : 'any';
-  const losses = staging.countLosses(kind);
-  if (losses > PLAUSIBLE_RECORDS && losses > before.counts.public / 2) staging.hold(kind, PUBLIC);
-  if (before.counts.held > 0) staging.hold(kind, HELD);
+  const kind = before.rules !== rules && staged.public > 0 ? 'missing' : 'any';
+  // The same goes for what new settings put out of range. Ranges that shrink by themselves may be a damaged .inf.
+  const isShrunk = before.selection === selection && !covers(ranges, before.listedRanges);
+  const guardedRanges = isShrunk ? disjointRanges([...ranges, ...before.listedRanges]) : ranges;
+  const losses = merge.countLosses(kind, guardedRanges);
+  const isMassLoss = losses > PLAUSIBLE_RECORDS && losses > before.totals.public / 2;
+  if (before.totals.held > 0) merge.hold(kind, HELD, guardedRanges);
+  if (isMassLoss) merge.hold(kind, PUBLIC, guardedRanges);
+
+  const isInDoubt = isMassLoss || before.totals.held > 0 || vanishedFields.length > 0;
+  const totals = isInDoubt ? merge.totals(marks.length) : staged;
+  // A load that is in doubt must not make us forget what the records used to have.
+  const staysCommon = (field: string): boolean =>
+    before.commonFields.includes(field) && (totals.held > 0 || vanishedFields.includes(field));
+  return {
+    totals,
+    listedRanges: totals.held > 0 ? guardedRanges : ranges,
+    commonFields: excluded.filter((field) => isCommon(field) || staysCommon(field)),
+    vanishedFields,
+  };
 }

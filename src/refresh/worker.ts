@@ -1,27 +1,46 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { DatabaseSettings } from '../settings/settings.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { everyFew } from './progress.js';
 import { Refresher } from './refresher.js';
+import type { Report } from './report.js';
 
 // The thread that refreshes one database, so that no load keeps a request waiting. Any message stops it.
 
 export interface WorkerData {
   database: DatabaseSettings;
-  stateDir: string;
+  service: Pick<Settings, 'stateDir' | 'pathMaps'>;
 }
 
-const RETRY_SECONDS = 30;
-const BUSY_SECONDS = 1;
+/** A report, or how many records a long refresh has read. */
+export type WorkerMessage = Report | number;
 
-const { database, stateDir }: WorkerData = workerData;
-const refresher = new Refresher(database, stateDir);
+const RETRY_MS = 30_000;
+const BUSY_MS = 1000;
+const PROGRESS_MS = 15_000;
+
+const { database, service }: WorkerData = workerData;
+const refresher = new Refresher(database, service);
+const intervalMs = database.refreshSeconds * 1000;
+const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
 const stop = new AbortController();
 const { signal } = stop;
-parentPort?.once('message', () => stop.abort());
+parentPort?.once('message', () => {
+  stop.abort();
+  refresher.close();
+});
 
 while (!signal.aborted) {
-  const report = await refresher.run({ signal });
-  if (report && !signal.aborted) parentPort?.postMessage(report);
-  const atMost = !report ? BUSY_SECONDS : report.problems.length > 0 ? RETRY_SECONDS : Infinity;
-  await sleep(Math.min(database.refreshSeconds, atMost) * 1000, undefined, { signal }).catch(() => {});
+  const startedAt = performance.now();
+  const report = await refresher.run({
+    signal,
+    sweepMilliseconds: intervalMs / 2,
+    onProgress: everyFew(PROGRESS_MS, send),
+  });
+  if (report && !signal.aborted) send(report);
+  // The interval runs from start to start, but a slow source always gets some rest.
+  const restMs = Math.max(intervalMs / 4, intervalMs - (performance.now() - startedAt));
+  const atMost = !report ? BUSY_MS : report.problems.length > 0 ? RETRY_MS : Infinity;
+  await sleep(Math.min(restMs, atMost), undefined, { signal }).catch(() => {});
 }
+await refresher.close();

@@ -1,4 +1,5 @@
 import type { Editions } from '../catalogue/editions.js';
+import { Fetches } from '../catalogue/fetches.js';
 import { CatalogueReader } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
@@ -8,13 +9,18 @@ import { type Spelling, urlSetLink } from '../model/links.js';
 import { type Log, onlyNews } from '../model/log.js';
 import type { Validators } from '../model/validators.js';
 import { VERSION } from '../model/version.js';
-import { describeRecordPage, type PageContext } from '../pages/record-page.js';
+import { counted } from '../model/wording.js';
+import { LiveRecords } from '../pages/live-records.js';
+import { answerRecord, type PageContext } from '../pages/record-page.js';
 import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
 import type { Listable, Sitemap } from '../sitemaps/sitemap.js';
 import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { describeUrlSet } from '../sitemaps/url-set.js';
+import { createSource } from '../sources/create-source.js';
+import type { QuerySource } from '../sources/source.js';
 
 export interface DatabaseContext {
   service: Settings;
@@ -27,6 +33,7 @@ export interface DatabaseContext {
 export class Database {
   private readonly edition: Validators;
   private readonly fits: (state: CatalogueState) => boolean;
+  private readonly live?: LiveRecords;
   private catalogue?: CatalogueReader;
   private refresh?: BackgroundRefresh;
 
@@ -41,6 +48,14 @@ export class Database {
       settings: fingerprint(context.service.publicUrl, context.service.pathMaps, name, deepLink, styleSheetName),
     });
     this.fits = createFitTest(settings);
+    if (!isFetchedLive(settings.source)) return;
+    this.live = new LiveRecords({
+      openSource: () => createSource(settings, context.service.pathMaps) as Promise<QuerySource>,
+      publish: settings.publish,
+      fetches: new Fetches(catalogueFile(context.service.stateDir, name)),
+      onOutcome: onlyNews((line) => context.log.warn(`${name}: ${line}`)),
+      now: Date.now,
+    });
   }
 
   /** Resolves when the first refresh has ended, well or not. */
@@ -50,7 +65,12 @@ export class Database {
       onlyNews((line) => log[level](`${this.settings.name}: ${line}`));
     const [note, warn, complain] = [logger('info'), logger('warn'), logger('error')];
     return new Promise((resolve) => {
-      this.refresh = refreshInBackground({ database: this.settings, stateDir: service.stateDir }, (report) => {
+      const { stateDir, pathMaps } = service;
+      this.refresh = refreshInBackground({ database: this.settings, service: { stateDir, pathMaps } }, (report) => {
+        if (typeof report === 'number') {
+          log.info(`${this.settings.name}: ${counted(report, 'record')} read so far.`);
+          return;
+        }
         if (this.catalogue?.isOrphaned) this.closeCatalogue();
         note(report.notes);
         warn(report.warnings);
@@ -62,7 +82,7 @@ export class Database {
 
   get isReady(): boolean {
     const state = this.tryOpen()?.snapshot.state;
-    return state !== undefined && (state.load.hasXml || !this.context.pages);
+    return state !== undefined && (state.load.hasXml || !state.presentation.keepsXml);
   }
 
   /** Throws unless there is a catalogue that was built under today's settings. */
@@ -85,17 +105,18 @@ export class Database {
     return describeUrlSet(this.open(), start);
   }
 
-  recordPage(priref: number): ReturnType<typeof describeRecordPage> {
-    const { settings, edition, context } = this;
+  recordPage(priref: number, hasAlready: (validators: Validators) => boolean): ReturnType<typeof answerRecord> {
+    const { settings, edition, live, context } = this;
     const openCatalogue = (): CatalogueReader => this.open().catalogue;
-    return describeRecordPage(
-      { settings, edition, publicUrl: context.service.publicUrl, pages: context.pages, openCatalogue },
+    return answerRecord(
+      { settings, edition, live, publicUrl: context.service.publicUrl, pages: context.pages, openCatalogue },
       priref,
+      hasAlready,
     );
   }
 
   async close(): Promise<void> {
-    await this.refresh?.stop();
+    await Promise.all([this.refresh?.stop(), this.live?.close()]);
     this.closeCatalogue();
   }
 

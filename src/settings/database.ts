@@ -6,16 +6,11 @@ import type { Dataset } from '../model/ranges.js';
 import { readDeepLink } from './deep-link.js';
 import { childOf, childrenOf, type Element } from './document.js';
 import { readPublishRules } from './publish-rules.js';
-import type { DatabaseSettings, SourceSettings, StyleSheetSettings } from './settings.js';
+import type { DatabaseSettings, StyleSheetSettings } from './settings.js';
+import { readSource } from './source.js';
+import { isFetchedLive, type SourceSettings } from './source-settings.js';
 import type { Values } from './values.js';
 
-const SOURCE_ATTRIBUTES = {
-  file: ['path', 'pick'],
-  webapi: ['url', 'database', 'search'],
-  oai: ['url', 'set', 'prefix'],
-  sql: ['url', 'table'],
-};
-const SOURCE_TYPES = ['file', 'webapi', 'oai', 'sql'] as const;
 const MAX_REFRESH_SECONDS = 7 * 86_400;
 
 /** Reads one `DatabaseLocation`. Where a value is wrong it is reported, and the result is not to be used. */
@@ -34,15 +29,17 @@ export function readDatabase(
   if (!child('Location')?.text.trim() && !child('Source')) {
     values.problems.error(element, 'has neither <Location> nor <Source>. Add <Source type="file" path="export.xml"/>.');
   }
+  const location = readLocation(child('Location'), values);
+  const source = readSource(child('Source'), location !== undefined, values);
   return {
     name,
     deepLink,
     isDeepLinkOurs,
-    location: readLocation(child('Location'), values),
+    location,
     datasets: childrenOf(element, 'Dataset').flatMap((dataset) => readDataset(dataset, values) ?? []),
-    source: readSource(child('Source'), values),
+    source,
     publish: readPublishRules(child('Publish'), values),
-    styleSheet: readStyleSheet(child('StyleSheet'), values) ?? (isDeepLinkOurs ? { builtin: 'page' } : undefined),
+    styleSheet: choosePages(element, source, isDeepLinkOurs, values),
     robotsFile: values.localPath(child('RobotsFile')),
     timeZone: values.timeZone(child('TimeZone')) ?? shared.timeZone,
     announce: values.boolean(child('Announce')) ?? true,
@@ -77,23 +74,23 @@ function readDataset(element: Element, values: Values): Dataset | undefined {
   return { name: values.text(element.attributes.name) ?? `${lower}-${upper}`, lower, upper };
 }
 
-function readSource(element: Element | undefined, values: Values): SourceSettings {
-  const type = element && values.choice(values.required(element, 'type', 'file'), SOURCE_TYPES);
-  // Without a Source, the records are in the SQL Server that the .inf names.
-  if (!element || !type) return { type: 'sql' };
-
-  const allowed = SOURCE_ATTRIBUTES[type];
-  for (const [name, value] of Object.entries(element.attributes)) {
-    if (value && name !== 'type' && !allowed.includes(name)) {
-      values.problems.error(value, `does not apply to type="${type}", which takes ${allowed.join(', ')}. Remove it.`);
-    }
-  }
-  if (type !== 'file') return { type };
-  return {
-    type,
-    path: values.path(values.required(element, 'path', 'export.xml')) ?? '',
-    pick: values.choice(element.attributes.pick, ['all', 'newest'] as const) ?? 'all',
-  };
+/** A live source may hold unpublished records, so our own page shows none until someone has said which are public. */
+function choosePages(
+  database: Element,
+  source: SourceSettings,
+  isDeepLinkOurs: boolean,
+  values: Values,
+): StyleSheetSettings | undefined {
+  const chosen =
+    readStyleSheet(childOf(database, 'StyleSheet'), values) ?? (isDeepLinkOurs ? { builtin: 'page' } : undefined);
+  const hasSelection =
+    childOf(database, 'Publish') !== undefined || (source.type === 'webapi' && source.search !== undefined);
+  if (!chosen || 'path' in chosen || hasSelection || !isFetchedLive(source)) return chosen;
+  values.problems.warn(
+    database,
+    'gets no built-in page, because nothing says which of its records are public. Add <Publish> with a rule, or <Publish all="true"/>.',
+  );
+  return undefined;
 }
 
 function readStyleSheet(element: Element | undefined, values: Values): StyleSheetSettings | undefined {

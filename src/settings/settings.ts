@@ -2,6 +2,7 @@ import { type DeepLink, originOf } from '../model/links.js';
 import type { PublishRules } from '../model/publish.js';
 import type { Dataset } from '../model/ranges.js';
 import type { PathMap } from './paths.js';
+import type { SourceSettings } from './source-settings.js';
 
 /** mapper.xml, checked. Plain data with absolute paths, so that it can be handed to a worker. */
 export interface Settings {
@@ -36,14 +37,6 @@ export interface DatabaseSettings {
   announce: boolean;
   refreshSeconds: number;
   pageSize: number;
-}
-
-export type SourceSettings = FileSourceSettings | { type: 'webapi' | 'oai' | 'sql' };
-
-export interface FileSourceSettings {
-  type: 'file';
-  path: string;
-  pick: 'all' | 'newest';
 }
 
 export type StyleSheetSettings = { builtin: 'page' } | (Placed & { path: string });

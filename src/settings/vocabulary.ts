@@ -10,6 +10,29 @@ export interface Shape {
 
 export const ROOT = 'SiteMapParameters';
 
+const HTTP_ATTRIBUTES = [
+  'url',
+  'user',
+  'password',
+  'auth',
+  'token',
+  'tokenHeader',
+  'tokenUrl',
+  'clientId',
+  'clientSecret',
+  'scope',
+  'ca',
+  'timeout',
+  'retries',
+];
+
+export const SOURCE_ATTRIBUTES = {
+  file: ['path', 'pick', 'number', 'occurrences', 'encoding', 'maxAge'],
+  webapi: ['database', 'search', 'dates', ...HTTP_ATTRIBUTES],
+  oai: ['set', 'prefix', ...HTTP_ATTRIBUTES],
+  sql: ['url', 'table', 'number', 'date', 'rights', 'user', 'password', 'tls', 'ca', 'timeout'],
+};
+
 const TEXT: Shape = { hasText: true };
 const RULE: Shape = { attributes: ['field', 'equals'], repeats: true };
 const DEEP_LINK: Shape = { hasText: true, attributes: ['lang'], repeats: true };
@@ -64,7 +87,7 @@ export const VOCABULARY: Record<string, Shape> = {
   Location: TEXT,
   StyleSheet: TEXT,
   Dataset: { attributes: ['name', 'lower', 'upper'], repeats: true },
-  Source: { attributes: ['type', 'path', 'pick', 'url', 'database', 'search', 'set', 'prefix', 'table'] },
+  Source: { attributes: ['type', ...new Set(Object.values(SOURCE_ATTRIBUTES).flat())] },
   Publish: { attributes: ['all'], children: ['Require', 'Exclude'] },
   Require: RULE,
   Exclude: RULE,

@@ -12,7 +12,7 @@ const SLICE = 5000;
 
 export function describeUrlSet(database: Listable, start: number): Sitemap {
   const { catalogue, snapshot, edition } = database;
-  const found = windowAt(snapshot.urlSets, snapshot.state.load.ranges, start);
+  const found = windowAt(snapshot.urlSets, snapshot.state.load.listedRanges, start);
   const isWhole = found?.from === found?.window.first;
   const entries =
     found && (isWhole ? found.window.count : catalogue.listed.countBetween(found.from, found.window.last));

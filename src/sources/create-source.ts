@@ -1,14 +1,27 @@
-import { SitemapperError } from '../model/errors.js';
-import type { SourceSettings } from '../settings/settings.js';
-import { createFileSource } from './file-source.js';
+import { fieldsOf } from '../model/publish.js';
+import type { PathMap } from '../settings/paths.js';
+import type { DatabaseSettings } from '../settings/settings.js';
 import type { Source } from './source.js';
 
-const LIVE_SOURCES = { sql: 'SQL databases', webapi: 'the Axiell WebAPI', oai: 'OAI-PMH' };
-
-export function createSource(settings: SourceSettings): Source {
-  if (settings.type === 'file') return createFileSource(settings);
-  throw new SitemapperError(
-    'unreachable',
-    `This version does not read ${LIVE_SOURCES[settings.type]}. Export the records as Adlib XML and add <Source type="file" path="export.xml"/>.`,
-  );
+/** Adapters are loaded when needed, so that nobody waits for a database driver that they do not use. */
+export async function createSource(database: DatabaseSettings, pathMaps: PathMap[]): Promise<Source> {
+  const { source, location, datasets, publish } = database;
+  const ruleFields = fieldsOf(publish);
+  switch (source.type) {
+    case 'file': {
+      // Ranges by hand are the way round an .inf that cannot be read.
+      const infPath = datasets.length === 0 ? location?.path : undefined;
+      return (await import('./files/file-source.js')).createFileSource(source, { infPath, ruleFields });
+    }
+    case 'webapi':
+      return new (await import('./webapi/webapi-source.js')).WebApiSource(source, ruleFields);
+    case 'oai':
+      return new (await import('./oai/oai-source.js')).OaiSource(source);
+    case 'sql':
+      return new (await import('./sql/sql-source.js')).SqlSource(source, {
+        infPath: location?.path,
+        pathMaps,
+        ruleFields,
+      });
+  }
 }

@@ -1,14 +1,62 @@
 import type { AdlibRecord } from '../adlib/record.js';
+import type { Range } from '../model/ranges.js';
 
-/** Where a database's records come from. */
-export interface Source {
-  /** A cheap look at what the source holds now. */
+/** Where a database's records come from. The kinds differ in what they can be asked. */
+export type Source = ExportSource | HarvestSource | QuerySource;
+
+/** Files, which can only be read whole. */
+export interface ExportSource {
+  kind: 'export';
+  /** A cheap look at what it holds now. */
   look(): Promise<Listing>;
+  close(): Promise<void>;
 }
 
 export interface Listing {
   /** The same for as long as the records are, so that an unchanged source is not read again. */
   version: string;
+  writtenAt: number;
   /** Every record, in batches and in any order. If it ends without throwing, the listing was whole. */
   records(): AsyncIterable<AdlibRecord[]>;
+}
+
+/** A repository, which lists whole records, all of them or those that changed. */
+export interface HarvestSource {
+  kind: 'harvest';
+  /** In seconds: the smallest difference in time that it can tell. */
+  granularity(): Promise<number>;
+  /** `from` is in seconds since 1970. A record can come twice, or be skipped if others go meanwhile. */
+  harvest(from?: number): AsyncIterable<HarvestPage>;
+  close(): Promise<void>;
+}
+
+export interface HarvestPage {
+  records: AdlibRecord[];
+  /** By the repository's clock, in seconds since 1970. */
+  answeredAt: number;
+  /** How many records the whole harvest should give, where the repository says. */
+  expected?: number;
+}
+
+/**
+ * A database, which can be counted and searched. Its listings have only numbers, dates and the rules' fields.
+ * Times are seconds on the database's own wall clock, written as if that were UTC.
+ */
+export interface QuerySource {
+  kind: 'query';
+  /** What it can compare modification times by. */
+  dates: 'seconds' | 'days' | 'none';
+  /** A field that is absent from a listing may yet be in the record. */
+  mayOmitFields: boolean;
+  /** Changes when the same records would be judged differently. */
+  version(): Promise<string>;
+  countIn(range: Range): Promise<number>;
+  countSince(time: number): Promise<number>;
+  /** Parts that follow each other and together make up the range. Each is whole: what it lacks is not there. */
+  listIn(range: Range): AsyncIterable<{ range: Range; records: AdlibRecord[] }>;
+  /** The records are left out if there are more than `atMost`, or if some may have been missed. */
+  listSince(time: number, atMost: number): Promise<{ count: number; records?: AdlibRecord[] }>;
+  /** Undefined if the source's search no longer finds it. */
+  fetch(priref: number, fields: 'rules' | 'all'): Promise<AdlibRecord | undefined>;
+  close(): Promise<void>;
 }

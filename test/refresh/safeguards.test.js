@@ -1,6 +1,7 @@
 import t from 'tap';
 import { makeCatalogue } from '../support/catalogue.js';
 import { record, span } from '../support/files.js';
+import { infWith } from '../support/inf-writer.js';
 
 const having = (numbers, fields) => numbers.map((priref) => record(priref, fields));
 
@@ -83,4 +84,29 @@ t.test('a field that goes from 100 records, or comes back, is believed', async (
   await catalogue.load(span(1, 101));
   t.strictSame((await catalogue.load([1, ...having(span(2, 101), '<secret>x</secret>')])).problems, []);
   t.strictSame(catalogue.listed(), [1]);
+});
+
+t.test('a partial export does not make the safeguard forget the Exclude field', async (t) => {
+  const catalogue = makeCatalogue(t, '<Publish><Exclude field="secret"/></Publish>');
+  await catalogue.load([...having(span(1, 150), '<secret>x</secret>'), ...span(151, 400)]);
+  await catalogue.load([...having([1], '<secret>x</secret>'), 151]);
+  await catalogue.load(span(1, 400));
+  t.strictSame(catalogue.listed(), span(151, 400));
+});
+
+t.test('an .inf that loses its datasets neither drops most records nor opens every number', async (t) => {
+  const catalogue = makeCatalogue(t, '<Location>collect</Location>', {
+    'collect.inf': infWith({ a: [1, 5], b: [6, 300] }),
+  });
+  await catalogue.load(span(1, 301));
+  catalogue.write('collect.inf', infWith({}));
+  t.match((await catalogue.refresh()).warnings, [/no longer has any dataset/]);
+  catalogue.write('collect.inf', infWith({ a: [1, 5] }));
+  await catalogue.refresh();
+  await catalogue.load(span(1, 302));
+  const listedInUrlSets = () => catalogue.inspect((reader) => reader.snapshot().urlSets.map(({ count }) => count));
+  t.strictSame(listedInUrlSets(), [5, 295]);
+  t.equal(catalogue.counts().held, 295);
+  await catalogue.refresh({ accept: true });
+  t.strictSame(listedInUrlSets(), [5]);
 });

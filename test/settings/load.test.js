@@ -202,3 +202,31 @@ t.test('a setting that has no effect, and a link that looks unfinished, are warn
   );
   t.match(warnings, [/<Browse> has no effect/, /record 7 is at https:\/\/a\.example\/details7/]);
 });
+
+t.test('a live source is checked, and its secrets are kept apart from what it selects', async (t) => {
+  const errorsIn = async (source) => (await errorsOf(t, mapperXml([`<Name>a</Name>${source}`]))).join('\n');
+  t.match(await errorsIn('<Source type="webapi" url="api.example"/>'), /must be a full URL.*\n.*has no database/);
+  t.match(
+    await errorsIn('<Source type="oai" url="http://a.example" user="a" token="b"/>'),
+    /more than one way to log in/,
+  );
+  t.match(
+    await errorsIn('<Source type="oai" url="http://a.example" clientId="a"/>'),
+    /has no tokenUrl.*\n.*has no clientSecret/,
+  );
+  t.match(await errorsIn('<Source type="oai" url="http://a.example" search="all"/>'), /does not apply to type="oai"/);
+  t.match(
+    await errorsIn('<Source type="sql" url="mysql://me:hunter2@host/db" date="changed"/>'),
+    /^(?!.*hunter2).*not usable.*has no number.*has no table/s,
+  );
+
+  const { database, warnings } = await load(
+    t,
+    mapperXml(['<Name>a</Name><Source type="webapi" url="https://me:p%40ss@a.example/x" database="c" search="all"/>']),
+  );
+  t.hasStrict(database, {
+    source: { url: 'https://a.example/x', access: { login: { kind: 'basic', password: 'p@ss' } } },
+    styleSheet: undefined,
+  });
+  t.match(warnings, [/gets no built-in page.*<Publish all="true"\/>/]);
+});

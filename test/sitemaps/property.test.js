@@ -7,8 +7,8 @@ import { describeUrlSet } from '#dist/sitemaps/url-set.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { record } from '../support/files.js';
 import { numbersOf } from '../support/sitemaps.js';
+import { SEED } from '../support/source-suite.js';
 
-const SEED = Number(process.env.SEED ?? 20_240_611);
 const HIGHEST = 120;
 
 const number = fc.integer({ min: 1, max: HIGHEST });

@@ -2,10 +2,10 @@ import { utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { createFileSource } from '#dist/sources/file-source.js';
+import { createFileSource } from '#dist/sources/files/file-source.js';
 import { exportXml, makeFolder, span } from '../support/files.js';
 
-const look = (path, pick = 'all') => createFileSource({ type: 'file', path, pick }).look();
+const look = (path, pick = 'all') => createFileSource({ type: 'file', path, pick }, { ruleFields: [] }).look();
 
 async function numbersIn(listing) {
   const numbers = [];
@@ -55,12 +55,14 @@ t.test('what cannot be read whole is refused by name', async (t) => {
   const { at } = makeFolder(t, {
     'cut.xml.gz': gzipSync(exportXml(span(1, 500))).subarray(0, -4),
     'empty.xml': '',
+    'hole.xml': exportXml([1, '\0'.repeat(512), 3]),
     'bare.xml': exportXml(['<record><title>Chair</title></record>']),
     'unmounted/readme.txt': '',
   });
   await t.rejects(numbersIn(look(at('cut.xml.gz'))), { code: 'bad-input', message: /cut\.xml\.gz is not a whole/ });
   await t.rejects(numbersIn(look(at('empty.xml'))), { code: 'bad-input', message: /it is empty/ });
   await t.rejects(numbersIn(look(at('bare.xml'))), { code: 'bad-input', message: /with the priref field/ });
+  await t.rejects(numbersIn(look(at('hole.xml'))), /has not been written/);
   await t.rejects(look(at('unmounted')), { code: 'unreachable', message: /holds no \.xml/ });
   await t.rejects(look(at('gone.xml')), { code: 'unreachable', message: /does not exist/ });
 });

@@ -16,6 +16,8 @@ export function makeCatalogue(t, more = '', extraFiles = {}) {
   const file = catalogueFile(files.at('.sitemapper'), 'collect');
   const configure = (inside, source) => files.write('mapper.xml', mapperXml([databaseXml(inside, 'collect', source)]));
   configure(more);
+  // For a database whose `Source` is part of `inside`.
+  const connect = (inside) => files.write('mapper.xml', mapperXml([`<Name>collect</Name>${inside}`]));
 
   function read(ask) {
     const reader = CatalogueReader.tryOpen(file);
@@ -27,17 +29,24 @@ export function makeCatalogue(t, more = '', extraFiles = {}) {
   }
 
   async function newRefresher() {
-    const { databases, stateDir } = await settingsIn(files);
-    return new Refresher(databases[0], stateDir, () => clock.now);
+    const settings = await settingsIn(files);
+    const refresher = new Refresher(settings.databases[0], settings, () => clock.now);
+    t.teardown(() => refresher.close());
+    return refresher;
   }
 
-  const refresh = async (options) => (await newRefresher()).run(options);
+  async function refresh(options) {
+    const refresher = await newRefresher();
+    return refresher.run(options).finally(() => refresher.close());
+  }
+
   const columns = () => read(({ listed }) => listed.columnsBetween(0, 2 ** 31).map((json) => JSON.parse(json)));
   return {
     ...files,
     file,
     clock,
     configure,
+    connect,
     newRefresher,
     refresh,
     inspect: read,
@@ -47,7 +56,7 @@ export function makeCatalogue(t, more = '', extraFiles = {}) {
     },
     listed: () => columns()[0],
     lastmods: () => columns()[1],
-    counts: () => read((reader) => reader.snapshot().state.load.counts),
+    counts: () => read((reader) => reader.snapshot().state.load.totals),
     /** Every byte that is stored, free pages and journal included. */
     storedBytes: () =>
       files

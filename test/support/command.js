@@ -5,7 +5,7 @@ import { until } from './waiting.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-function launch(args, { cwd, env } = {}) {
+export function launch(args, { cwd, env } = {}) {
   const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {

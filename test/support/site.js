@@ -20,7 +20,9 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
 
   async function refresh(options) {
     for (const database of service.settings.databases) {
-      await until(() => new Refresher(database, service.settings.stateDir).run(options));
+      const refresher = new Refresher(database, service.settings);
+      await until(() => refresher.run(options));
+      await refresher.close();
     }
   }
 

@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { SitemapperError } from '../model/errors.js';
-import { findFile, unreachable } from '../settings/find-file.js';
-import type { FileSourceSettings } from '../settings/settings.js';
+import { SitemapperError } from '../../model/errors.js';
+import { findFile, unreachable } from '../../settings/find-file.js';
+import type { FileSourceSettings } from '../../settings/source-settings.js';
 
 export interface ExportFile {
   path: string;
@@ -12,7 +12,7 @@ export interface ExportFile {
 }
 
 // Names that begin with a dot or a tilde are other programs' temporary files.
-const EXPORT_NAME = /^[^.~].*\.xml(\.gz)?$/i;
+const EXPORT_NAME = /^[^.~].*\.(xml|dat|csv|tsv)(\.gz)?$/i;
 
 /** The files that a source stands for, oldest first. */
 export async function listExportFiles(source: FileSourceSettings): Promise<ExportFile[]> {
@@ -22,7 +22,7 @@ export async function listExportFiles(source: FileSourceSettings): Promise<Expor
   });
   // An empty folder is what a share looks like while it is not mounted.
   if (files.length === 0) {
-    throw new SitemapperError('unreachable', `${found} holds no .xml or .xml.gz file. Put an Adlib XML export there.`);
+    throw new SitemapperError('unreachable', `${found} holds no .xml, .dat or .csv file. Put an export there.`);
   }
   files.sort((a, b) => a.modified - b.modified || (a.path < b.path ? -1 : 1));
   return source.pick === 'newest' ? files.slice(-1) : files;

@@ -1,0 +1,61 @@
+import { FormatError } from './format-error.js';
+
+export type TaggedRecord = { tag: string; value: string }[];
+
+const FIELD_LINE = /^(\S\S)(?: (.*))?$/s;
+const CONTINUATION = '   ';
+const MAX_RECORD_CHARACTERS = 16_000_000;
+
+export function looksTagged(head: string): boolean {
+  return FIELD_LINE.test(head.trimStart().split(/[\r\n]/, 1)[0] ?? '') && /^(%0 \d|\*\*\s*$)/m.test(head);
+}
+
+/** Streams the records of an Adlib tagged file (.dat). Real ones leave out the last `**`. */
+export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGenerator<TaggedRecord[]> {
+  let record: TaggedRecord = [];
+  let size = 0;
+  let lineNumber = 0;
+  let unfinished = '';
+
+  function read(line: string): TaggedRecord[] {
+    lineNumber++;
+    size += line.length;
+    const last = record.at(-1);
+    if (line.trimEnd() === '**') return finish();
+    if (line.trim() === '') return [];
+    if (line.startsWith(CONTINUATION) && last) {
+      last.value += `\n${line.slice(CONTINUATION.length)}`;
+      return [];
+    }
+    const [, tag, value = ''] = FIELD_LINE.exec(line) ?? [];
+    if (!tag) throw new FormatError(`line ${lineNumber} is neither a field, a continuation nor **`);
+    // Without this, one record's publish field could pass for the other's.
+    if (tag === '%0' && record.some((field) => field.tag === tag && field.value !== value)) {
+      throw new FormatError(`line ${lineNumber} begins a record, and the one before it has no **`);
+    }
+    record.push({ tag, value });
+    return [];
+  }
+
+  function finish(): TaggedRecord[] {
+    const finished = record;
+    record = [];
+    size = 0;
+    return finished.length > 0 ? [finished] : [];
+  }
+
+  for await (const text of texts) {
+    // A closing CR stays behind, because its LF may come with the next chunk.
+    const lines = (unfinished + text).split(/\r\n|\n|\r(?!$)/);
+    unfinished = lines.pop() ?? '';
+    yield lines.flatMap(read);
+    if (size + unfinished.length > MAX_RECORD_CHARACTERS)
+      throw new FormatError(`the record at line ${lineNumber} is over 16 MB long`);
+  }
+  // DOS programs end a file with Ctrl+Z.
+  const rest = unfinished.replace('\x1a', '');
+  if (rest.trim() !== '' && rest.trim() !== '**' && !rest.endsWith('\r')) {
+    throw new FormatError(`it ends in the middle of line ${lineNumber + 1}`);
+  }
+  yield [...read(rest.replace(/\r$/, '')), ...finish()];
+}

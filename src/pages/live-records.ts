@@ -1,0 +1,100 @@
+import pLimit from 'p-limit';
+import { ownContent } from '../adlib/fields.js';
+import type { AdlibRecord } from '../adlib/record.js';
+import type { Fetches } from '../catalogue/fetches.js';
+import { messageOf, SitemapperError } from '../model/errors.js';
+import { digestOf } from '../model/fingerprint.js';
+import { isPublic, type PublishRules } from '../model/publish.js';
+import type { QuerySource } from '../sources/source.js';
+
+/** A record's content as far as a page's validators go. */
+export interface Content {
+  digest: number;
+  changedAt: number;
+}
+
+const FETCHES_AT_ONCE = 3;
+const MAX_WAITING = 100;
+// A page also changes when a linked record does, which the source does not date.
+const FETCH_LIFE_MS = 86_400_000;
+
+/** Fetches the records of pages from a WebAPI or SQL source, a few at a time. */
+export class LiveRecords {
+  private readonly limit = pLimit(FETCHES_AT_ONCE);
+  private readonly fetching = new Map<number, Promise<AdlibRecord | undefined>>();
+  private source?: Promise<QuerySource>;
+
+  constructor(
+    private readonly context: {
+      openSource(): Promise<QuerySource>;
+      publish: PublishRules;
+      fetches: Fetches;
+      /** Hears why the last fetch failed, or that it did not. */
+      onOutcome(failures: string[]): void;
+      now(): number;
+    },
+  ) {}
+
+  /** The last fetch, if a 304 may rest on it. `changedAt` is when the catalogue last saw the record change. */
+  known(priref: number, changedAt: number): Content | undefined {
+    const last = this.context.fetches.last(priref);
+    return last && last.fetchedAt >= changedAt && this.context.now() - last.fetchedAt < FETCH_LIFE_MS
+      ? last
+      : undefined;
+  }
+
+  /** Undefined if the source's search or the rules no longer make it public. If the source fails, so does this. */
+  async fetch(priref: number, changedAt: number): Promise<(Content & { xml: string }) | undefined> {
+    const { publish, fetches, now } = this.context;
+    const fetchedAt = now();
+    const record = await this.fetchOnce(priref);
+    if (
+      !record ||
+      record.isDeleted ||
+      record.isRestricted ||
+      !isPublic(publish, (field) => ownContent(record.element, field))
+    ) {
+      fetches.forget(priref, now());
+      return undefined;
+    }
+    const digest = digestOf(record.xml);
+    const last = fetches.last(priref);
+    // A change that the catalogue has dated since the last fetch needs no date of its own.
+    const isNews = last !== undefined && last.digest !== digest && last.fetchedAt >= changedAt;
+    const content = { digest, changedAt: isNews ? now() : (last?.changedAt ?? 0) };
+    const isSaved = fetches.save(priref, { ...content, fetchedAt });
+    return { xml: record.xml, digest, changedAt: isSaved ? content.changedAt : Infinity };
+  }
+
+  async close(): Promise<void> {
+    await (await this.source)?.close();
+    this.context.fetches.close();
+  }
+
+  /** Requests that come together share one fetch. */
+  private fetchOnce(priref: number): Promise<AdlibRecord | undefined> {
+    const running = this.fetching.get(priref);
+    if (running) return running;
+    if (this.limit.pendingCount >= MAX_WAITING) throw notNow();
+    const started = this.limit(() => this.ask(priref)).finally(() => this.fetching.delete(priref));
+    this.fetching.set(priref, started);
+    return started;
+  }
+
+  private async ask(priref: number): Promise<AdlibRecord | undefined> {
+    try {
+      this.source ??= this.context.openSource();
+      const record = await (await this.source).fetch(priref, 'all');
+      if (record?.isUnreadable) throw new Error(`Record ${priref} is corrupt in the source.`);
+      this.context.onOutcome([]);
+      return record;
+    } catch (error) {
+      this.context.onOutcome([`Pages cannot be fetched. ${messageOf(error)}`]);
+      throw notNow();
+    }
+  }
+}
+
+export function notNow(): SitemapperError {
+  return new SitemapperError('unavailable', 'This record cannot be shown just now. Please try again later.');
+}

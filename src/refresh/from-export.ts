@@ -1,0 +1,49 @@
+import { hasCode } from '../model/errors.js';
+import { counted } from '../model/wording.js';
+import type { ExportSource } from '../sources/source.js';
+import type { Run } from './run.js';
+
+const DAY_MS = 86_400_000;
+const REMEMBERED_EXPORTS = 10;
+// Until the rhythm of the exports is known.
+const DEFAULT_MAX_AGE_MS = 60 * DAY_MS;
+// Exports that are made on working days only must get through a long weekend.
+const LEAST_MAX_AGE_MS = 4 * DAY_MS;
+
+/** Loads an export whenever it has been replaced. */
+export function fromExport(source: ExportSource, maxAgeDays: number | undefined): (run: Run) => Promise<void> {
+  // A damaged export of gigabytes is not read again until it changes.
+  let refused: { version: string; error: unknown } | undefined;
+
+  return async (run) => {
+    const listing = await source.look();
+    if (!run.isLoadedFrom(listing.version)) {
+      if (refused?.version === run.version) throw refused.error;
+      await run
+        .load('everything', async (staging) => {
+          for await (const records of listing.records()) staging.add(run.judge(records));
+        })
+        .catch((error: unknown) => {
+          if (hasCode(error, 'bad-input')) refused = { version: run.version, error };
+          throw error;
+        });
+    }
+
+    const { selection, now } = run.plan;
+    const earlier = run.recall<number[]>(selection)?.filter((time) => time < listing.writtenAt) ?? [];
+    const history = [...earlier, listing.writtenAt].slice(-REMEMBERED_EXPORTS);
+    run.remember(history, selection);
+    const age = now() - listing.writtenAt;
+    if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(history) : maxAgeDays * DAY_MS)) {
+      run.warnings.push(
+        `The export has not been replaced for ${counted(Math.floor(age / DAY_MS), 'day')}, so later changes and withdrawals are not seen. Check the job that writes it, or set <Source maxAge="days">; 0 turns this off.`,
+      );
+    }
+  };
+}
+
+/** Twice the longest recent gap between exports. */
+function usualMaxAge(history: number[]): number {
+  const gaps = history.slice(1).map((time, at) => time - (history[at] ?? time));
+  return gaps.length < 3 ? DEFAULT_MAX_AGE_MS : Math.max(LEAST_MAX_AGE_MS, 2 * Math.max(...gaps));
+}

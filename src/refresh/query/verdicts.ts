@@ -1,0 +1,104 @@
+import { ownContent } from '../../adlib/fields.js';
+import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
+import type { Entry, Kept } from '../../catalogue/entry.js';
+import { hasCode } from '../../model/errors.js';
+import { fieldsOf } from '../../model/publish.js';
+import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
+import type { QuerySource } from '../../sources/source.js';
+import { stampOf } from '../judge.js';
+import type { Run } from '../run.js';
+
+const FETCHES_AT_ONCE = 4;
+// Looking for a field through the whole listing costs about a request for this many records.
+const RECORDS_A_REQUEST = 500;
+const FREE_FETCHES = 20;
+
+/**
+ * Judges listed records. A listing may leave out a field that the records have, so its silence counts only for a
+ * field that it has been seen to show. Until then, each record that is new or changed is fetched on its own.
+ */
+export class Verdicts {
+  private readonly unproven: Set<string>;
+  /** The fields that a single fetch had and its listing lacked. */
+  private readonly omitted = new Set<string>();
+  private fetchesLeft: number;
+
+  constructor(
+    private readonly source: QuerySource,
+    private readonly run: Run,
+    /** Whether a stored verdict holds for as long as the record's date does. */
+    private readonly trustsStored: boolean,
+  ) {
+    this.unproven = new Set(source.mayOmitFields ? fieldsOf(run.plan.database.publish) : []);
+    this.fetchesLeft = FREE_FETCHES + (run.summary?.totals.inSource ?? 0) / RECORDS_A_REQUEST;
+  }
+
+  async of(listed: AdlibRecord[]): Promise<(Entry | Kept)[]> {
+    this.learnFrom(listed);
+    const kept: Kept[] = [];
+    const judged: AdlibRecord[] = [];
+    const pending: AdlibRecord[] = [];
+    for (const record of listed) {
+      if (!this.isInDoubt(record)) judged.push(record);
+      else if (this.isAsStored(record)) kept.push({ priref: record.priref as number, status: 'kept' });
+      else pending.push(record);
+    }
+    while (pending.length > 0) {
+      const few = pending.splice(0, FETCHES_AT_ONCE);
+      if (this.fetchesLeft <= 0) await this.searchForProof();
+      const fetched = await Promise.all(few.map((record) => (this.isInDoubt(record) ? this.fetch(record) : record)));
+      judged.push(...fetched.filter((record) => record !== undefined));
+    }
+    return [...kept, ...this.run.judge(judged)];
+  }
+
+  private isInDoubt(record: AdlibRecord): boolean {
+    if (this.unproven.size === 0 || record.isUnreadable || record.isDeleted) return false;
+    return (
+      inRanges(this.run.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
+    );
+  }
+
+  private isAsStored(record: AdlibRecord): boolean {
+    return (
+      this.trustsStored && stampOf(record) !== 0 && this.run.stored.row(record.priref ?? 0)?.stamp === stampOf(record)
+    );
+  }
+
+  /** A listing of one record proves nothing, because that is what a single fetch is. */
+  private learnFrom(listed: AdlibRecord[]): void {
+    if (listed.length < 2) return;
+    for (const field of this.unproven) if (listed.some((record) => has(record, field))) this.unproven.delete(field);
+  }
+
+  /** A field that few records have may show up further on, which spares fetching all the others. */
+  private async searchForProof(): Promise<void> {
+    this.fetchesLeft = Infinity;
+    if (this.omitted.size > 0) return;
+    for await (const { records } of this.source.listIn(EVERY_NUMBER)) {
+      this.learnFrom(records);
+      if (this.unproven.size === 0) return;
+    }
+  }
+
+  private async fetch(listed: AdlibRecord): Promise<AdlibRecord | undefined> {
+    const priref = listed.priref as number;
+    this.fetchesLeft--;
+    const record = await this.source.fetch(priref, 'rules').catch((error: unknown) => {
+      if (hasCode(error, 'refused')) return unreadableRecord(priref);
+      throw error;
+    });
+    for (const field of this.unproven) {
+      if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
+      this.omitted.add(field);
+      this.run.warnings.push(
+        `Listings leave out ${field}, so new and changed records are fetched one by one. To speed that up, add it to brieffields in adlibweb.xml.`,
+      );
+    }
+    return record;
+  }
+}
+
+function has({ element }: AdlibRecord, field: string): boolean {
+  return ownContent(element, field).isFilled;
+}

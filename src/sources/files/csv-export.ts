@@ -1,0 +1,130 @@
+import { pipeline } from 'node:stream';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { isSameName } from '../../adlib/fields.js';
+import { FormatError } from '../../adlib/format-error.js';
+import type { AdlibRecord } from '../../adlib/record.js';
+import { SitemapperError } from '../../model/errors.js';
+import type { FileSourceSettings } from '../../settings/source-settings.js';
+import { fieldsFor } from '../naming.js';
+import type { FieldValue } from '../record-builder.js';
+import { type Naming, toFlatRecord } from './flat-records.js';
+
+const DELIMITERS = [';', ',', '\t', '|'];
+// Headings follow the language of the interface.
+const NUMBER_HEADING =
+  /^(priref|record[ _.-]?(nr|no|number|nummer)\.?|datensatz-?(nr\.?|nummer)|(n°|numéro) d[e'’] ?(enregistrement|notice)|.*%0\)?)$/i;
+// A spreadsheet may have a title, or Excel's `sep=;`, above the headings.
+const MAX_ROWS_ABOVE = 20;
+const BATCH_ROWS = 500;
+const LENIENT: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  relax_quotes: true,
+  skip_empty_lines: true,
+  ltrim: true,
+  max_record_size: 16_000_000,
+};
+
+interface Headings {
+  delimiter: string;
+  row: number;
+  cells: string[];
+  numberAt: number;
+}
+
+/** `head` is the beginning of `texts`. */
+export async function* readCsvExport(
+  file: string,
+  { head, texts }: { head: string; texts: AsyncIterable<string> },
+  { numberHeading, occurrenceMark }: FileSourceSettings,
+  naming: Naming,
+): AsyncGenerator<AdlibRecord[]> {
+  const { delimiter, row, cells, numberAt } = findHeadings(file, head, numberHeading);
+  const columns = cells.map((heading, at) => (at === numberAt || heading === '' ? [] : fieldsUnder(heading, naming)));
+  const missing = naming.ruleFields.find((field) => !columns.flat().some(({ name }) => isSameName(field, name)));
+  if (missing) {
+    throw new SitemapperError(
+      'bad-input',
+      `${file} has no column for ${missing}, so its rule cannot be judged. Export that field too, or write its heading in the rule.`,
+    );
+  }
+
+  function toRecord(values: string[]): AdlibRecord {
+    const fields = columns.flatMap((targets, at) => {
+      const cell = values[at]?.trim() ?? '';
+      const occurrences = cell === '' ? [] : occurrenceMark ? cell.split(occurrenceMark) : [cell];
+      return targets.flatMap((field) =>
+        occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
+      );
+    });
+    // With a cell too many, no value can be trusted to stand under its heading.
+    const isUnreadable = values.slice(cells.length).some((cell) => cell.trim() !== '');
+    return { ...toFlatRecord(values[numberAt] ?? '', fields), isUnreadable };
+  }
+
+  let lastText = '';
+  async function* watchingTheEnd(): AsyncGenerator<string> {
+    for await (const text of texts) {
+      lastText = text || lastText;
+      yield text;
+    }
+  }
+
+  const batch: AdlibRecord[] = [];
+  let lastRow = cells;
+  try {
+    const rows: AsyncIterable<string[]> = pipeline(
+      watchingTheEnd(),
+      parse({ ...LENIENT, delimiter, from: row + 2 }),
+      () => {},
+    );
+    for await (lastRow of rows) {
+      if (lastRow.some((cell) => cell.trim() !== '')) batch.push(toRecord(lastRow));
+      if (batch.length >= BATCH_ROWS) yield batch.splice(0);
+    }
+  } catch (error) {
+    // The parser's own message quotes the record.
+    throw error instanceof CsvError
+      ? new FormatError(`a quote is not closed, or is out of place, by line ${error.lines}`)
+      : error;
+  }
+  if (lastRow.length < cells.length && !/[\r\n]$/.test(lastText))
+    throw new FormatError('it ends in the middle of a row');
+  yield batch;
+}
+
+/** The headings are the first row with a column of record numbers, cut by the delimiter that gives it most columns. */
+function findHeadings(file: string, head: string, named: string | undefined): Headings {
+  const isNumber = (cell: string): boolean =>
+    named ? cell.toLowerCase() === named.toLowerCase() : NUMBER_HEADING.test(cell);
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    const rows: string[][] = parseAtOnce(head, {
+      ...LENIENT,
+      delimiter,
+      to: MAX_ROWS_ABOVE,
+      skip_records_with_error: true,
+    });
+    return rows.map((cells, row) => ({ delimiter, row, cells: cells.map((cell) => cell.trim()) }));
+  }).sort((a, b) => b.cells.length - a.cells.length);
+
+  const found = candidates.find(({ cells }) => cells.some(isNumber));
+  if (found) return { ...found, numberAt: found.cells.findIndex(isNumber) };
+  const headings = candidates
+    .find(({ row }) => row === 0)
+    ?.cells.slice(0, 12)
+    .join(', ')
+    .slice(0, 300);
+  throw new SitemapperError(
+    'bad-input',
+    `${file} has no column ${named ? `headed ${named}` : 'of record numbers'}; its headings are ${headings}. Export it again with the priref field, or name that column in <Source number="…">.`,
+  );
+}
+
+function fieldsUnder(heading: string, naming: Naming): FieldValue['field'][] {
+  const known = naming.definitions.find(({ tag, name, translatedNames }) =>
+    [tag, name, ...translatedNames].some((each) => isSameName(heading, each)),
+  );
+  // A CSV file may have an enumeration's label in place of its code, so its values are compared as they stand.
+  return fieldsFor(heading, known && { ...known, isEnumeration: false }, naming.ruleFields);
+}

@@ -1,0 +1,107 @@
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { createDecoder } from '../../adlib/encoding.js';
+import { FormatError } from '../../adlib/format-error.js';
+import type { AdlibRecord } from '../../adlib/record.js';
+import { looksTagged } from '../../adlib/tagged.js';
+import { readXmlRecords } from '../../adlib/xml-records.js';
+import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
+import { unreachable } from '../../settings/find-file.js';
+import type { FileSourceSettings } from '../../settings/source-settings.js';
+import { readCsvExport } from './csv-export.js';
+import type { Naming } from './flat-records.js';
+import { readTaggedExport } from './tagged-export.js';
+
+const GZIP_MAGIC = 0x1f8b;
+const CHUNK_BYTES = 128 * 1024;
+const HEAD_CHARACTERS = 32 * 1024;
+// A copy that reserves the file's size first leaves zeros where it has not written yet.
+const UNWRITTEN = '\0'.repeat(32);
+
+export function isNamedXml(file: string): boolean {
+  return /\.xml(\.gz)?$/i.test(file);
+}
+
+/** Streams one export of any format, gzipped or not. It throws, perhaps after the last record, unless it is whole. */
+export async function* readExport(
+  file: string,
+  settings: FileSourceSettings,
+  naming: Naming,
+): AsyncGenerator<AdlibRecord[]> {
+  let format = 'export';
+  let total = 0;
+  let hasNumbers = false;
+  try {
+    const head = await readHead(readText(file, settings.encoding));
+    if (head.trim() === '') throw new FormatError('it is empty');
+    const texts = readText(file, settings.encoding);
+    format = formatOf(file, head);
+    const batches =
+      format === 'CSV file'
+        ? readCsvExport(file, { head, texts }, settings, naming)
+        : format === 'tagged file'
+          ? readTaggedExport(file, texts, naming)
+          : readXmlRecords(texts);
+    for await (const records of batches) {
+      total += records.length;
+      hasNumbers ||= records.some(({ priref }) => priref !== undefined);
+      yield records;
+    }
+  } catch (error) {
+    if (error instanceof SitemapperError) throw error;
+    const isDamaged = error instanceof FormatError || hasCode(error, 'Z_BUF_ERROR') || hasCode(error, 'Z_DATA_ERROR');
+    if (!isDamaged) throw unreachable(file, error);
+    throw new SitemapperError(
+      'bad-input',
+      `${file} is not a whole ${format}: ${messageOf(error)}. If it is still being written, wait; otherwise export it again.`,
+    );
+  }
+  if (total > 0 && !hasNumbers) {
+    throw new SitemapperError(
+      'bad-input',
+      `No record in ${file} has a record number. Export it again with the priref field (%0).`,
+    );
+  }
+}
+
+function formatOf(file: string, head: string): string {
+  if (head.startsWith('PK\x03\x04'))
+    throw new FormatError('it is a zip file or an Excel workbook; unpack it, or save it as CSV');
+  if (isNamedXml(file) || head.trimStart().startsWith('<')) return 'Adlib XML file';
+  return /\.dat(\.gz)?$/i.test(file) || looksTagged(head) ? 'tagged file' : 'CSV file';
+}
+
+async function readHead(texts: AsyncIterable<string>): Promise<string> {
+  let head = '';
+  for await (const text of texts) {
+    head += text;
+    if (head.length >= HEAD_CHARACTERS) break;
+  }
+  return head;
+}
+
+async function* readText(file: string, encoding: string | undefined): AsyncGenerator<string> {
+  let decoder: ReturnType<typeof createDecoder> | undefined;
+  for await (const chunk of readBytes(file)) {
+    decoder ??= createDecoder(chunk, encoding);
+    const text = decoder.write(chunk);
+    if (text.includes(UNWRITTEN) && !text.startsWith('PK')) throw new FormatError('a part of it has not been written');
+    yield text;
+  }
+  yield decoder?.end() ?? '';
+}
+
+async function* readBytes(file: string): AsyncGenerator<Buffer> {
+  const handle = await open(file);
+  try {
+    const { buffer } = await handle.read(Buffer.alloc(2), 0, 2, 0);
+    const bytes = handle.createReadStream({ start: 0, highWaterMark: CHUNK_BYTES });
+    // A failure of either stream surfaces where the last one is read.
+    yield* buffer.readUInt16BE() === GZIP_MAGIC
+      ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
+      : bytes;
+  } finally {
+    await handle.close();
+  }
+}

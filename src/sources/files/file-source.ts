@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { COMMON_DEFINITIONS } from '../../adlib/common-fields.js';
+import { SitemapperError } from '../../model/errors.js';
+import { fingerprint } from '../../model/fingerprint.js';
+import type { FileSourceSettings } from '../../settings/source-settings.js';
+import { readInf } from '../inf-file.js';
+import type { ExportSource } from '../source.js';
+import { listExportFiles } from './export-files.js';
+import { isNamedXml, readExport } from './export-reader.js';
+
+// Tagged and CSV files have no end mark, so one that was written to just now may not be finished.
+const QUIET_MS = 2000;
+
+/** Exports and saved WebAPI responses: one file, or the files in a folder. */
+export function createFileSource(
+  settings: FileSourceSettings,
+  { infPath, ruleFields }: { infPath?: string; ruleFields: string[] },
+): ExportSource {
+  return {
+    kind: 'export',
+    async look() {
+      const files = await listExportFiles(settings);
+      const flat = files.filter(({ path }) => !isNamedXml(path));
+      const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
+      const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
+      return {
+        version: fingerprint(files, infFields),
+        writtenAt: files.at(-1)?.modified ?? 0,
+        async *records() {
+          for (const { path } of files) yield* readExport(path, settings, { definitions, ruleFields });
+          const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
+          if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
+          // A file that is overwritten in place can also read as half old, half new and still be well-formed.
+          if (fingerprint(await listExportFiles(settings)) !== fingerprint(files)) {
+            throw new SitemapperError(
+              'unreachable',
+              `${settings.path} changed while it was read. It will be read again.`,
+            );
+          }
+        },
+      };
+    },
+    close: async () => {},
+  };
+}

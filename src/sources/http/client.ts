@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { decodeText } from '../../adlib/encoding.js';
+import { messageOf, SitemapperError } from '../../model/errors.js';
+import type { HttpAccess } from '../../settings/source-settings.js';
+import { withoutSecrets } from '../secrets.js';
+import { type Get, withLogin } from './login.js';
+import { type Answer, Transport } from './transport.js';
+
+const FIRST_WAIT_MS = 500;
+// A longer Retry-After ends the refresh, and holds back the next ones.
+const LONGEST_WAIT_MS = 30_000;
+const LONGEST_PAUSE_MS = 3_600_000;
+const PASSING_STATUSES = [408, 429, 502, 503, 504];
+
+/** Asks one server for XML documents, with its login, time-outs, retries and `Retry-After`. */
+export class HttpClient {
+  /** The address without its query, which may hold a key. */
+  readonly name: string;
+  private readonly transport: Transport;
+  private readonly get: Get;
+  private readonly closing = new AbortController();
+  private pausedUntil = 0;
+
+  constructor(
+    private readonly url: string,
+    private readonly access: HttpAccess,
+    /** The root element of the documents, by which they are told from a login or maintenance page. */
+    private readonly root: string,
+  ) {
+    this.name = url.replace(/\?.*/s, '');
+    this.transport = new Transport(access);
+    this.get = withLogin(this.transport, access.login);
+  }
+
+  /** A 500 is thrown as `refused` and not tried again, since it may be this one request that the server cannot do. */
+  async getXml(parameters: Record<string, string>, retries = this.access.retries): Promise<string> {
+    const url = new URL(this.url);
+    for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+    // Not every server reads + as a space.
+    url.search = url.search.replaceAll('+', '%20');
+
+    for (let attempt = 0; ; attempt++) {
+      if (Date.now() < this.pausedUntil) throw this.failure('asked to be left alone for a while (Retry-After).');
+      const outcome = await this.get(url).then(
+        (answer) => this.judge(answer),
+        (error: unknown) => {
+          if (error instanceof SitemapperError) throw error;
+          return { trouble: describe(error, this.access), waitMs: 0 };
+        },
+      );
+      if (typeof outcome === 'string') return outcome;
+      if (attempt >= retries || outcome.waitMs > LONGEST_WAIT_MS || this.closing.signal.aborted) {
+        this.pausedUntil = Math.max(this.pausedUntil, Date.now() + Math.min(outcome.waitMs, LONGEST_PAUSE_MS));
+        throw this.failure(outcome.trouble);
+      }
+      const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
+      await sleep(Math.max(outcome.waitMs, backoffMs), undefined, { signal: this.closing.signal });
+    }
+  }
+
+  /** For an error in the server's own words, which may echo what we sent. */
+  failure(what: string, code: 'unreachable' | 'refused' = 'unreachable'): SitemapperError {
+    const { password, token, clientSecret } = { ...this.access.login } as Record<string, string | undefined>;
+    return new SitemapperError(code, `${this.name} ${withoutSecrets(what, [password, token, clientSecret])}`);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await this.transport.close();
+  }
+
+  private judge({ status, headers, body }: Answer): string | { trouble: string; waitMs: number } {
+    if (PASSING_STATUSES.includes(status))
+      return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs(String(headers['retry-after'] ?? '')) };
+    if (status === 500) throw this.failure('answered HTTP 500.', 'refused');
+    if (status === 401 || status === 403)
+      throw this.failure(`answered HTTP ${status}. Check the login in <Source>, and what it may read.`);
+    // Following it could take the login to another host.
+    if (status >= 300 && status < 400) {
+      throw this.failure(
+        `redirects to ${String(headers.location).replace(/\?.*/s, '')}. If that is its new address, put it in <Source url>; if it is a login page, add a login.`,
+      );
+    }
+    if (status !== 200) throw this.failure(`answered HTTP ${status}. Check the url in <Source>.`);
+    const text = decodeText(body);
+    if (new RegExp(`<(\\w+:)?${this.root}[\\s>/]`, 'i').test(text.slice(0, 2000))) return text;
+    const found =
+      text.trim() === ''
+        ? 'nothing'
+        : /<html|<!doctype html/i.test(text)
+          ? 'a web page, perhaps for a login or maintenance,'
+          : 'something else';
+    return {
+      trouble: `answered with ${found} in place of <${this.root}>. If it goes on, check the url and the login in <Source>.`,
+      waitMs: 0,
+    };
+  }
+}
+
+function retryAfterMs(header: string): number {
+  return Math.max(0, /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now() || 0);
+}
+
+function describe(error: unknown, { timeoutSeconds }: HttpAccess): string {
+  if (error instanceof Error && error.name === 'TimeoutError')
+    return `did not answer within ${timeoutSeconds} s. If it is just slow, raise <Source timeout>.`;
+  const reason = messageOf(error) || String((error as { code?: string }).code);
+  return `cannot be reached (${reason}).${/certificate/i.test(reason) ? ' For a private authority, name its PEM file in <Source ca>.' : ''}`;
+}

@@ -1,0 +1,102 @@
+import { createRequire } from 'node:module';
+import pLimit from 'p-limit';
+import { SitemapperError } from '../../model/errors.js';
+import type { Login } from '../../settings/source-settings.js';
+import { splitAccount } from '../secrets.js';
+import type { Answer, Transport } from './transport.js';
+
+export type Get = (url: URL) => Promise<Answer>;
+
+interface NtlmMessages {
+  createType1Message(account: object): string;
+  parseType2Message(header: string, onError: () => void): object | null;
+  createType3Message(challenge: object, account: object): string;
+}
+
+const TOKEN_MARGIN_SECONDS = 60;
+
+export function withLogin(transport: Transport, login: Login | undefined): Get {
+  switch (login?.kind) {
+    case undefined:
+      return (url) => transport.send(url, {});
+    case 'basic':
+      return (url) =>
+        transport.send(url, {
+          authorization: `Basic ${Buffer.from(`${login.user}:${login.password}`).toString('base64')}`,
+        });
+    case 'token':
+      return (url) => transport.send(url, { [login.header]: login.token });
+    case 'ntlm':
+      return withNtlm(transport, login.user, login.password);
+    case 'oauth2':
+      return withOAuth2(transport, login);
+  }
+}
+
+/** The two steps of the login go over one connection, with no other request between them. */
+function withNtlm(transport: Transport, user: string, password: string): Get {
+  const ntlm: NtlmMessages = createRequire(import.meta.url)('httpntlm').ntlm;
+  const { domain = '', name } = splitAccount(user);
+  const account = { username: name, domain, password, workstation: '' };
+  const inTurn = pLimit(1);
+  return (url) =>
+    inTurn(async () => {
+      // The connection may still be logged in.
+      const first = await transport.send(url, {});
+      if (first.status !== 401) return first;
+      const second = await transport.send(url, { authorization: ntlm.createType1Message(account) });
+      const header = /NTLM [\w+/=]+/.exec(String(second.headers['www-authenticate']))?.[0];
+      const challenge = header && ntlm.parseType2Message(header, () => {});
+      return challenge ? transport.send(url, { authorization: ntlm.createType3Message(challenge, account) }) : second;
+    });
+}
+
+/** RFC 6749, 4.4: the client credentials grant. */
+function withOAuth2(
+  transport: Transport,
+  { tokenUrl, clientId, clientSecret, scope }: Login & { kind: 'oauth2' },
+): Get {
+  let current: { token: string; expiresAt: number } | undefined;
+  const inTurn = pLimit(1);
+
+  async function tokenOtherThan(refused?: string): Promise<string> {
+    if (current && current.token !== refused && Date.now() < current.expiresAt) return current.token;
+    const form = new URLSearchParams({
+      grant_type: 'client_credentials',
+      client_id: clientId,
+      client_secret: clientSecret,
+      ...(scope && { scope }),
+    });
+    const { status, body } = await transport.send(
+      tokenUrl,
+      { 'content-type': 'application/x-www-form-urlencoded' },
+      String(form),
+    );
+    const { access_token: token, expires_in: seconds } = parseJson(body);
+    if (status !== 200 || typeof token !== 'string') {
+      throw new SitemapperError(
+        'unreachable',
+        `${tokenUrl.replace(/\?.*/s, '')} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
+      );
+    }
+    current = { token, expiresAt: Date.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };
+    return token;
+  }
+
+  return async (url) => {
+    const token = await inTurn(tokenOtherThan);
+    const answer = await transport.send(url, { authorization: `Bearer ${token}` });
+    // A token can be withdrawn before its time.
+    return answer.status === 401
+      ? transport.send(url, { authorization: `Bearer ${await inTurn(tokenOtherThan, token)}` })
+      : answer;
+  };
+}
+
+function parseJson(body: Buffer): Record<string, unknown> {
+  try {
+    return JSON.parse(body.toString()) ?? {};
+  } catch {
+    return {};
+  }
+}

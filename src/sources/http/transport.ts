@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { rootCertificates } from 'node:tls';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { VERSION } from '../../model/version.js';
+import { findFile } from '../../settings/find-file.js';
+import type { HttpAccess } from '../../settings/source-settings.js';
+
+export interface Answer {
+  status: number;
+  headers: Dispatcher.ResponseData['headers'];
+  body: Buffer;
+}
+
+const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
+const CONNECTIONS = 4;
+
+/** Single requests, through `HTTPS_PROXY` where that is set. It follows no redirect. */
+export class Transport {
+  private dispatcher?: Dispatcher;
+
+  constructor(private readonly access: HttpAccess) {}
+
+  /** A POST if there is a body. */
+  async send(url: URL | string, headers: Record<string, string>, body?: string): Promise<Answer> {
+    const response = await request(url, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: { 'user-agent': `collection-sitemapper/${VERSION}`, 'accept-encoding': 'gzip', ...headers },
+      body,
+      dispatcher: await this.connect(),
+      // One limit for the whole answer, so that a server that drips is given up on too.
+      signal: AbortSignal.timeout(this.access.timeoutSeconds * 1000),
+    });
+    const bytes = Buffer.from(await response.body.arrayBuffer());
+    const isGzipped = response.headers['content-encoding'] === 'gzip';
+    return {
+      status: response.statusCode,
+      headers: response.headers,
+      body: isGzipped ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_ANSWER_BYTES }) : bytes,
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.dispatcher?.destroy();
+  }
+
+  private async connect(): Promise<Dispatcher> {
+    const { ca, login } = this.access;
+    const tls = ca && !this.dispatcher ? { ca: [...rootCertificates, await readFile(await findFile(ca), 'utf8')] } : {};
+    this.dispatcher ??= new EnvHttpProxyAgent({
+      connect: tls,
+      requestTls: tls,
+      // NTLM logs in a connection, not a request.
+      connections: login?.kind === 'ntlm' ? 1 : CONNECTIONS,
+      maxResponseSize: MAX_ANSWER_BYTES,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+    return this.dispatcher;
+  }
+}

@@ -1,0 +1,16 @@
+import { readFile } from 'node:fs/promises';
+import { FormatError } from '../adlib/format-error.js';
+import { type Inf, parseInf } from '../adlib/inf.js';
+import { SitemapperError } from '../model/errors.js';
+import { findFile, unreachable } from '../settings/find-file.js';
+
+/** `cure` ends the message for a file that is damaged. */
+export async function readInf(path: string, cure = 'Restore the file.'): Promise<Inf> {
+  const file = await findFile(path);
+  try {
+    return parseInf(await readFile(file));
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw unreachable(file, error);
+    throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}. ${cure}`);
+  }
+}

@@ -1,0 +1,39 @@
+import { type AdlibRecord, parsePriref, type XmlElement } from '../../adlib/record.js';
+import { childNamed } from '../../adlib/xml-tree.js';
+import { buildRecord } from '../record-builder.js';
+
+/** The Dublin Core elements that have a twin in Adlib. The others, such as `title` and `rights`, only keep their name. */
+const ADLIB_NAMES = new Map([
+  ['date', 'production.date.start'],
+  ['subject', 'content.subject'],
+  ['type', 'object_name'],
+  ['format', 'material'],
+  ['coverage', 'production.place'],
+  ['identifier', 'object_number'],
+]);
+
+/** An OAI `record` as Adlib XML. Its number is the one that ends its identifier. */
+export function toAdlibRecord(record: XmlElement): AdlibRecord {
+  const header = childNamed(record, 'header');
+  const priref = parsePriref(/\d+$/.exec(childNamed(header, 'identifier')?.text.trim() ?? '')?.[0] ?? '');
+  const content = unwrap(childNamed(record, 'metadata')?.children[0]);
+  const fields = content?.name === 'dc' ? content.children.flatMap(withAdlibTwin) : (content?.children ?? []);
+  const isDeleted = header?.attributes.status === 'deleted' || content?.attributes.deleted?.toLowerCase() === 'true';
+  return {
+    ...buildRecord(priref, childNamed(header, 'datestamp')?.text.trim(), fields),
+    isDeleted,
+    // A broken record is sent as an empty one.
+    isUnreadable: !isDeleted && fields.length === 0,
+  };
+}
+
+function unwrap(content: XmlElement | undefined): XmlElement | undefined {
+  return content && /^(adlibXML|recordList)$/i.test(content.name) ? unwrap(content.children[0]) : content;
+}
+
+function withAdlibTwin(field: XmlElement): XmlElement[] {
+  const name = ADLIB_NAMES.get(field.name);
+  // An identifier is often a link, and a format a media type.
+  const isAdlibValue = !/^(https?:|[a-z]+\/[\w.+-]+$)/.test(field.text.trim());
+  return name && isAdlibValue ? [field, { ...field, name }] : [field];
+}

@@ -1,0 +1,87 @@
+import { COMMON_DEFINITIONS, type FieldDefinition } from '../../adlib/common-fields.js';
+import { isSameName } from '../../adlib/fields.js';
+import type { InfField } from '../../adlib/inf.js';
+import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
+import { SitemapperError } from '../../model/errors.js';
+import { fingerprint } from '../../model/fingerprint.js';
+import { suggest } from '../../model/wording.js';
+import { fieldsFor, isTag } from '../naming.js';
+import { buildRecord, type FieldValue, groupFields, xmlName } from '../record-builder.js';
+import { dateOf, type Layout, numberOf, type Row } from './layout.js';
+import { type LinkContext, Links } from './links.js';
+import type { Table } from './queries.js';
+import { isRestricted, parseStoredRecord, type StoredValue } from './stored-record.js';
+
+export function axiellTable(name: string): Table {
+  return { name, number: 'priref', date: 'modification', isNumberUnique: true };
+}
+
+/** Axiell's own tables. Without an .inf there are only the common names, and no links or rights. */
+export function axiellLayout(tableName: string, ruleFields: string[], context: LinkContext | undefined): Layout {
+  const fields = context?.inf.fields ?? [];
+  const rights = context?.inf.rights.isOn && !context.ignoresRights ? context.inf.rights : undefined;
+  const definitions: FieldDefinition[] = [
+    ...(context ? fields : COMMON_DEFINITIONS),
+    ...fields.flatMap(referenceFieldOf),
+  ];
+  const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));
+  const ruleTags = ruleFields.map((field) => tagOf(field, definitions));
+  const links = context && new Links(context);
+  const linksFor = (tags: string[]): InfField[] =>
+    fields.filter(
+      ({ tag, link }) =>
+        link && [tag, ...link.merges.map(({ destinationTag }) => destinationTag)].some((each) => tags.includes(each)),
+    );
+  const ruleLinks = linksFor(ruleTags);
+  const needsData = rights !== undefined || ruleFields.length > 0;
+
+  function toFieldValues(values: StoredValue[], wanted: 'rules' | 'all'): FieldValue[] {
+    return values
+      .filter(({ tag }) => wanted === 'all' || ruleTags.includes(tag))
+      .flatMap(({ tag, ...value }) => fieldsFor(tag, byTag.get(tag), ruleFields).map((field) => ({ field, ...value })));
+  }
+
+  async function toRecords(rows: Row[], wanted: 'rules' | 'all'): Promise<AdlibRecord[]> {
+    const stored = rows.map((row) => (wanted === 'all' || needsData ? parseStoredRecord(row.data) : []));
+    const readable = stored.filter((values) => values !== undefined);
+    // A rule that rests on a linked record which may not or cannot be read cannot be judged.
+    const unjudged = await links?.resolve(readable, ruleLinks);
+    if (wanted === 'all')
+      await links?.resolve(
+        readable,
+        fields.filter((field) => field.link && !ruleLinks.includes(field)),
+      );
+    return rows.map((row, at) => {
+      const values = stored[at];
+      if (!values) return unreadableRecord(numberOf(row));
+      const record = buildRecord(numberOf(row), dateOf(row), groupFields(toFieldValues(values, wanted)));
+      return {
+        ...record,
+        isRestricted: unjudged?.has(values) || (rights !== undefined && isRestricted(values, rights)),
+      };
+    });
+  }
+
+  return {
+    table: axiellTable(tableName),
+    version: fingerprint(tableName, ruleTags, ruleLinks, rights),
+    columns: (wanted) => (wanted === 'all' || needsData ? ['data'] : []),
+    toRecords,
+  };
+}
+
+/** Adlib XML has a link's number beside it, as `<name>.lref`. */
+function referenceFieldOf({ name, group, link }: InfField): FieldDefinition[] {
+  return link?.referenceTag ? [{ tag: link.referenceTag, name: `${name}.lref`, group, translatedNames: [] }] : [];
+}
+
+function tagOf(field: string, definitions: FieldDefinition[]): string {
+  const tag = definitions.find(({ name }) => isSameName(field, xmlName(name)))?.tag;
+  if (tag !== undefined || isTag(field)) return tag ?? field.slice(-2);
+  const names = definitions.map(({ name }) => name);
+  const hint = suggest(field, names);
+  throw new SitemapperError(
+    'bad-input',
+    `The tag of ${field} is not known, so its rule cannot be judged. ${hint.startsWith('Did') ? hint : 'Use the name that it has in the .inf in <Location>, or its tag.'}`,
+  );
+}

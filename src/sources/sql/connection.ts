@@ -1,0 +1,102 @@
+import { readFile } from 'node:fs/promises';
+import type { Knex } from 'knex';
+import type { Inf } from '../../adlib/inf.js';
+import { SitemapperError } from '../../model/errors.js';
+import { findFile } from '../../settings/find-file.js';
+import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
+import { parseServerAddress } from '../../settings/sql-url.js';
+import { splitAccount } from '../secrets.js';
+
+/** Where and how to connect. It holds the password. */
+export type Connection = SqlServer & SqlSourceSettings['access'];
+
+const OTHER_WAYS = 'Use <Source type="webapi" …/>, or export the records and use <Source type="file" …/>.';
+const CONNECTIONS = 4;
+const CONNECT_MS = 15_000;
+
+/** The settings' server, else the one that the .inf names. The .inf's login never goes to another server. */
+export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | undefined): Connection {
+  if (server) return { ...server, ...access };
+  const { storage, server: address = '', database = '', user, password } = inf?.connection ?? {};
+  if (storage !== 'sqlserver') {
+    const place =
+      storage === 'oracle'
+        ? 'Oracle'
+        : storage === 'unknown'
+          ? 'a store that is unknown to us'
+          : "Adlib's own files (CBF)";
+    throw new SitemapperError(
+      'bad-input',
+      `The .inf says that the records are in ${place}, which cannot be read. ${OTHER_WAYS}`,
+    );
+  }
+  const place = parseServerAddress(address || '.');
+  if (!place || !database) {
+    throw new SitemapperError(
+      'bad-input',
+      'The .inf names no SQL Server database that can be reached over TCP. Add <Source type="sql" url="mssql://host/database" user="…" password="…"/>.',
+    );
+  }
+  if (!access.user && !user) {
+    throw new SitemapperError(
+      'bad-input',
+      String.raw`The .inf asks for Windows authentication, and the service cannot use its own account for that. Add <Source type="sql" user="DOMAIN\name" password="…"/>, or name a SQL login there.`,
+    );
+  }
+  return {
+    dialect: 'mssql',
+    ...place,
+    database,
+    ...access,
+    user: access.user ?? user,
+    password: access.password ?? (access.user ? undefined : password),
+  };
+}
+
+export async function knexConfigFor(connection: Connection): Promise<Knex.Config> {
+  const { dialect, host, port, instance, database, user = '', password, timeoutSeconds } = connection;
+  const ca = connection.ca && (await readFile(await findFile(connection.ca), 'utf8'));
+  // SQL Server makes its own certificate when it is installed, and PostgreSQL may have none.
+  const tls = connection.tls ?? (ca ? 'verify' : dialect === 'mssql' ? 'trust' : 'off');
+  const timeoutMs = timeoutSeconds * 1000;
+  const connectMs = Math.min(CONNECT_MS, timeoutMs);
+  const silent = (): void => {};
+  const shared = {
+    client: dialect,
+    compileSqlOnError: false,
+    acquireConnectionTimeout: connectMs + timeoutMs,
+    log: { warn: silent, error: silent, deprecate: silent, debug: silent },
+    pool: { min: 0, max: CONNECTIONS },
+  };
+
+  if (dialect === 'pg') {
+    const ssl = tls !== 'off' && { ca, rejectUnauthorized: tls === 'verify' };
+    const limits = {
+      connectionTimeoutMillis: connectMs,
+      statement_timeout: timeoutMs,
+      query_timeout: timeoutMs + 1000,
+    };
+    const options = '-c default_transaction_read_only=on';
+    return {
+      ...shared,
+      // Spares a query on every new connection; nothing that we send depends on the version.
+      version: '12',
+      connection: { host, port, database, user, password, ssl, options, application_name: 'sitemapper', ...limits },
+    };
+  }
+  const { domain, name } = splitAccount(user);
+  const options = {
+    instanceName: instance,
+    encrypt: tls !== 'off',
+    trustServerCertificate: tls !== 'verify',
+    cryptoCredentialsDetails: { ca },
+    readOnlyIntent: true,
+    appName: 'sitemapper',
+  };
+  const login = { userName: name, password, ...(domain && { type: 'ntlm', domain }) };
+  const limits = { connectionTimeout: connectMs, requestTimeout: timeoutMs };
+  return {
+    ...shared,
+    connection: { server: host, port, database, ...login, ...limits, options } as Knex.MsSqlConnectionConfig,
+  };
+}

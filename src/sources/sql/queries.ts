@@ -1,0 +1,74 @@
+import type { Knex } from 'knex';
+import type { Range } from '../../model/ranges.js';
+
+export interface Table {
+  name: string;
+  number: string;
+  date?: string;
+  /** False for a view, which may have a number twice. */
+  isNumberUnique: boolean;
+}
+
+/** Which rows: those in a range of numbers, and optionally only those changed since a time. */
+export interface Selection {
+  range: Range;
+  since?: number;
+}
+
+/** The number and date come under these names, whatever the table calls them. */
+export const NUMBER = 'sitemapper_number';
+export const DATE = 'sitemapper_date';
+const ROWS = 'records';
+
+/** Every statement that we send. All are SELECTs, with values as parameters and names quoted. */
+export class Queries {
+  private readonly isSqlServer: boolean;
+
+  constructor(private readonly knex: Knex) {
+    this.isSqlServer = knex.client.dialect === 'mssql';
+  }
+
+  count(table: Table, selection: Selection): Knex.QueryBuilder {
+    const rows = this.where(table, selection);
+    return table.isNumberUnique ? rows.count({ count: '*' }) : rows.countDistinct({ count: table.number });
+  }
+
+  /** Paged by key: the caller moves the range's lower limit on. */
+  page(table: Table, selection: Selection, columns: string[], limit: number): Knex.QueryBuilder {
+    return this.select(this.where(table, selection), table, columns).orderBy(`${ROWS}.${table.number}`).limit(limit);
+  }
+
+  byNumbers(table: Table, numbers: number[], columns: string[]): Knex.QueryBuilder {
+    return this.select(this.from(table).whereIn(table.number, numbers), table, columns);
+  }
+
+  // NOLOCK, so that no cataloguer waits for us. PostgreSQL's readers never block its writers.
+  private from({ name }: Table): Knex.QueryBuilder {
+    return this.knex.from(this.knex.raw(this.isSqlServer ? '?? as ?? with (nolock)' : '?? as ??', [name, ROWS]));
+  }
+
+  private where(table: Table, { range, since }: Selection): Knex.QueryBuilder {
+    // Without the cast, PostgreSQL takes the limits for the column's type, which may be too small for them.
+    const rows = this.from(table).whereRaw(this.isSqlServer ? '?? between ? and ?' : '?? between ?::int and ?::int', [
+      table.number,
+      range.lower,
+      range.upper,
+    ]);
+    if (since === undefined || table.date === undefined) return rows;
+    const time = new Date(since * 1000).toISOString().slice(0, 19);
+    return rows.whereRaw(this.isSqlServer ? '?? >= convert(datetime, ?, 126)' : '?? >= ?::timestamp', [
+      table.date,
+      time,
+    ]);
+  }
+
+  /** The date comes as text, because a driver would take a time without a zone for one in ours. */
+  private select(rows: Knex.QueryBuilder, { number, date }: Table, columns: string[]): Knex.QueryBuilder {
+    const asText = this.isSqlServer ? 'convert(varchar(40), ??, 126) as ??' : "to_json(??) #>> '{}' as ??";
+    return rows.select(
+      { [NUMBER]: number },
+      ...(date ? [this.knex.raw(asText, [date, DATE])] : []),
+      ...columns.map((column) => `${ROWS}.${column}`),
+    );
+  }
+}

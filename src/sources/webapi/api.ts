@@ -1,0 +1,102 @@
+import { FormatError } from '../../adlib/format-error.js';
+import type { AdlibRecord } from '../../adlib/record.js';
+import { parseXmlResponse } from '../../adlib/xml-records.js';
+import { hasCode } from '../../model/errors.js';
+import { MAX_PRIREF } from '../../model/limits.js';
+import type { Range } from '../../model/ranges.js';
+import type { WebApiSourceSettings } from '../../settings/source-settings.js';
+import { HttpClient } from '../http/client.js';
+
+export interface Hits {
+  count: number;
+  /** Each with its number, and none twice. */
+  records: (AdlibRecord & { priref: number })[];
+}
+
+export interface Paging {
+  limit: number;
+  startFrom?: number;
+}
+
+export const PAGE_SIZE = 1000;
+
+/** Searches of one wwwopac.ashx database, each within the site's own `search`. */
+export class WebApi {
+  readonly http: HttpClient;
+  private readonly briefFields: string;
+
+  constructor(
+    private readonly settings: WebApiSourceSettings,
+    ruleFields: string[],
+  ) {
+    this.http = new HttpClient(settings.url, settings.access, 'adlibXML');
+    // The dates are attributes of every record. Asking for more, linked fields above all, is slow.
+    this.briefFields = [...new Set(['priref', ...ruleFields])].join(',');
+  }
+
+  inRange({ lower, upper }: Range): string[] {
+    if (lower === upper) return [`priref=${lower}`];
+    return [...(lower > 1 ? [`priref>=${lower}`] : []), ...(upper < MAX_PRIREF ? [`priref<${upper + 1}`] : [])];
+  }
+
+  /** Never joined with a range of numbers: on old servers the two together can time out. */
+  since(time: number): string[] {
+    const [day = '', clock = ''] = new Date(time * 1000).toISOString().split('T');
+    return [
+      `modification>='${this.settings.access.searchesTimes ? `${day} ${clock.slice(0, 8)}` : day.replaceAll('-', '')}'`,
+    ];
+  }
+
+  /** An error inside a 200, or XML that a corrupt record broke, is thrown as `refused`. */
+  async search(
+    conditions: string[],
+    { limit, startFrom = 1 }: Paging,
+    { isFull = false, retries }: { isFull?: boolean; retries?: number } = {},
+  ): Promise<Hits> {
+    const { database, search } = this.settings;
+    const own = search === undefined ? [] : [/\bor\b/i.test(search) ? `(${search})` : search];
+    const parameters = {
+      database,
+      search: [...own, ...conditions].join(' and ') || 'all',
+      xmltype: 'grouped',
+      ...(!isFull && { fields: this.briefFields }),
+      startfrom: String(startFrom),
+      limit: String(limit),
+    };
+    const { records, hits } = this.parse(await this.http.getXml(parameters, retries));
+    if (hits === undefined)
+      throw this.http.failure('did not say how many records it found. Use a database alias that has no styleSheet.');
+    const numbered = records.filter((record): record is Hits['records'][number] => record.priref !== undefined);
+    if (numbered.length === 0 && records.length > 1)
+      throw this.http.failure('gave records without record numbers. Let this alias show the priref field.');
+    return { count: hits, records: [...new Map(numbered.map((record) => [record.priref, record])).values()] };
+  }
+
+  /** Undefined if a record in this answer is corrupt, which is what a refusal means while other searches work. */
+  async trySearch(conditions: string[], paging: Paging): Promise<Hits | undefined> {
+    try {
+      return await this.search(conditions, paging);
+    } catch (error) {
+      if (!hasCode(error, 'refused')) throw error;
+      await this.search(['priref=0'], { limit: 1 });
+      return undefined;
+    }
+  }
+
+  async count(conditions: string[]): Promise<number> {
+    // A limit of -1 gives no record that could be corrupt, but Axiell does not document it.
+    return ((await this.trySearch(conditions, { limit: 1 })) ?? (await this.search(conditions, { limit: -1 }))).count;
+  }
+
+  private parse(xml: string): ReturnType<typeof parseXmlResponse> {
+    try {
+      return parseXmlResponse(xml);
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      throw this.http.failure(
+        `gave an answer that cannot be used: ${error.message}. If it goes on, check database and search in <Source>.`,
+        'refused',
+      );
+    }
+  }
+}

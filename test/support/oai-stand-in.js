@@ -1,0 +1,74 @@
+import { wallTime } from './collection.js';
+import { HTTP_FAULTS, startStandIn } from './stand-in.js';
+
+/**
+ * Answers as oai.ashx does, with tokens that count positions. `quirks` may be changed at any time:
+ * pageSize, takesDaysOnly, hidesDeletions, hasSingleUseTokens, expiringTokens (how many), repeatsPage,
+ * broken (numbers) and identify(priref). The set `web` has the records that are not `isUnlisted`.
+ */
+export async function startOai(t, collection, quirks = {}) {
+  const tokens = new Map();
+  const stamp = (seconds) => (quirks.takesDaysOnly ? wallTime(seconds).slice(0, 10) : `${wallTime(seconds)}Z`);
+  const error = (code) => `<error code="${code}">See the protocol</error>`;
+
+  function metadata(priref, prefix) {
+    const { title, isPublic } = collection.records.get(priref);
+    if (quirks.broken?.includes(priref)) return '';
+    if (prefix === 'oai_adlib')
+      return `<record priref="${priref}"><priref>${priref}</priref><Title><title>${title}</title></Title><web>${isPublic ? 'x' : ''}</web></record>`;
+    return `<oai_dc:dc xmlns:oai_dc="http://www.openarchives.org/OAI/2.0/oai_dc/" xmlns:dc="http://purl.org/dc/elements/1.1/">
+      <dc:title xml:lang="en">${title}</dc:title><dc:creator>Varrow, Edith</dc:creator><dc:date>1901</dc:date><dc:type>painting</dc:type>
+      <dc:identifier>https://example.org/${priref}</dc:identifier><dc:identifier>A ${priref}</dc:identifier></oai_dc:dc>`;
+  }
+
+  function recordXml(priref, prefix) {
+    const live = collection.records.get(priref);
+    const identifier = quirks.identify?.(priref) ?? `collect:${priref}`;
+    const header = `<header${live ? '' : ' status="deleted"'}><identifier>${identifier}</identifier><datestamp>${stamp(live?.modified ?? collection.deleted.get(priref))}</datestamp></header>`;
+    return `<record>${header}${live ? `<metadata>${metadata(priref, prefix)}</metadata>` : ''}</record>`;
+  }
+
+  function listRecords({ resumptionToken, ...given }) {
+    if (resumptionToken && (!tokens.has(resumptionToken) || quirks.expiringTokens-- > 0))
+      return error('badResumptionToken');
+    const { metadataPrefix, set, from, position = 0 } = tokens.get(resumptionToken) ?? given;
+    if (quirks.hasSingleUseTokens) tokens.delete(resumptionToken);
+    if (!['oai_adlib', 'oai_dc'].includes(metadataPrefix)) return error('cannotDisseminateFormat');
+    if (from && from.length !== stamp(0).length) return error('badArgument');
+
+    const since = from ? Date.parse(from) / 1000 : -Infinity;
+    const live = [...collection.records].filter(
+      ([, { modified, isUnlisted }]) => modified >= since && !(set && isUnlisted),
+    );
+    const gone = quirks.hidesDeletions ? [] : [...collection.deleted].filter(([, time]) => time >= since);
+    const found = [...live, ...gone].map(([priref]) => priref).sort((a, b) => a - b);
+    if (found.length === 0) return error('noRecordsMatch');
+    const end = position + (quirks.pageSize ?? 100);
+    const token = end < found.length ? `token ${standIn.requests.length}&amp;+` : '';
+    tokens.set(token.replace('&amp;', '&'), {
+      metadataPrefix,
+      set,
+      from,
+      position: quirks.repeatsPage ? position : end,
+    });
+    const page = found.slice(position, end);
+    standIn.transferred += page.length;
+    return `<ListRecords>${page.map((priref) => recordXml(priref, metadataPrefix)).join('')}<resumptionToken completeListSize="${found.length}">${token}</resumptionToken></ListRecords>`;
+  }
+
+  function answer({ verb, ...query }) {
+    const identity = `<Identify><granularity>${quirks.takesDaysOnly ? 'YYYY-MM-DD' : 'YYYY-MM-DDThh:mm:ssZ'}</granularity></Identify>`;
+    const content = verb === 'Identify' ? identity : verb === 'ListRecords' ? listRecords(query) : error('badVerb');
+    return `<?xml version="1.0" encoding="utf-8"?><OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><responseDate>${wallTime(collection.time)}Z</responseDate>${content}</OAI-PMH>`;
+  }
+
+  const standIn = await startStandIn(t, answer);
+  return Object.assign(standIn, {
+    quirks,
+    transferred: 0,
+    faults: HTTP_FAULTS,
+    hidesDeletions: quirks.hidesDeletions,
+    source: (more = 'prefix="oai_adlib" retries="0"') =>
+      `<Source type="oai" url="http://127.0.0.1:${standIn.port}/oai.ashx" ${more}/>`,
+  });
+}
