@@ -1,0 +1,144 @@
+import { utimesSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import t from 'tap';
+import { formatLastmod } from '#dist/model/dates.js';
+import { makeCatalogue } from '../support/catalogue.js';
+import { writeSettled } from '../support/export-stand-in.js';
+import { exportXml } from '../support/files.js';
+import { database, writeInf } from '../support/inf-writer.js';
+
+const INF = writeInf([
+  database('collect'),
+  { code: 12, values: { 3: 'VV', 19: 'creator', 46: 'Production' } },
+  { code: 20, values: { 1: 'maker' } },
+  { code: 12, values: { 3: 'VR', 19: 'creator.role', 46: 'Production' } },
+  { code: 12, values: { 3: 'wp', 19: 'publish_to_web' } },
+]);
+
+async function load(t, name, content, { attributes = '', more = '' } = {}) {
+  const catalogue = makeCatalogue(t, '', { 'collect.inf': INF });
+  catalogue.connect(`<Source type="file" path="${name}" ${attributes}/>${more}`);
+  writeSettled(catalogue, name, content);
+  const report = await catalogue.refresh();
+  const fieldsOf = (priref) =>
+    catalogue.inspect((reader) => reader.xml(priref)).replace(/^<record[^>]*>|<\/record>$/g, '');
+  return { ...catalogue, ...report, fieldsOf };
+}
+
+t.test('a tagged file is read as real ones are written', async (t) => {
+  const rtf = String.raw`{\rtf1\ansi{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset186 Arial;}}\f0 Caf\'e9 \u7716?a\f1\'e2\par}`;
+  const dat = `\ufeff%0 7\r\nTI One & <two>\r\n   three\r\n\r\n1l 5\r\nVV A\r\nVV\r\nBE ${rtf}\r\n**\r\nTI no number\r\n**\r\n%0 0\r\n**\r\n%0 8\r\ndi 2016-06-10\r\ndm 2019-11-29\r\ndm 2019-10-31\r\ntm 10:35:38\r\ntm 15:05:23\r\n`;
+  const { fieldsOf, warnings, lastmods } = await load(t, 'export.txt', dat, { more: '<TimeZone>UTC</TimeZone>' });
+  t.equal(
+    fieldsOf(7),
+    '<title>One &amp; &lt;two&gt;\nthree</title><_1l>5</_1l><creator>A</creator><description>Café Ḥaā</description><creator></creator>',
+  );
+  t.equal(formatLastmod(lastmods()[1]), '2019-11-29T10:35:38Z');
+  t.match(warnings, [/^2 records without a record number/]);
+});
+
+t.test('names and groups come from the .inf, and a rule may use a name or a tag', async (t) => {
+  const dat = '%0 1\nVV A\nVV B\nVR\nVR painter\nwp x\n**\n%0 2\nWP x\n**\n';
+  const rule = (field) => `<Publish><Require field="${field}"/></Publish>`;
+  const named = await load(t, 'a.dat.gz', gzipSync(dat), {
+    more: `<Location>collect</Location>${rule('publish_to_web')}`,
+  });
+  t.strictSame(named.listed(), [1]);
+  t.match(named.fieldsOf(1), '<Production><creator>B</creator><creator.role>painter</creator.role></Production>');
+  t.strictSame((await load(t, 'a.dat', dat, { more: `<Location>collect</Location>${rule('wp')}` })).listed(), [1]);
+  t.strictSame((await load(t, 'a.dat', dat, { more: rule('wp') })).listed(), [1]);
+  t.match((await load(t, 'a.dat', dat, { more: '<Publish><Exclude field="embargo"/></Publish>' })).problems, [
+    /tag of embargo is not known.*<Location>/,
+  ]);
+});
+
+const CSV_FIELDS = '<title>Café; &quot;één&quot;,\ntwee</title><creator>A</creator><creator>B</creator>';
+const csv = (separator, heading = 'priref') =>
+  [
+    ['titel', heading, 'vervaardiger'],
+    ['"Café; ""één"",\ntwee"', '%0 7', 'A$B'],
+  ]
+    .map((row) => `${row.join(separator)}\r\n`)
+    .join('');
+
+t.test('CSV is read with any separator, encoding and heading for the number', async (t) => {
+  const files = {
+    semicolons: `\ufeff${csv(';', 'Recordnr.')}`,
+    commas: iconv.encode(csv(',', 'Record number'), 'windows-1252'),
+    "Excel's Unicode text": iconv.encode(csv('\t', 'collect.%0'), 'utf-16le', { addBOM: true }),
+    'rows above and below': `sep=|\r\nExport of 3 May||\r\n\r\n${csv('|')}||\r\n`,
+  };
+  for (const [name, content] of Object.entries(files)) {
+    const { fieldsOf, warnings } = await load(t, 'a.csv', content);
+    t.strictSame([fieldsOf(7), warnings], [CSV_FIELDS, []], name);
+  }
+  const named = await load(t, 'a.csv', iconv.encode(csv(';', 'ID').replace('$', '~'), 'cp850'), {
+    attributes: 'number="id" occurrences="~" encoding="cp850"',
+  });
+  t.equal(named.fieldsOf(7), CSV_FIELDS);
+});
+
+t.test('CSV headings are known from the .inf, and a rule may use one as it is written', async (t) => {
+  const more =
+    '<Location>collect</Location><Publish><Require field="maker" equals="b"/><Exclude field="not_online"/></Publish>';
+  const { listed, fieldsOf } = await load(t, 'a.csv', 'priref;Maker;Not online\n1;A$B;\n2;A;\n3;B;x\n', { more });
+  t.strictSame(listed(), [1]);
+  t.match(fieldsOf(1), '<Production><creator>B</creator></Production>');
+});
+
+t.test('a row without a number, or with a cell too many, is reported', async (t) => {
+  const { listed, warnings } = await load(t, 'a.csv', 'priref;title\n1;a\n;b\n1.11E+09;c\n4;d;e\n5\n');
+  t.strictSame(listed(), [1, 5]);
+  t.match(warnings, [/^2 records without a record number/, /^1 record cannot be read.*: 4\./]);
+});
+
+t.test('what cannot be used is refused with the cause', async (t) => {
+  const cases = [
+    [
+      'a.csv',
+      'objectnummer;titel\nV1;Lamp\n',
+      /no column of record numbers; its headings are objectnummer, titel\..*<Source number=/,
+    ],
+    ['a.csv', 'priref;title\n;Lamp\n', /No record in .* has a record number/],
+    ['a.csv', 'priref;title\n1;"Lamp\n', /not a whole CSV file: a quote is not closed/],
+    ['a.csv', 'priref;title;web\n1;La', /ends in the middle of a row/],
+    ['a.csv', 'PK\x03\x04', /Excel workbook/],
+    ['a.dat', 'TI Lamp\n**\n', /No record in .* has a record number/],
+    ['a.dat', '%0 1\nTI La', /ends in the middle of line 2/],
+    ['a.dat', '%0 1\n%0 2\n', /line 2 begins a record/],
+    ['a.dat', '%0 1\nrunning text\n', /line 2 is neither/],
+  ];
+  for (const [name, content, message] of cases) t.match((await load(t, name, content)).problems, [message]);
+  const lacking = await load(t, 'a.csv', 'priref;title\n1;Lamp\n', {
+    more: '<Publish><Exclude field="embargo"/></Publish>',
+  });
+  t.match(lacking.problems, [/no column for embargo, so its rule cannot be judged/]);
+});
+
+t.test('a flat file that is still growing is not taken for a whole one', async (t) => {
+  const catalogue = await load(t, 'a.csv', 'priref\n1\n2\n');
+  catalogue.write('a.csv', 'priref\n1\n');
+  const onProgress = () => setTimeout(() => catalogue.write('a.csv', 'priref\n1\n2\n3\n'), 100);
+  t.match((await catalogue.refresh({ onProgress })).problems, [/changed while it was read/]);
+  t.strictSame(catalogue.listed(), [1, 2]);
+});
+
+t.test('an export that is older than usual gets a warning', async (t) => {
+  const catalogue = makeCatalogue(t);
+  const wait = (days) => {
+    catalogue.clock.now += days * 86_400_000;
+    return catalogue.refresh();
+  };
+  function replace() {
+    catalogue.write('export.xml', exportXml([1]));
+    utimesSync(catalogue.at('export.xml'), catalogue.clock.now / 1000, catalogue.clock.now / 1000);
+  }
+  for (const days of [7, 7, 7, 13]) {
+    replace();
+    t.strictSame((await wait(days)).warnings, []);
+  }
+  t.match((await wait(2)).warnings, [/not been replaced for 15 days/]);
+  catalogue.connect('<Source type="file" path="export.xml" maxAge="0"/>');
+  t.strictSame((await wait(999)).warnings, []);
+});

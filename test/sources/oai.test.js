@@ -1,0 +1,104 @@
+import t from 'tap';
+import { formatLastmod } from '#dist/model/dates.js';
+import { span } from '../support/files.js';
+import { startOai } from '../support/oai-stand-in.js';
+import { DAY, follow } from '../support/source-suite.js';
+import { HTTP_FAULTS } from '../support/stand-in.js';
+
+const withQuirks = (quirks) => (t, collection) => startOai(t, collection, { pageSize: 10, ...quirks });
+
+t.test('a set is harvested, with its datestamps as dates', async (t) => {
+  const prepare = (collection) => Object.assign(collection.records.get(2), { isUnlisted: true });
+  const { catalogue, after } = await follow(t, startOai, {
+    numbers: [1, 2, 3],
+    more: '',
+    attributes: 'set="web"',
+    prepare,
+  });
+  await after(0);
+  t.strictSame(catalogue.listed(), [1, 3]);
+  t.equal(formatLastmod(catalogue.lastmods()[0]), '2025-05-30T11:57:00Z');
+});
+
+t.test('a repository without records is an empty database', async (t) => {
+  const { catalogue, after } = await follow(t, startOai, { numbers: [] });
+  t.strictSame((await after(0)).problems, []);
+  t.strictSame(catalogue.listed(), []);
+});
+
+t.test('an idle refresh is one small request, also after a bulk edit', async (t) => {
+  const { standIn, collection, after, isEqual } = await follow(t, startOai, { numbers: span(1, 1000) });
+  await after(0);
+  for (const priref of span(1, 500)) collection.save(priref);
+  await after(60);
+  const [requests, transferred] = [standIn.requests.length, standIn.transferred];
+  await after(60);
+  t.strictSame([standIn.requests.length - requests, standIn.transferred - transferred], [1, 0]);
+  collection.save(1, { isPublic: false });
+  await after(60);
+  isEqual(t);
+});
+
+t.test('an expired token, or a single-use one whose answer was lost, starts the list again', async (t) => {
+  const expired = await follow(t, withQuirks({ expiringTokens: 2 }));
+  await expired.after(0);
+  expired.isEqual(t);
+
+  const { standIn, after, isEqual } = await follow(t, withQuirks({ hasSingleUseTokens: true }), {
+    attributes: 'prefix="oai_adlib" retries="1"',
+  });
+  standIn.fail(HTTP_FAULTS.emptyBody, 2, 1);
+  await after(0);
+  isEqual(t);
+});
+
+t.test('a list that never ends is given up, and removes nothing', async (t) => {
+  for (const [quirk, message] of [
+    [{ repeatsPage: true }, /keeps giving the same page/],
+    [{ expiringTokens: Infinity }, /badResumptionToken/],
+  ]) {
+    const { standIn, after, isEqual } = await follow(t, withQuirks());
+    await after(0);
+    Object.assign(standIn.quirks, quirk);
+    t.match((await after(DAY)).problems, [message]);
+    t.match((await after(60, { full: true })).problems, [message]);
+    isEqual(t);
+  }
+});
+
+t.test('a broken record that is sent empty stays as it was', async (t) => {
+  const { standIn, catalogue, after, isEqual } = await follow(t, withQuirks());
+  await after(0);
+  standIn.quirks.broken = [3];
+  t.match((await after(60, { full: true })).warnings, [/1 record cannot be read.*: 3\./]);
+  isEqual(t);
+  t.match(
+    catalogue.inspect((reader) => reader.xml(3)),
+    'Object 3',
+  );
+});
+
+t.test('the daily sweep lets changes in while it runs, and holds a loss that has no dates', async (t) => {
+  const { collection, catalogue, after } = await follow(t, withQuirks(), { numbers: span(1, 300) });
+  await after(0);
+  const seen = [];
+  function onProgress(count) {
+    catalogue.clock.now += 30_000;
+    if (count > 100 && collection.records.get(1).isPublic) collection.save(1, { isPublic: false });
+    if (count > 250) seen.push(catalogue.listed()[0]);
+  }
+  await after(DAY, { onProgress });
+  t.equal(seen[0], 2);
+
+  for (const record of collection.records.values()) record.isPublic = false;
+  t.match((await after(DAY)).problems, [/Holding 269 records/]);
+});
+
+t.test('identifiers without a number, and a prefix that the repository lacks, are reported', async (t) => {
+  const some = await follow(t, withQuirks({ identify: (priref) => (priref > 2 ? `1970:${priref}` : 'urn:x') }));
+  t.match((await some.after(0)).warnings, [/^2 records without a record number/]);
+  const none = await follow(t, withQuirks({ identify: (priref) => `urn:${priref}x` }));
+  t.match((await none.after(0)).problems, [/No identifier .* ends in a record number/]);
+  const wrong = await follow(t, startOai, { attributes: 'prefix="marc"' });
+  t.match((await wrong.after(0)).problems, [/cannotDisseminateFormat.*check set and prefix/]);
+});

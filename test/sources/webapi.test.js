@@ -1,0 +1,228 @@
+import t from 'tap';
+import { formatLastmod } from '#dist/model/dates.js';
+import { WEB_RULE } from '../support/collection.js';
+import { span } from '../support/files.js';
+import { DAY, follow } from '../support/source-suite.js';
+import { startWebApi, WEBAPI_FAULTS } from '../support/webapi-stand-in.js';
+
+const withQuirks = (quirks) => (t, collection) => startWebApi(t, collection, quirks);
+const NO_EMBARGO = '<Publish><Exclude field="embargo"/></Publish>';
+
+/** What one piece of work asks of the stand-in. */
+async function costOf(standIn, work) {
+  const [requests, transferred] = [standIn.requests.length, standIn.transferred];
+  await work();
+  return { requests: standIn.requests.length - requests, records: standIn.transferred - transferred };
+}
+
+t.test('listings ask only for numbers and rule fields, and never join a date with a number', async (t) => {
+  const { standIn, catalogue, after } = await follow(t, startWebApi, {
+    more: `${WEB_RULE}<TimeZone>Europe/Amsterdam</TimeZone>`,
+  });
+  await after(0);
+  await after(DAY);
+  t.strictSame([...new Set(standIn.requests.map(({ fields }) => fields))], ['priref,web']);
+  t.notOk(standIn.requests.some(({ search }) => /modification/.test(search) && /priref/.test(search)));
+  t.equal(formatLastmod(catalogue.lastmods()[0]), '2025-05-30T09:30:00Z');
+});
+
+t.test('an idle refresh takes three requests, and a deletion is found by halving', async (t) => {
+  const { standIn, collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 20_000) });
+  await after(0);
+  t.equal((await costOf(standIn, () => after(60))).requests, 3);
+  collection.delete(12_345);
+  collection.delete(20);
+  const { requests, records } = await costOf(standIn, () => after(60));
+  t.ok(requests <= 20 && records <= 1200, `${requests} requests, ${records} records`);
+  isEqual(t);
+});
+
+t.test('a bulk edit is read once, and edits after it are still seen', async (t) => {
+  const { standIn, collection, after, isEqual } = await follow(t, withQuirks({ has12HourClock: true }), {
+    numbers: span(1, 5000),
+  });
+  await after(3 * 3600);
+  for (const priref of span(1, 3000)) collection.save(priref, { isPublic: priref % 3 !== 0 });
+  await after(60);
+  isEqual(t);
+  t.strictSame(await costOf(standIn, () => after(60)), { requests: 3, records: 2 });
+  collection.save(1, { isPublic: false });
+  t.ok((await costOf(standIn, () => after(60))).records < 10);
+  isEqual(t, 'also of a record that was in it');
+});
+
+t.test('a bulk edit that is still running is followed without reading its beginning again', async (t) => {
+  const { standIn, collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 5000) });
+  await after(0);
+  for (const priref of span(1, 3200))
+    collection.save(priref, { modified: collection.time - (priref <= 3000 ? 30 : 0) });
+  await after(0);
+  for (const priref of span(3201, 3400)) collection.save(priref, { isPublic: false });
+  t.ok((await costOf(standIn, () => after(60))).records < 500);
+  isEqual(t);
+});
+
+t.test('edits are seen after the clock is set back, even just after a bulk edit', async (t) => {
+  const { collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 1000) });
+  await after(0);
+  for (const priref of span(1, 300)) collection.save(priref);
+  await after(60);
+  collection.offset -= 3600;
+  collection.save(501, { isPublic: false });
+  await after(60);
+  isEqual(t);
+  collection.save(1, { isPublic: false });
+  await after(70 * 60);
+  isEqual(t, 'a second edit of a record in the bulk, which no count shows, takes 70 minutes');
+});
+
+t.test('with a TimeZone, that one is seen at once too', async (t) => {
+  const prepare = (collection) => {
+    collection.clock.now = Date.parse('2025-10-26T00:50:00Z');
+    collection.offset = 7200;
+  };
+  const { collection, after, isEqual } = await follow(t, startWebApi, {
+    numbers: span(1, 300),
+    prepare,
+    more: `${WEB_RULE}<TimeZone>Europe/Amsterdam</TimeZone>`,
+  });
+  for (const priref of span(1, 300)) collection.save(priref);
+  await after(0);
+  await after(11 * 60);
+  collection.offset = 3600;
+  collection.save(1, { isPublic: false });
+  await after(60);
+  isEqual(t);
+});
+
+t.test('records dated in the future do not hide the edits before them', async (t) => {
+  const { collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 500) });
+  await after(0);
+  for (const priref of span(101, 300)) collection.save(priref, { modified: Date.parse('2929-01-01') / 1000 });
+  await after(60);
+  collection.save(1, { isPublic: false });
+  await after(60);
+  isEqual(t);
+});
+
+t.test('a record that leaves the saved search goes at once, and a swap within a day, a slice at a time', async (t) => {
+  const { collection, catalogue, after } = await follow(t, withQuirks({ pageCap: 50 }), {
+    numbers: span(1, 500),
+    more: '',
+    attributes: 'search="pointer 12 sort title ascending"',
+  });
+  const setListed = (priref, isListed) => Object.assign(collection.records.get(priref), { isUnlisted: !isListed });
+  const missing = () => span(1, 500).filter((priref) => !catalogue.listed().includes(priref));
+  await after(0);
+  setListed(1, false);
+  await after(60);
+  t.strictSame(missing(), [1]);
+
+  setListed(1, true);
+  setListed(400, false);
+  await after(DAY, { sweepMilliseconds: 0 });
+  collection.delete(2);
+  await after(60, { sweepMilliseconds: 0 });
+  t.notOk(catalogue.listed().includes(2), 'changes do not wait for the sweep');
+  await after(60);
+  t.strictSame(missing(), [2, 400]);
+});
+
+t.test('a field that listings omit is judged by single fetches, each made once', async (t) => {
+  const prepare = (collection) => Object.assign(collection.records.get(17), { embargo: 'x' });
+  const { standIn, catalogue, after } = await follow(t, withQuirks({ briefFields: ['priref'] }), {
+    more: NO_EMBARGO,
+    prepare,
+  });
+  t.match((await after(0)).warnings, [/Listings leave out embargo.*brieffields/]);
+  t.ok((await costOf(standIn, () => after(DAY))).requests < 10);
+  t.strictSame(
+    catalogue.listed(),
+    span(1, 30).filter((priref) => priref !== 17),
+  );
+});
+
+t.test('a field that listings show, but in few records, is not', async (t) => {
+  const prepare = (collection) => Object.assign(collection.records.get(4999), { embargo: 'x' });
+  const { standIn, catalogue, after } = await follow(t, startWebApi, {
+    numbers: span(1, 5000),
+    more: NO_EMBARGO,
+    prepare,
+  });
+  await after(0);
+  t.ok(standIn.requests.filter(({ search }) => /^priref=/.test(search)).length <= 20);
+  t.equal(catalogue.counts().withheld, 1);
+});
+
+t.test('a corrupt record fails neither its page nor its neighbours, and is not dropped', async (t) => {
+  const { standIn, collection, catalogue, after, isEqual } = await follow(t, withQuirks({ corrupt: [1] }));
+  t.match(await after(0), { warnings: [/^1 record cannot be read.*: 1\./] });
+  t.strictSame(catalogue.listed(), collection.publicNumbers.slice(1));
+
+  standIn.quirks.corrupt = [7];
+  collection.save(7);
+  collection.save(8, { isPublic: false });
+  t.strictSame(await after(60), {
+    notes: ['26 public, 4 withheld, 0 outside the ranges.'],
+    warnings: [],
+    problems: [],
+  });
+  isEqual(t, 'the mended one is published');
+  t.match((await after(60, { full: true })).warnings, [/: 7\./]);
+  isEqual(t);
+});
+
+t.test('a first load that is interrupted goes on where it stopped, with what changed meanwhile', async (t) => {
+  const { standIn, collection, catalogue, after, isEqual } = await follow(t, withQuirks({ pageCap: 200 }), {
+    numbers: span(1, 5000),
+  });
+  const onProgress = (count) => count >= 4000 && standIn.fail(WEBAPI_FAULTS.reset);
+  t.match((await after(0, { onProgress })).problems, [/cannot be reached/]);
+  t.equal(
+    catalogue.inspect((reader) => reader.snapshot()),
+    undefined,
+  );
+  standIn.recover();
+  collection.save(1, { isPublic: false });
+  collection.delete(2);
+  const asked = standIn.requests.length;
+  await catalogue.refresh();
+  t.match(standIn.requests[asked].search, /^priref>=4\d{3}$/);
+  isEqual(t);
+  t.notOk(catalogue.list('.sitemapper').some((name) => name.includes('staging')));
+});
+
+t.test('an old server is asked by the day, and one that cannot search dates is still followed', async (t) => {
+  const old = await follow(t, withQuirks({ takesDaysOnly: true }), { attributes: 'dates="YYYYMMDD"' });
+  await old.after(0);
+  old.collection.save(1, { isPublic: false });
+  t.strictSame((await old.after(60)).warnings, []);
+  old.isEqual(t);
+
+  const { collection, after, isEqual } = await follow(t, withQuirks({ cannotSearchDates: true }));
+  await after(0);
+  collection.save(50);
+  t.match((await after(60)).warnings, [/only once a day.*dates="yyyymmdd"/]);
+  isEqual(t);
+});
+
+t.test('a bulk withdrawal or deletion of most records is held', async (t) => {
+  for (const change of [
+    (collection, priref) => collection.delete(priref),
+    (collection, priref) => collection.save(priref, { isPublic: false }),
+  ]) {
+    const { standIn, collection, catalogue, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 300) });
+    await after(0);
+    for (const priref of span(1, 200)) change(collection, priref);
+    t.match((await after(60)).problems, [/Holding 180 records/]);
+    t.equal((await costOf(standIn, () => after(60))).requests, 3, 'which leaves the counts in step');
+    t.equal(catalogue.listed().length, 270);
+    await after(60, { accept: true });
+    isEqual(t);
+  }
+});
+
+t.test('a wrong database or search is reported in the words of the server', async (t) => {
+  const { after } = await follow(t, startWebApi, { attributes: 'search="nonsense or more"' });
+  t.match((await after(0)).problems, [/wwwopac\.ashx .*Cannot do \(nonsense or more\).*check database and search/]);
+});
