@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { RobotsTxtFile, Sitemap } from '@crawlee/utils';
 import pLimit from 'p-limit';
 import t from 'tap';
-import { startCommand } from '../support/command.js';
+import { run, startCommand } from '../support/command.js';
 import { databaseXml, makeFolder, mapperXml } from '../support/files.js';
 import { entriesOf, locsOf } from '../support/sitemaps.js';
 import { freePort, schemaFaults, shared } from './shared.js';
@@ -110,4 +110,27 @@ t.test('a folder of saved WebAPI responses is one collection', async (t) => {
     await textAt(`${url}/details/am/8`),
     /<h1>Oude man<\/h1>.*Israëls, Jozef.*<dd>prent<\/dd>.*<dd>hoogte 26 cm<\/dd>/,
   );
+});
+
+t.test('real tagged and CSV exports are served, or refused with the cause', async (t) => {
+  const { url } = await serve(t, [
+    databaseXml('', 'oeaw', shared('samples/records/oeaw-1-tagged.dat')),
+    databaseXml('', 'rce', shared('samples/records/rce-300-terms.csv')),
+  ]);
+  t.strictSame(entriesOf(await textAt(`${url}/sitemapper/oeaw/sitemap/1`)), [
+    { loc: `${url}/details/oeaw/1110001887`, lastmod: '2019-11-29' },
+  ]);
+  t.match(
+    await textAt(`${url}/details/oeaw/1110001887`),
+    /<h1>Stone inscription \(Wissmann\), RES 2275<\/h1>.*1927–1939.*AT-OeAW-BA-3-27-P-0563/,
+  );
+  t.equal(locsOf(await textAt(`${url}/sitemapper/rce/sitemap/1`)).length, 300);
+
+  const { folder } = makeFolder(t, {
+    'mapper.xml': mapperXml([databaseXml('', 'im', shared('samples/records/industriemuseum-no-priref.csv'))]),
+  });
+  t.match(await run(['refresh'], { cwd: folder }), {
+    status: 1,
+    stderr: /no column of record numbers; its headings are objectnummer, /,
+  });
 });

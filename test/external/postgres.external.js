@@ -1,0 +1,168 @@
+import t from 'tap';
+import { formatLastmod } from '#dist/model/dates.js';
+import { makeCatalogue } from '../support/catalogue.js';
+import { stylesheet } from '../support/files.js';
+import { database, writeInf } from '../support/inf-writer.js';
+import { startSite } from '../support/site.js';
+import { numbersOf } from '../support/sitemaps.js';
+import { testSource } from '../support/source-suite.js';
+import { READER_PASSWORD, startPostgres } from './postgres.js';
+import { createAxiellTable, field, startSqlTable, storedXml } from './sql-stand-in.js';
+
+t.setTimeout(600_000);
+const postgres = await startPostgres(t);
+const { owner, url } = postgres;
+const SET = '/sitemapper/collect/sitemap/1';
+
+async function lockOut() {
+  await owner.raw(
+    "alter role reader nologin; select pg_terminate_backend(pid, 5000) from pg_stat_activity where usename = 'reader'",
+  );
+  return () => owner.raw('alter role reader login');
+}
+
+/** The statements that the reader sends during some work, and the rows that they give. */
+async function costOf(work) {
+  await owner.raw('select pg_stat_statements_reset()');
+  await work();
+  const { rows } = await owner.raw(
+    "select sum(calls)::int as statements, sum(rows)::int as rows from pg_stat_statements where userid = 'reader'::regrole",
+  );
+  return rows[0];
+}
+
+t.test('a table in PostgreSQL', async (t) =>
+  testSource(t, (t, collection) => startSqlTable(t, collection, postgres, { lockOut }), { size: 2500, runs: 10 }),
+);
+
+t.test("Axiell's stored fields become grouped XML, with links resolved and rights respected", async (t) => {
+  const [collect, people] = [await createAxiellTable(t, owner), await createAxiellTable(t, owner)];
+  const rights = { 8: 1, 9: 3, 10: 'RU', 33: 2, 34: 'RR', 35: 'RO' };
+  const inf = (more) =>
+    writeInf([
+      database(collect, { ...rights, ...more }),
+      field('TI', 'title', { 46: 'Title' }),
+      field('VV', 'creator', { 1: '..\\Data+People>makers', 2: 'BA', 7: 'L1', 46: 'Production' }),
+      { code: 14, values: { 1: 'VB', 2: 'bd' } },
+      field('VB', 'creator.date_of_birth', { 46: 'Production' }),
+      field('PO', 'part_of', { 1: '=', 2: 'TI', 7: 'L2' }),
+      field('ST', 'status', { 21: 13 }),
+      { code: 30, values: { 1: 'OK' } },
+      { code: 31, values: { 1: 'checked' } },
+    ]);
+  const row = (priref, ...values) => ({ priref, modification: '2021-01-02T03:04:05', data: storedXml(...values) });
+  await owner(people).insert([
+    row(5, ['BA', 'Varrow &amp; Co'], ['BA', 'second', 2], ['bd', '1850'], ['ad', 'SECRET']),
+    row(6, ['BA', 'Embargoed']),
+  ]);
+  await owner(collect).insert([
+    row(
+      1,
+      ['TI', 'Stoel', 1, 'nl-NL'],
+      ['TI', 'Chair', 1, 'en-GB'],
+      ['L1', '5'],
+      ['L1', '404', 2],
+      ['L2', '2'],
+      ['ST', 'OK'],
+      ['RO', 'an owner'],
+    ),
+    row(2, ['TI', 'SECRET'], ['RU', 'curators'], ['RR', 'READ']),
+    row(3, ['L1', '6']),
+    { ...row(4), data: null },
+  ]);
+  const site = await startSite(t, {
+    databases: [
+      `<Name>collect</Name><Location>data/collect</Location><Source type="sql" url="${url}"/><StyleSheet>copy.xslt</StyleSheet><Publish><Exclude field="creator" equals="embargoed"/></Publish>`,
+    ],
+    files: {
+      'data/collect.inf': inf(),
+      'data/people.inf': writeInf([database(people)]),
+      'copy.xslt': stylesheet(
+        '<xsl:output omit-xml-declaration="yes"/><xsl:template match="/"><xsl:copy-of select="//record"/></xsl:template>',
+      ),
+    },
+  });
+
+  t.equal(
+    await site.body('/details/collect/1'),
+    [
+      '<record priref="1" modification="2021-01-02T03:04:05">',
+      '<Title><title><value lang="nl-NL">Stoel</value><value lang="en-GB">Chair</value></title></Title>',
+      '<Production><creator.lref>5</creator.lref><creator>Varrow &amp; Co</creator><creator.date_of_birth>1850</creator.date_of_birth></Production>',
+      '<part_of.lref>2</part_of.lref><status><value lang="neutral">OK</value><value lang="0">checked</value></status><RO>an owner</RO>',
+      '<Production><creator.lref>404</creator.lref></Production></record>',
+    ].join(''),
+  );
+  const listed = async () => ((await site.status(SET)) === 200 ? numbersOf(await site.body(SET)) : []);
+  t.strictSame(await listed(), [1]);
+  t.match(site.logged(), /record rights withhold 1 record\. .*rights="ignore"/);
+  t.match(site.logged(), /1 record cannot be read.*: 4\./);
+
+  const letIn = await lockOut();
+  t.strictSame([await site.status('/details/collect/1'), await listed()], [503, [1]], 'an outage');
+  await letIn();
+  t.notMatch(site.logged(), READER_PASSWORD);
+
+  site.write('data/collect.inf', inf({ 33: 1 }));
+  await site.refresh();
+  t.strictSame(await listed(), [], 'with no default access');
+  site.write('mapper.xml', site.read('mapper.xml').replace('type="sql"', '$& rights="ignore"'));
+  await site.restart();
+  t.strictSame(await listed(), [1, 2]);
+});
+
+t.test('any view with a number and a date is a collection', async (t) => {
+  await owner.raw(`
+    create table things (id smallint, "Changed" timestamptz, title text, is_online boolean, price int);
+    create table flags (id int, flag text);
+    create view "web things" as select things.*, flag from things left join flags using (id);
+    insert into things select n, '2024-07-01 12:00+02', 'Thing <' || n || '>', n <> 2, 9999 from generate_series(1, 1002) n;
+    insert into flags values (3, 'loan'), (1000, 'loan'), (1000, 'secret'), (1000, 'zoo')`);
+  const source = `<Source type="sql" url="${url}" table="public.web things" number="id" date="Changed"/>`;
+  const site = await startSite(t, {
+    databases: [
+      `<Name>collect</Name>${source}<Publish><Require field="is_online"/><Exclude field="flag" equals="secret"/></Publish>`,
+    ],
+  });
+  const missing = async () => {
+    const listed = new Set(numbersOf(await site.body(SET)));
+    return Array.from({ length: 1002 }, (_, at) => at + 1).filter((priref) => !listed.has(priref));
+  };
+  t.strictSame(await missing(), [2, 1000]);
+  t.match(await site.body(SET), '<lastmod>2024-07-01T10:00:00Z</lastmod>');
+  t.match(await site.body('/details/collect/1'), /^(?!.*9999).*<h1>Thing &lt;1&gt;<\/h1>/s);
+  await owner.raw(
+    'update things set is_online = false, "Changed" = now() where id = 5; delete from things where id = 6',
+  );
+  await site.refresh();
+  t.strictSame(await missing(), [2, 5, 6, 1000]);
+
+  const catalogue = makeCatalogue(t);
+  catalogue.connect(`${source}<Publish><Exclude field="embargo"/></Publish>`);
+  t.match((await catalogue.refresh()).problems, [/cannot be read \(column records\.embargo does not exist\)/]);
+  catalogue.connect(source.replace(READER_PASSWORD, 'wrong-secret'));
+  t.match((await catalogue.refresh()).problems, [/^(?!.*wrong-secret).*password authentication failed/]);
+});
+
+t.test('a million records cost little to follow', async (t) => {
+  const name = await createAxiellTable(t, owner);
+  await owner.raw(
+    `insert into ?? select n * 3, timestamp '2020-01-01' + n * interval '1 minute', ?::xml from generate_series(1, 1000000) n`,
+    [name, storedXml(['wp', 'x'])],
+  );
+  const catalogue = makeCatalogue(t);
+  catalogue.connect(`<Source type="sql" url="${url}" table="${name}"/><Publish><Require field="wp"/></Publish>`);
+  await catalogue.refresh();
+  t.equal(catalogue.counts().public, 1_000_000);
+  t.equal(formatLastmod(catalogue.lastmods()[0]), '2020-01-01');
+
+  const idle = await costOf(() => catalogue.refresh());
+  t.ok(idle.statements <= 3, `idle: ${JSON.stringify(idle)}`);
+  await owner(name).where({ priref: 1_234_569 }).delete();
+  const deletion = await costOf(() => catalogue.refresh());
+  t.ok(deletion.statements <= 40 && deletion.rows <= 5000, `one deletion: ${JSON.stringify(deletion)}`);
+  t.strictSame(
+    [catalogue.counts().public, catalogue.inspect((reader) => reader.record(1_234_569))],
+    [999_999, undefined],
+  );
+});

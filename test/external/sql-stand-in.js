@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { wallTime } from '../support/collection.js';
+import { makeFolder } from '../support/files.js';
+import { database, writeInf } from '../support/inf-writer.js';
+
+export const field = (tag, name, more) => ({ code: 12, values: { 3: tag, 19: name, ...more } });
+
+/** The `data` of a row, from `[tag, value, occurrence, language]`. */
+export function storedXml(...values) {
+  const fields = values.map(
+    ([tag, value, occ = 1, lang]) =>
+      `<field tag="${tag}" occ="${occ}"${lang ? ` lang="${lang}"` : ''}>${value}</field>`,
+  );
+  return `<record>${fields.join('')}</record>`;
+}
+
+/** A table in Axiell's layout, in a real database, which goes when the test ends. */
+export async function createAxiellTable(t, owner, name = `sitemapper_test_${randomUUID().slice(0, 8)}`) {
+  await owner.schema.createTable(name, (table) => {
+    table.integer('priref').primary();
+    table.specificType('modification', owner.client.dialect === 'mssql' ? 'datetime' : 'timestamp');
+    table.specificType('data', 'xml');
+  });
+  t.teardown(() => owner.schema.dropTableIfExists(name));
+  return name;
+}
+
+/** Keeps such a table equal to the collection, for the shared suite. */
+export async function startSqlTable(t, collection, { owner, url }, moreFaults = {}) {
+  const name = await createAxiellTable(t, owner);
+  const files = makeFolder(t, { 'collect.inf': writeInf([database(name), field('TI', 'title'), field('wp', 'web')]) });
+  const written = new Map();
+  let table = name;
+  let undo;
+
+  async function sync() {
+    const changed = [...collection.records].filter(([priref, record]) => written.get(priref) !== record);
+    const gone = [...written.keys()].filter((priref) => !collection.records.has(priref));
+    const replaced = [...gone, ...changed.map(([priref]) => priref).filter((priref) => written.has(priref))];
+    const rows = changed.map(([priref, { title, isPublic, modified }]) => ({
+      priref,
+      modification: wallTime(modified),
+      data: storedXml(['TI', title], ['wp', isPublic ? 'x' : '']),
+    }));
+    for (const priref of gone) written.delete(priref);
+    for (const [priref, record] of changed) written.set(priref, record);
+    await owner.transaction(async (transaction) => {
+      await transaction(table).whereIn('priref', replaced).delete();
+      await transaction.batchInsert(table, rows, 500);
+    });
+  }
+
+  async function rename(to) {
+    await owner.schema.renameTable(table, to);
+    table = to;
+  }
+
+  return {
+    sync,
+    source: () => `<Source type="sql" url="${url}"/><Location>${files.at('collect')}</Location>`,
+    // Each fault returns its own undoing.
+    faults: { tableGone: () => rename(`${name}_away`).then(() => () => rename(name)), ...moreFaults },
+    async fail(fault) {
+      undo = await fault();
+    },
+    async recover() {
+      await undo?.();
+      undo = undefined;
+    },
+  };
+}
