@@ -53,9 +53,5 @@ export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGen
       throw new FormatError(`the record at line ${lineNumber} is over 16 MB long`);
   }
   // DOS programs end a file with Ctrl+Z.
-  const rest = unfinished.replace('\x1a', '');
-  if (rest.trim() !== '' && rest.trim() !== '**' && !rest.endsWith('\r')) {
-    throw new FormatError(`it ends in the middle of line ${lineNumber + 1}`);
-  }
-  yield [...read(rest.replace(/\r$/, '')), ...finish()];
+  yield [...read(unfinished.replace('\x1a', '').replace(/\r$/, '')), ...finish()];
 }

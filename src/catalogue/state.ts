@@ -22,7 +22,7 @@ export interface LoadSummary {
   hasXml: boolean;
   totals: Totals;
   /** What the source gave that could not be used. */
-  skipped: { unnumbered: number; repeated: number; unreadable: number[] };
+  skipped: { unnumbered: number; misdated: number; repeated: number; unreadable: number[] };
   /** The Exclude fields that many records had when the source was last believed, and those of them that vanished. */
   commonFields: string[];
   vanishedFields: string[];

@@ -1,7 +1,13 @@
-import { hasCode } from '../model/errors.js';
+import { hasCode, SitemapperError } from '../model/errors.js';
 import { counted } from '../model/wording.js';
-import type { ExportSource } from '../sources/source.js';
+import { Ending, type ExportSource } from '../sources/source.js';
 import type { Run } from './run.js';
+
+interface Memo {
+  /** When the latest exports were written. */
+  history: number[];
+  ending: Ending;
+}
 
 const DAY_MS = 86_400_000;
 const REMEMBERED_EXPORTS = 10;
@@ -17,11 +23,21 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
 
   return async (run) => {
     const listing = await source.look();
+    const { selection, now, options } = run.plan;
+    const memo = run.recall<Memo>(selection);
+    let ending = memo?.ending ?? Ending.MidLine;
     if (!run.isLoadedFrom(listing.version)) {
-      if (refused?.version === run.version) throw refused.error;
+      if (refused?.version === run.version && !options.accept) throw refused.error;
       await run
         .load('everything', async (staging) => {
           for await (const records of listing.records()) staging.add(run.judge(records));
+          if (listing.ending < ending && !options.accept) {
+            throw new SitemapperError(
+              'bad-input',
+              'The export stops inside its last record, which the one before it did not, so it may be half-written. If it is whole, run sitemapper refresh --accept.',
+            );
+          }
+          ending = listing.ending;
         })
         .catch((error: unknown) => {
           if (hasCode(error, 'bad-input')) refused = { version: run.version, error };
@@ -29,10 +45,9 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
         });
     }
 
-    const { selection, now } = run.plan;
-    const earlier = run.recall<number[]>(selection)?.filter((time) => time < listing.writtenAt) ?? [];
+    const earlier = memo?.history.filter((time) => time < listing.writtenAt) ?? [];
     const history = [...earlier, listing.writtenAt].slice(-REMEMBERED_EXPORTS);
-    run.remember(history, selection);
+    run.remember({ history, ending } satisfies Memo, selection);
     const age = now() - listing.writtenAt;
     if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(history) : maxAgeDays * DAY_MS)) {
       run.warnings.push(

@@ -49,6 +49,11 @@ export function reportOn({ name, publish }: DatabaseSettings, summary: LoadSumma
           `${records} without a record number cannot be published. Let the source give the priref of every record.`,
       ),
       ...about(
+        skipped.misdated,
+        (records) =>
+          `${records} had a modification date that could be read in more than one way, and was left out. Write dates as 2024-01-31.`,
+      ),
+      ...about(
         skipped.repeated,
         (records) =>
           `${records} repeated the number of another; the newer copy counts. If each file is a whole export, add pick="newest".`,

@@ -45,7 +45,7 @@ export class Run {
   /** Of everything that makes the same source give the same catalogue. */
   version = '';
   private readonly toEntry: ReturnType<typeof createJudge>;
-  private seen = { numbered: 0, unnumbered: 0 };
+  private seen = { numbered: 0, unnumbered: 0, misdated: 0 };
 
   constructor(
     private readonly writer: CatalogueWriter,
@@ -78,6 +78,7 @@ export class Run {
     this.plan.options.signal?.throwIfAborted();
     const entries = records.flatMap((record) => {
       if (record.priref === undefined) return [];
+      if (record.modification && !/^\s*\d{4}-/.test(record.modification)) this.seen.misdated++;
       if (record.isUnreadable) this.unreadable.add(record.priref);
       else this.unreadable.delete(record.priref);
       return this.toEntry(record, record.priref);
@@ -93,7 +94,7 @@ export class Run {
     const { database, selection, ranges, presentation, options } = this.plan;
     const before = this.summary;
     const isExport = database.source.type === 'file';
-    if (scope === 'everything') this.seen = { numbered: 0, unnumbered: 0 };
+    if (scope === 'everything') this.seen = { numbered: 0, unnumbered: 0, misdated: 0 };
     for (const priref of this.unreadable) {
       if (scope === 'everything' || (scope !== 'staged' && inRanges(scope, priref))) this.unreadable.delete(priref);
     }
@@ -117,8 +118,13 @@ export class Run {
           version: this.version,
           hasXml: presentation.keepsXml,
         };
-        const unnumbered = scope === 'everything' ? this.seen.unnumbered : (before?.skipped.unnumbered ?? 0);
-        const skipped = { unnumbered, repeated, unreadable: [...this.unreadable].slice(0, MAX_LISTED_UNREADABLE) };
+        const { unnumbered, misdated } = scope === 'everything' || !before ? this.seen : before.skipped;
+        const skipped = {
+          unnumbered,
+          misdated,
+          repeated,
+          unreadable: [...this.unreadable].slice(0, MAX_LISTED_UNREADABLE),
+        };
         return {
           ...loaded,
           skipped,

@@ -16,8 +16,17 @@ export interface Listing {
   /** The same for as long as the records are, so that an unchanged source is not read again. */
   version: string;
   writtenAt: number;
-  /** Every record, in batches and in any order. If it ends without throwing, the listing was whole. */
+  /** Every record, in batches and in any order. If it ends without throwing, nothing showed it to be damaged. */
   records(): AsyncIterable<AdlibRecord[]>;
+  /** The least tidy among its files; known once the records have been read. */
+  ending: Ending;
+}
+
+/** Where a file stops. Some programs always leave the last line or record open, so only a change means anything. */
+export enum Ending {
+  MidLine,
+  Line,
+  Record,
 }
 
 /** A repository, which lists whole records, all of them or those that changed. */

@@ -105,7 +105,6 @@ t.test('what cannot be used is refused with the cause', async (t) => {
     ['a.csv', 'priref;title;web\n1;La', /ends in the middle of a row/],
     ['a.csv', 'PK\x03\x04', /Excel workbook/],
     ['a.dat', 'TI Lamp\n**\n', /No record in .* has a record number/],
-    ['a.dat', '%0 1\nTI La', /ends in the middle of line 2/],
     ['a.dat', '%0 1\n%0 2\n', /line 2 begins a record/],
     ['a.dat', '%0 1\nrunning text\n', /line 2 is neither/],
   ];
@@ -141,4 +140,29 @@ t.test('an export that is older than usual gets a warning', async (t) => {
   t.match((await wait(2)).warnings, [/not been replaced for 15 days/]);
   catalogue.connect('<Source type="file" path="export.xml" maxAge="0"/>');
   t.strictSame((await wait(999)).warnings, []);
+});
+
+t.test("a spreadsheet's numbers are read, and its dates where they cannot be mistaken", async (t) => {
+  const { listed, lastmods, warnings } = await load(
+    t,
+    'a.csv',
+    'priref;edit.date\n7.0;2020/01/02\n1,500;01/02/2020\n2\u00a0500;\n',
+  );
+  t.strictSame(listed(), [7, 1500, 2500]);
+  t.strictSame(
+    lastmods().map((lastmod) => lastmod && formatLastmod(lastmod)),
+    ['2020-01-02', null, null],
+  );
+  t.match(warnings, [/^1 record had a modification date that/]);
+});
+
+t.test('a file may always end open, but one that begins to is taken for half-written', async (t) => {
+  const catalogue = await load(t, 'a.dat', '%0 1\n**\n%0 2\nTI Lamp');
+  const replace = (text, options) => writeSettled(catalogue, 'a.dat', text) ?? catalogue.refresh(options);
+  t.strictSame(catalogue.listed(), [1, 2]);
+  t.strictSame((await replace('%0 1\n**\n%0 3\n**\n')).problems, []);
+  t.match((await replace('%0 1\n')).problems, [/may be half-written.*--accept/]);
+  t.strictSame(catalogue.listed(), [1, 3]);
+  await catalogue.refresh({ accept: true });
+  t.strictSame(catalogue.listed(), [1]);
 });

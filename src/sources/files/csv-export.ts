@@ -33,10 +33,10 @@ interface Headings {
   numberAt: number;
 }
 
-/** `head` is the beginning of `texts`. */
+/** `head` is the beginning of `texts`, and `isLineEnded` speaks of their end. */
 export async function* readCsvExport(
   file: string,
-  { head, texts }: { head: string; texts: AsyncIterable<string> },
+  { head, texts, isLineEnded }: { head: string; texts: AsyncIterable<string>; isLineEnded(): boolean },
   { numberHeading, occurrenceMark }: FileSourceSettings,
   naming: Naming,
 ): AsyncGenerator<AdlibRecord[]> {
@@ -63,22 +63,10 @@ export async function* readCsvExport(
     return { ...toFlatRecord(values[numberAt] ?? '', fields), isUnreadable };
   }
 
-  let lastText = '';
-  async function* watchingTheEnd(): AsyncGenerator<string> {
-    for await (const text of texts) {
-      lastText = text || lastText;
-      yield text;
-    }
-  }
-
   const batch: AdlibRecord[] = [];
   let lastRow = cells;
   try {
-    const rows: AsyncIterable<string[]> = pipeline(
-      watchingTheEnd(),
-      parse({ ...LENIENT, delimiter, from: row + 2 }),
-      () => {},
-    );
+    const rows: AsyncIterable<string[]> = pipeline(texts, parse({ ...LENIENT, delimiter, from: row + 2 }), () => {});
     for await (lastRow of rows) {
       if (lastRow.some((cell) => cell.trim() !== '')) batch.push(toRecord(lastRow));
       if (batch.length >= BATCH_ROWS) yield batch.splice(0);
@@ -89,8 +77,7 @@ export async function* readCsvExport(
       ? new FormatError(`a quote is not closed, or is out of place, by line ${error.lines}`)
       : error;
   }
-  if (lastRow.length < cells.length && !/[\r\n]$/.test(lastText))
-    throw new FormatError('it ends in the middle of a row');
+  if (lastRow.length < cells.length && !isLineEnded()) throw new FormatError('it ends in the middle of a row');
   yield batch;
 }
 

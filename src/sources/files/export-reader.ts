@@ -9,6 +9,7 @@ import { readXmlRecords } from '../../adlib/xml-records.js';
 import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
 import { unreachable } from '../../settings/find-file.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
+import { Ending } from '../source.js';
 import { readCsvExport } from './csv-export.js';
 import type { Naming } from './flat-records.js';
 import { readTaggedExport } from './tagged-export.js';
@@ -16,6 +17,7 @@ import { readTaggedExport } from './tagged-export.js';
 const GZIP_MAGIC = 0x1f8b;
 const CHUNK_BYTES = 128 * 1024;
 const HEAD_CHARACTERS = 32 * 1024;
+const TAIL_CHARACTERS = 200;
 // A copy that reserves the file's size first leaves zeros where it has not written yet.
 const UNWRITTEN = '\0'.repeat(32);
 
@@ -23,23 +25,26 @@ export function isNamedXml(file: string): boolean {
   return /\.xml(\.gz)?$/i.test(file);
 }
 
-/** Streams one export of any format, gzipped or not. It throws, perhaps after the last record, unless it is whole. */
+/** Streams one export of any format, gzipped or not. It throws, perhaps after the last record, if it is damaged. */
 export async function* readExport(
   file: string,
   settings: FileSourceSettings,
   naming: Naming,
-): AsyncGenerator<AdlibRecord[]> {
+): AsyncGenerator<AdlibRecord[], Ending> {
   let format = 'export';
+  let tail = '';
   let total = 0;
   let hasNumbers = false;
   try {
     const head = await readHead(readText(file, settings.encoding));
     if (head.trim() === '') throw new FormatError('it is empty');
-    const texts = readText(file, settings.encoding);
+    const texts = watching(readText(file, settings.encoding), (text) => {
+      tail = (tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
+    });
     format = formatOf(file, head);
     const batches =
       format === 'CSV file'
-        ? readCsvExport(file, { head, texts }, settings, naming)
+        ? readCsvExport(file, { head, texts, isLineEnded: () => /[\r\n]$/.test(tail) }, settings, naming)
         : format === 'tagged file'
           ? readTaggedExport(file, texts, naming)
           : readXmlRecords(texts);
@@ -62,6 +67,15 @@ export async function* readExport(
       'bad-input',
       `No record in ${file} has a record number. Export it again with the priref field (%0).`,
     );
+  }
+  if (format === 'Adlib XML file' || /[\r\n]\*\*\s*.?$/.test(tail)) return Ending.Record;
+  return !/[\r\n]$/.test(tail) ? Ending.MidLine : format === 'CSV file' ? Ending.Record : Ending.Line;
+}
+
+async function* watching(texts: AsyncIterable<string>, see: (text: string) => void): AsyncGenerator<string> {
+  for await (const text of texts) {
+    see(text);
+    yield text;
   }
 }
 

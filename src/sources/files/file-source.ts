@@ -4,7 +4,7 @@ import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
-import type { ExportSource } from '../source.js';
+import { Ending, type ExportSource, type Listing } from '../source.js';
 import { listExportFiles } from './export-files.js';
 import { isNamedXml, readExport } from './export-reader.js';
 
@@ -23,11 +23,14 @@ export function createFileSource(
       const flat = files.filter(({ path }) => !isNamedXml(path));
       const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
-      return {
+      const listing: Listing = {
         version: fingerprint(files, infFields),
         writtenAt: files.at(-1)?.modified ?? 0,
+        ending: Ending.Record,
         async *records() {
-          for (const { path } of files) yield* readExport(path, settings, { definitions, ruleFields });
+          for (const { path } of files) {
+            listing.ending = Math.min(listing.ending, yield* readExport(path, settings, { definitions, ruleFields }));
+          }
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
           // A file that is overwritten in place can also read as half old, half new and still be well-formed.
@@ -39,6 +42,7 @@ export function createFileSource(
           }
         },
       };
+      return listing;
     },
     close: async () => {},
   };

@@ -8,23 +8,27 @@ export interface Naming {
   ruleFields: string[];
 }
 
-/** Adlib can write a number as `%0 12`, and a spreadsheet as `12.0`. */
 export function toFlatRecord(number: string, values: FieldValue[]): AdlibRecord {
-  return buildRecord(
-    parsePriref(number.replace(/^\s*%0\s|[.,]0\s*$/g, '')),
-    modificationIn(values),
-    groupFields(values),
-  );
+  return buildRecord(parsePriref(withoutFormatting(number)), modificationIn(values), groupFields(values));
+}
+
+/** Adlib can write a number as `%0 1200`, and a spreadsheet as `1200.0` or `1,200`. */
+function withoutFormatting(number: string): string {
+  const plain = number
+    .normalize('NFKC')
+    .trim()
+    .replace(/^%0\s+|[.,]00?$/g, '');
+  return /^\d{1,3}([.,' ]\d{3})+$/.test(plain) ? plain.replace(/\D/g, '') : plain;
 }
 
 /** The latest of its edits, else when it was entered. */
 function modificationIn(values: FieldValue[]): string | undefined {
   function latest(dateField: string, timeField?: string): string | undefined {
-    const dates = values.filter(({ field, text }) => field.name === dateField && /^\d{4}-\d\d-\d\d/.test(text));
+    const dates = values.filter(({ field, text }) => field.name === dateField && text !== '');
     const timeAt = (at: number): string =>
       values.find(({ field, occurrence }) => field.name === timeField && occurrence === at)?.text ?? '';
     return dates
-      .map(({ text, occurrence }) => `${text} ${timeAt(occurrence)}`.trim())
+      .map(({ text, occurrence }) => `${text.replace(/^(\d{4})[/.](\d\d)[/.]/, '$1-$2-')} ${timeAt(occurrence)}`.trim())
       .sort()
       .at(-1);
   }
