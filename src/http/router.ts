@@ -69,7 +69,11 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
       const priref = match(address);
       return priref === undefined ? [] : { database, priref };
     });
-    return candidates.length > 0 ? { kind: 'record', candidates } : undefined;
+    // The default deep link is the /details route, so a database can match twice.
+    const distinct = candidates.filter(
+      ({ database }, at) => candidates.findIndex((other) => other.database === database) === at,
+    );
+    return distinct.length > 0 ? { kind: 'record', candidates: distinct } : undefined;
   }
 
   function known(address: Address): Route | undefined {

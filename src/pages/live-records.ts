@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { ownContent } from '../adlib/fields.js';
 import type { AdlibRecord } from '../adlib/record.js';
 import type { Fetches } from '../catalogue/fetches.js';
+import { waitAtMost } from '../model/deadline.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { digestOf } from '../model/fingerprint.js';
 import { isPublic, type PublishRules } from '../model/publish.js';
@@ -15,13 +16,15 @@ export interface Content {
 
 const FETCHES_AT_ONCE = 3;
 const MAX_WAITING = 100;
+// For a visitor, from asking to having the record.
+const PATIENCE_MS = 15_000;
 // A page also changes when a linked record does, which the source does not date.
 const FETCH_LIFE_MS = 86_400_000;
 
 /** Fetches the records of pages from a WebAPI or SQL source, a few at a time. */
 export class LiveRecords {
   private readonly limit = pLimit(FETCHES_AT_ONCE);
-  private readonly fetching = new Map<number, Promise<AdlibRecord | undefined>>();
+  private readonly fetching = new Map<number, { fetchedAt: number; record: Promise<AdlibRecord | undefined> }>();
   private source?: Promise<QuerySource>;
 
   constructor(
@@ -46,8 +49,13 @@ export class LiveRecords {
   /** Undefined if the source's search or the rules no longer make it public. If the source fails, so does this. */
   async fetch(priref: number, changedAt: number): Promise<(Content & { xml: string }) | undefined> {
     const { publish, fetches, now } = this.context;
-    const fetchedAt = now();
-    const record = await this.fetchOnce(priref);
+    const { fetchedAt, record: arriving } = this.fetchOnce(priref, changedAt);
+    const arrived = await waitAtMost(
+      PATIENCE_MS,
+      arriving.then((record) => ({ record })),
+    );
+    if (!arrived) throw notNow();
+    const { record } = arrived;
     if (
       !record ||
       record.isDeleted ||
@@ -71,17 +79,26 @@ export class LiveRecords {
     this.context.fetches.close();
   }
 
-  /** Requests that come together share one fetch. */
-  private fetchOnce(priref: number): Promise<AdlibRecord | undefined> {
+  /** Requests that come together share one fetch, unless the record has changed since it began. */
+  private fetchOnce(
+    priref: number,
+    changedAt: number,
+  ): { fetchedAt: number; record: Promise<AdlibRecord | undefined> } {
     const running = this.fetching.get(priref);
-    if (running) return running;
+    if (running && running.fetchedAt >= changedAt) return running;
     if (this.limit.pendingCount >= MAX_WAITING) throw notNow();
-    const started = this.limit(() => this.ask(priref)).finally(() => this.fetching.delete(priref));
+    const fetchedAt = this.context.now();
+    const started = {
+      fetchedAt,
+      record: this.limit(() => this.ask(priref, fetchedAt)).finally(() => this.fetching.delete(priref)),
+    };
     this.fetching.set(priref, started);
     return started;
   }
 
-  private async ask(priref: number): Promise<AdlibRecord | undefined> {
+  private async ask(priref: number, wantedAt: number): Promise<AdlibRecord | undefined> {
+    // Whoever wanted it has been answered by now.
+    if (this.context.now() - wantedAt > PATIENCE_MS) throw notNow();
     try {
       this.source ??= this.context.openSource();
       const record = await (await this.source).fetch(priref, 'all');

@@ -108,3 +108,20 @@ t.test('both OAI formats give a page, also while the repository is away', async 
     /<h1>Object 1<\/h1>.*Varrow, Edith · 1901.*<dd>painting<\/dd>.*Object number<\/dt><dd>A 1<\/dd><\/div>/,
   );
 });
+
+t.test('a fetch from before an edit is not shared with a request from after it', async (t) => {
+  const { collection, standIn, site } = await siteOn(t, startWebApi, '', WEB_RULE);
+  let release;
+  standIn.intercept = (response, body) => {
+    standIn.recover();
+    release = () => response.end(body);
+    return true;
+  };
+  const early = site.get(page(1));
+  await until(() => release);
+  collection.save(1, { title: 'Edited' });
+  await site.refresh();
+  t.match(await site.body(page(1)), 'Edited');
+  release();
+  t.equal(await site.status(page(1), { 'if-none-match': (await early).headers.etag }), 200);
+});
