@@ -14,6 +14,9 @@ const SWEEP_RETRY_MS = 3_600_000;
 // Where only days can be asked for, a bulk edit comes with every harvest that day. Long ones are spaced out.
 const FREE_PAGES = 10;
 const PAUSE_A_PAGE_MS = 20_000;
+const LONGEST_PAUSE_MS = 15 * 60_000;
+const SHORT_LIST =
+  "The repository's list ended before all the records that it announced, so none that it lacks was removed. If its count is only an estimate, run sitemapper refresh --accept.";
 
 /** Harvests what changed, and everything once a day, because deletions and imports may go unreported. */
 export function fromHarvest(source: HarvestSource): (run: Run) => Promise<void> {
@@ -36,11 +39,11 @@ async function loadEverything(source: HarvestSource, run: Run): Promise<void> {
   const sweepAt = run.plan.now() + SWEEP_EVERY_MS;
   const mark = new HarvestMark(await source.granularity());
   await run.load('everything', async (staging) => {
-    let expected = 0;
+    let isShort = false;
     let hasRecords = false;
     for await (const page of source.harvest()) {
       mark.note(page);
-      expected = Math.max(expected, page.expected ?? 0);
+      isShort ||= page.isShort === true;
       hasRecords ||= page.records.length > 0;
       staging.add(run.judge(page.records));
     }
@@ -51,9 +54,14 @@ async function loadEverything(source: HarvestSource, run: Run): Promise<void> {
       );
     }
     // A list can skip records when others go in the meantime, so one is gone only if a second list lacks it too.
-    if (staging.size >= expected && !staging.lacksPublicRecord) return;
-    for await (const { records } of source.harvest())
-      staging.add(run.judge(records.filter(({ priref }) => priref !== undefined)));
+    if (!isShort && !staging.lacksPublicRecord) return;
+    for await (const page of source.harvest()) {
+      isShort ||= page.isShort === true;
+      staging.add(run.judge(page.records.filter(({ priref }) => priref !== undefined)));
+    }
+    if (!isShort || run.plan.options.accept) return;
+    staging.add(run.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
+    run.warnings.push(SHORT_LIST);
   });
   run.remember({ from: mark.next(undefined), sweepAt } satisfies Memo);
 }
@@ -73,8 +81,11 @@ async function catchUp(source: HarvestSource, run: Run, memo: Memo): Promise<num
       staging.add(entries.filter((entry) => !run.stored.agreesWith(entry)));
     }
   });
-  memo.from = mark.next(memo.from);
-  memo.notBefore = granularity > 1 && mark.pages > FREE_PAGES ? now() + mark.pages * PAUSE_A_PAGE_MS : undefined;
+  if (!mark.mayHaveMissed) memo.from = mark.next(memo.from);
+  memo.notBefore =
+    granularity > 1 && mark.pages > FREE_PAGES
+      ? now() + Math.min(LONGEST_PAUSE_MS, mark.pages * PAUSE_A_PAGE_MS)
+      : undefined;
   run.remember(memo);
   return met;
 }
@@ -87,14 +98,16 @@ async function sweep(source: HarvestSource, run: Run, memo: Memo): Promise<boole
   const { now, database } = run.plan;
   const missing = new Set(run.stored.numbers());
   let caughtUpAt = now();
+  let isShort = false;
 
   function isUndatedVerdict(entry: Entry | Kept): boolean {
     const row = run.stored.row(entry.priref);
     return entry.status !== 'kept' && row?.stamp === entry.stamp && !run.stored.hasVerdictOf(entry);
   }
 
-  async function compare({ records }: HarvestPage): Promise<boolean> {
-    const entries = run.judge(records);
+  async function compare(page: HarvestPage): Promise<boolean> {
+    isShort ||= page.isShort === true;
+    const entries = run.judge(page.records);
     if (entries.some(isUndatedVerdict)) return false;
     await run.amend(entries);
     for (const { priref } of entries) missing.delete(priref);
@@ -108,7 +121,8 @@ async function sweep(source: HarvestSource, run: Run, memo: Memo): Promise<boole
   for (let pass = 0; pass === 0 || (pass === 1 && missing.size > 0); pass++) {
     for await (const page of source.harvest()) if (!(await compare(page))) return false;
   }
-  if (missing.size > 0)
+  if (missing.size > 0 && isShort) run.warnings.push(SHORT_LIST);
+  else if (missing.size > 0)
     await run.load(
       [...missing].map((priref) => ({ lower: priref, upper: priref })),
       async () => {},

@@ -8,13 +8,16 @@ const CHEAP_RECORDS = 100;
 /** Works out, from the pages of one harvest, where the next should begin. */
 export class HarvestMark {
   pages = 0;
+  /** A first page that is short is only an estimate that is off. */
+  mayHaveMissed = false;
   private startedAt?: number;
   private newest = { stamp: -Infinity, count: 0 };
 
   constructor(private readonly granularity: number) {}
 
-  note({ records, answeredAt }: HarvestPage): void {
+  note({ records, answeredAt, isShort }: HarvestPage): void {
     this.pages++;
+    this.mayHaveMissed = isShort === true && this.pages > 1;
     this.startedAt ??= answeredAt;
     for (const { modification = '' } of records) {
       const stamp = Math.floor(Date.parse(modification) / 1000);

@@ -19,6 +19,12 @@ export function marksOf(publish: PublishRules): string[] {
   return [RESTRICTED, ...fieldsOf(publish)].slice(0, MAX_MARKS);
 }
 
+/** A field that has no bit may be filled. */
+export function hasMark(marks: number, publish: PublishRules, field: string): boolean {
+  const bit = marksOf(publish).indexOf(field);
+  return bit < 0 || Math.floor(marks / 2 ** bit) % 2 === 1;
+}
+
 export function stampOf({ modification }: AdlibRecord): number {
   return modification ? digestOf(modification) : 0;
 }

@@ -42,7 +42,7 @@ export class Refresher {
         error instanceof SitemapperError
           ? error.message
           : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that its folder can be written and has room; if the file is damaged, delete it.`;
-      return { notes: [], warnings: [], problems: [problem] };
+      return { notes: [], warnings: [], problems: [problem], hasFailed: true };
     } finally {
       writer?.close();
     }

@@ -10,6 +10,8 @@ export interface Report {
   warnings: string[];
   /** What the administrator has to act on. */
   problems: string[];
+  /** It broke off, and the one problem says why. */
+  hasFailed?: true;
 }
 
 const NAMED_RECORDS = 10;

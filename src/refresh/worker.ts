@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { restAfter } from './pace.js';
 import { everyFew } from './progress.js';
 import { Refresher } from './refresher.js';
 import type { Report } from './report.js';
@@ -15,7 +16,6 @@ export interface WorkerData {
 /** A report, or how many records a long refresh has read. */
 export type WorkerMessage = Report | number;
 
-const RETRY_MS = 30_000;
 const BUSY_MS = 1000;
 const PROGRESS_MS = 15_000;
 
@@ -30,6 +30,7 @@ parentPort?.once('message', () => {
   refresher.close();
 });
 
+let failures = 0;
 while (!signal.aborted) {
   const startedAt = performance.now();
   const report = await refresher.run({
@@ -38,9 +39,8 @@ while (!signal.aborted) {
     onProgress: everyFew(PROGRESS_MS, send),
   });
   if (report && !signal.aborted) send(report);
-  // The interval runs from start to start, but a slow source always gets some rest.
-  const restMs = Math.max(intervalMs / 4, intervalMs - (performance.now() - startedAt));
-  const atMost = !report ? BUSY_MS : report.problems.length > 0 ? RETRY_MS : Infinity;
-  await sleep(Math.min(restMs, atMost), undefined, { signal }).catch(() => {});
+  failures = report?.hasFailed ? failures + 1 : 0;
+  const waitMs = report ? restAfter({ intervalMs, tookMs: performance.now() - startedAt, failures }) : BUSY_MS;
+  await sleep(waitMs, undefined, { signal }).catch(() => {});
 }
 await refresher.close();

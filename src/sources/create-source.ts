@@ -11,7 +11,7 @@ export async function createSource(database: DatabaseSettings, pathMaps: PathMap
     case 'file': {
       // Ranges by hand are the way round an .inf that cannot be read.
       const infPath = datasets.length === 0 ? location?.path : undefined;
-      return (await import('./files/file-source.js')).createFileSource(source, { infPath, ruleFields });
+      return (await import('./files/file-source.js')).createFileSource(source, { infPath, publish });
     }
     case 'webapi':
       return new (await import('./webapi/webapi-source.js')).WebApiSource(source, ruleFields);

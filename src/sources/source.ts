@@ -43,8 +43,8 @@ export interface HarvestPage {
   records: AdlibRecord[];
   /** By the repository's clock, in seconds since 1970. */
   answeredAt: number;
-  /** How many records the whole harvest should give, where the repository says. */
-  expected?: number;
+  /** On the last page: the list ended before it gave as many records as it had announced. */
+  isShort?: boolean;
 }
 
 /**
@@ -64,7 +64,7 @@ export interface QuerySource {
   /** Parts that follow each other and together make up the range. Each is whole: what it lacks is not there. */
   listIn(range: Range): AsyncIterable<{ range: Range; records: AdlibRecord[] }>;
   /** The records are left out if there are more than `atMost`, or if some may have been missed. */
-  listSince(time: number, atMost: number): Promise<{ count: number; records?: AdlibRecord[] }>;
+  listSince(time: number, atMost: number): Promise<{ count: number; records?: AdlibRecord[]; metCorrupt?: boolean }>;
   /** Undefined if the source's search no longer finds it. */
   fetch(priref: number, fields: 'rules' | 'all'): Promise<AdlibRecord | undefined>;
   close(): Promise<void>;

@@ -144,6 +144,21 @@ t.test('any view with a number and a date is a collection', async (t) => {
   t.match((await catalogue.refresh()).problems, [/^(?!.*wrong-secret).*password authentication failed/]);
 });
 
+t.test('a column with dates alone shows a second edit on the same day', async (t) => {
+  await owner.raw(
+    `create table daily as select n as id, date '2025-06-01' as day, true as is_online from generate_series(1, 150) n`,
+  );
+  const catalogue = makeCatalogue(t);
+  catalogue.connect(
+    `<Source type="sql" url="${url}" table="daily" number="id" date="day"/><Publish><Require field="is_online"/></Publish>`,
+  );
+  const refresher = await catalogue.newRefresher();
+  await refresher.run();
+  await owner('daily').where({ id: 1 }).update({ is_online: false });
+  t.equal((await costOf(() => refresher.run())).statements, 3);
+  t.equal(catalogue.listed()[0], 2);
+});
+
 t.test('a million records cost little to follow', async (t) => {
   const name = await createAxiellTable(t, owner);
   await owner.raw(

@@ -1,7 +1,6 @@
-import knex from 'knex';
 import t from 'tap';
 import { parseSqlUrl } from '#dist/settings/sql-url.js';
-import { knexConfigFor } from '#dist/sources/sql/connection.js';
+import { openPool } from '#dist/sources/sql/connection.js';
 import { testSource } from '../support/source-suite.js';
 import { startSqlTable } from './sql-stand-in.js';
 
@@ -11,9 +10,7 @@ const skip =
 
 t.test('a table in SQL Server', { skip }, async (t) => {
   const { server, ...access } = parseSqlUrl(url);
-  const config = await knexConfigFor({ ...server, ...access, timeoutSeconds: 60 });
-  config.connection.options.readOnlyIntent = false;
-  const owner = knex(config);
+  const owner = await openPool({ ...server, ...access, timeoutSeconds: 60 });
   t.teardown(() => owner.destroy());
   testSource(t, (t, collection) => startSqlTable(t, collection, { owner, url }), { size: 2500, runs: 8 });
 });

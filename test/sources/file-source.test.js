@@ -5,7 +5,8 @@ import t from 'tap';
 import { createFileSource } from '#dist/sources/files/file-source.js';
 import { exportXml, makeFolder, span } from '../support/files.js';
 
-const look = (path, pick = 'all') => createFileSource({ type: 'file', path, pick }, { ruleFields: [] }).look();
+const look = (path, pick = 'all') =>
+  createFileSource({ type: 'file', path, pick }, { publish: { require: [], exclude: [] } }).look();
 
 async function numbersIn(listing) {
   const numbers = [];

@@ -166,3 +166,9 @@ t.test('a file may always end open, but one that begins to is taken for half-wri
   await catalogue.refresh({ accept: true });
   t.strictSame(catalogue.listed(), [1]);
 });
+
+t.test('a row that is cut short before an Exclude column is not published', async (t) => {
+  const more = '<Publish><Exclude field="embargo"/></Publish>';
+  const { listed } = await load(t, 'a.csv', 'priref;title;embargo\n1;Open;\n2;Secret\nletter;x\n', { more });
+  t.strictSame(listed(), [1]);
+});

@@ -102,3 +102,35 @@ t.test('identifiers without a number, and a prefix that the repository lacks, ar
   const wrong = await follow(t, startOai, { attributes: 'prefix="marc"' });
   t.match((await wrong.after(0)).problems, [/cannotDisseminateFormat.*check set and prefix/]);
 });
+
+t.test('a list that ends before its time removes nothing', async (t) => {
+  const endings = [
+    (body) => body.replace(/>token[^<]*/, '>'),
+    (body) => body.replace(/<ListRecords>.*<\/ListRecords>/s, '<error code="noRecordsMatch"/>'),
+  ];
+  for (const end of endings) {
+    const { standIn, after, isEqual } = await follow(t, withQuirks());
+    await after(0);
+    standIn.intercept = (response, body) => body.includes('collect:15<') && response.end(end(body));
+    t.match((await after(DAY)).warnings, [/ended before all the records/]);
+    t.match((await after(60, { full: true })).warnings, [/ended before all the records/]);
+    isEqual(t);
+  }
+});
+
+t.test('a record that is not well-formed does not take its page with it', async (t) => {
+  const { collection, after, isEqual } = await follow(t, withQuirks());
+  await after(0);
+  collection.save(1, { title: 'Black & white' });
+  collection.save(2, { isPublic: false });
+  t.match((await after(60)).warnings, [/1 record cannot be read.*: 1\./]);
+  isEqual(t);
+});
+
+t.test('two databases with the same numbers are refused', async (t) => {
+  const { after } = await follow(
+    t,
+    withQuirks({ identify: (priref) => (priref > 15 ? `document:${priref - 15}` : `collect:${priref}`) }),
+  );
+  t.match((await after(0)).problems, [/both collect:1 and document:1.*<Source set>/]);
+});

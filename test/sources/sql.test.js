@@ -50,7 +50,7 @@ t.test('without a Source, the .inf says where and as whom', async (t) => {
     database: 'museum',
     userName: 'reader',
     password: 'inf-secret',
-    options: { instanceName: 'adlib', encrypt: true, readOnlyIntent: true },
+    options: { instanceName: 'adlib', encrypt: true },
   });
   t.hasStrict(await connectionOf(t, '', { 36: 'tcp:sql1\\adlib, 1444' }), {
     server: 'sql1',

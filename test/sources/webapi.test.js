@@ -128,14 +128,14 @@ t.test('a record that leaves the saved search goes at once, and a swap within a 
   t.strictSame(missing(), [2, 400]);
 });
 
-t.test('a field that listings omit is judged by single fetches, each made once', async (t) => {
+t.test('a field that listings omit is judged by single fetches, which only the daily sweep repeats', async (t) => {
   const prepare = (collection) => Object.assign(collection.records.get(17), { embargo: 'x' });
   const { standIn, catalogue, after } = await follow(t, withQuirks({ briefFields: ['priref'] }), {
     more: NO_EMBARGO,
     prepare,
   });
   t.match((await after(0)).warnings, [/Listings leave out embargo.*brieffields/]);
-  t.ok((await costOf(standIn, () => after(DAY))).requests < 10);
+  t.equal((await costOf(standIn, () => after(60))).requests, 3);
   t.strictSame(
     catalogue.listed(),
     span(1, 30).filter((priref) => priref !== 17),
@@ -225,4 +225,57 @@ t.test('a bulk withdrawal or deletion of most records is held', async (t) => {
 t.test('a wrong database or search is reported in the words of the server', async (t) => {
   const { after } = await follow(t, startWebApi, { attributes: 'search="nonsense or more"' });
   t.match((await after(0)).problems, [/wwwopac\.ashx .*Cannot do \(nonsense or more\).*check database and search/]);
+});
+
+t.test('a withdrawal without a date is seen within a day, whatever listings omit', async (t) => {
+  for (const briefFields of [undefined, ['priref']]) {
+    const more = '<Publish><Require field="web"/><Exclude field="embargo"/></Publish>';
+    const { collection, after, isEqual } = await follow(t, withQuirks({ briefFields }), { more });
+    await after(0);
+    collection.records.get(3).isPublic = false;
+    await after(DAY);
+    isEqual(t);
+  }
+});
+
+t.test('an import that is dated some hours ahead does not hide the edits that follow it', async (t) => {
+  const { collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 500) });
+  await after(0);
+  for (const priref of span(101, 250)) collection.save(priref, { modified: collection.time + 5 * 3600 });
+  await after(60);
+  collection.save(3, { isPublic: false });
+  await after(60);
+  isEqual(t);
+});
+
+t.test('a corrupt record among the recent edits is not walked round for ever', async (t) => {
+  const { standIn, collection, after, isEqual } = await follow(t, startWebApi);
+  await after(0);
+  collection.save(7);
+  standIn.quirks.corrupt = [7];
+  for (const _ of span(1, 2)) await after(60);
+  t.ok((await costOf(standIn, () => after(60))).requests <= 5);
+  collection.save(8, { isPublic: false });
+  await after(60);
+  isEqual(t);
+});
+
+t.test('a server that refuses ranges of numbers is not asked for each number', async (t) => {
+  const { standIn, after } = await follow(t, startWebApi, { numbers: span(1, 1500) });
+  standIn.intercept = (response) =>
+    /priref[<>]/.test(standIn.requests.at(-1).search) && WEBAPI_FAULTS.errorIn200(response);
+  t.match((await after(0)).problems, [/database is not available/]);
+  t.ok(standIn.requests.length < 60);
+});
+
+t.test('an old server is not asked for a bulk edit every minute', async (t) => {
+  const options = { numbers: span(1, 3000), attributes: 'dates="yyyymmdd"' };
+  const { standIn, collection, after, isEqual } = await follow(t, withQuirks({ takesDaysOnly: true }), options);
+  await after(0);
+  for (const priref of span(1, 2500)) collection.save(priref);
+  await after(60);
+  t.strictSame(await costOf(standIn, () => after(60)), { requests: 2, records: 2 });
+  collection.save(1, { isPublic: false });
+  await after(30 * 60);
+  isEqual(t);
 });

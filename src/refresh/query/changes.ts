@@ -1,23 +1,35 @@
 import type { AdlibRecord } from '../../adlib/record.js';
+import { SECONDS_A_DAY } from '../../model/dates.js';
 import type { QuerySource } from '../../sources/source.js';
 
 // The times in the records are no guide to what is new: their zone is unknown, and some servers print a 12-hour
 // clock. So the database's own counts are used to place an edge in time, with few records after it. Those few are
-// listed on every look. The hour before the edge is only counted, and listed if an edit lands there, as one does when
-// the clock is set back. A bulk edit is thus read once, and the edge then moves past it.
+// listed on every look. The stretch before the edge is only counted, and listed if an edit lands there, as one does
+// when the clock is set back. A bulk edit is thus read once, and the edge then moves past it.
 
 export interface Cursor {
   /** In the database's own wall-clock seconds. */
   edge: number;
-  /** The records in the overlap before the edge, and those in its last second. */
+  /** Where the overlap before the edge begins. */
+  floor: number;
+  /** The records in the overlap, and those in its last second. */
   behind: number;
   justBehind: number;
   /** The records that are dated in the future, and so stay after every edge. */
   ahead: number;
   /** When to list the overlap once more, for a second edit of a record in it, which no count shows. */
   settleAt?: number;
+  /** The last look met a corrupt record, which takes many requests to get round. */
+  metCorrupt?: boolean;
 }
 
+export interface Changes {
+  cursor: Cursor;
+  records?: AdlibRecord[];
+}
+
+const LONG_LIST = 1000;
+const PAUSE_A_RECORD_MS = 500;
 const RECENT_RECORDS = 100;
 const OVERLAP_SECONDS = 65 * 60;
 const SETTLE_MS = 70 * 60_000;
@@ -27,9 +39,8 @@ const MAX_CHANGES = 50_000;
 const ZONES_SECONDS = 14 * 3600;
 
 /** A cursor that misses no change from now on. */
-export async function startCursor(source: QuerySource, now: number): Promise<Cursor> {
-  if (source.dates === 'seconds') return moveEdge(source, 0, now);
-  return { edge: Math.floor(now / 1000) - ZONES_SECONDS, behind: 0, justBehind: 0, ahead: 0 };
+export function startCursor(source: QuerySource, now: number): Promise<Cursor> {
+  return source.dates === 'days' ? todaysCursor(source, now) : moveEdge(source, 0, now, RECENT_RECORDS / 2);
 }
 
 /** The records that may have changed since the cursor; none at all if they could not be listed for sure. */
@@ -37,48 +48,71 @@ export async function findChanges(
   source: QuerySource,
   cursor: Cursor,
   { now, wasClockSetBack }: { now: number; wasClockSetBack: boolean },
-): Promise<{ cursor: Cursor; records?: AdlibRecord[] }> {
-  const { edge } = cursor;
-  if (source.dates === 'days') {
-    return { cursor: await startCursor(source, now), records: (await source.listSince(edge, MAX_CHANGES)).records };
-  }
-
-  const withOverlap = await source.countSince(before(edge, OVERLAP_SECONDS));
+): Promise<Changes> {
+  if (source.dates === 'days') return findChangesByDay(source, cursor, now);
+  const { edge, floor } = cursor;
+  const withOverlap = await source.countSince(floor);
   const recent = await source.listSince(edge, RECENT_RECORDS + cursor.ahead);
   const behind = withOverlap - recent.count;
   const isSettling = now >= (cursor.settleAt ?? Infinity);
-  let next: Cursor = { ...cursor, behind, settleAt: isSettling ? undefined : cursor.settleAt };
+  let next: Cursor = {
+    ...cursor,
+    behind,
+    settleAt: isSettling ? undefined : cursor.settleAt,
+    metCorrupt: recent.metCorrupt,
+  };
   let from = edge;
   if (behind > cursor.behind) {
     next.justBehind = (await source.countSince(before(edge, 1))) - recent.count;
+    next.settleAt = now + SETTLE_MS;
     // A bulk edit that is still running adds to its last second only.
-    from = before(edge, next.justBehind - cursor.justBehind >= behind - cursor.behind ? 1 : OVERLAP_SECONDS);
+    from = next.justBehind - cursor.justBehind >= behind - cursor.behind ? before(edge, 1) : floor;
   }
-  if (behind > 0 && (isSettling || wasClockSetBack)) from = before(edge, OVERLAP_SECONDS);
-  if (from === edge && recent.records) return { cursor: next, records: recent.records };
+  if (behind > 0 && (isSettling || wasClockSetBack)) from = floor;
+  const isStuck = cursor.metCorrupt && recent.metCorrupt;
+  if (from === edge && recent.records && !isStuck) return { cursor: next, records: recent.records };
 
   // The counts come before the listing, so that they include nothing that it has not seen.
-  if (!recent.records) next = await moveEdge(source, edge, now);
+  if (isStuck || !recent.records) next = await moveEdge(source, edge, now, isStuck ? 0 : RECENT_RECORDS / 2);
   return { cursor: next, records: (await source.listSince(from, MAX_CHANGES)).records };
 }
 
-/** Finds the earliest edge that leaves room for more recent records. */
-async function moveEdge(source: QuerySource, from: number, now: number): Promise<Cursor> {
-  let edge = Math.max(from, Math.floor(now / 1000) + ZONES_SECONDS);
+/** Finds the earliest edge that has no more than `keep` records after it. */
+async function moveEdge(source: QuerySource, from: number, now: number, keep: number): Promise<Cursor> {
+  const seconds = Math.floor(now / 1000);
+  let edge = Math.max(from, seconds + ZONES_SECONDS);
   const ahead = await source.countSince(edge);
-  const fits = async (time: number): Promise<boolean> => (await source.countSince(time)) <= ahead + RECENT_RECORDS / 2;
+  const fits = async (time: number): Promise<boolean> => (await source.countSince(time)) <= ahead + keep;
   if (await fits(from)) edge = from;
   for (let tooEarly = from; edge - tooEarly > 1; ) {
     const middle = Math.floor((tooEarly + edge) / 2);
     if (await fits(middle)) edge = middle;
     else tooEarly = middle;
   }
-  const withOverlap = await source.countSince(before(edge, OVERLAP_SECONDS));
+  // An import that is dated some hours ahead takes the edge past the database's own time, whatever that is.
+  const floor = Math.min(before(edge, OVERLAP_SECONDS), seconds - ZONES_SECONDS);
+  const withOverlap = await source.countSince(floor);
   const withLastSecond = await source.countSince(before(edge, 1));
   const recent = await source.countSince(edge);
-  // An hour that was over long ago, on any clock, can get no more edits.
-  const settleAt = edge > now / 1000 - 2 * ZONES_SECONDS ? now + SETTLE_MS : undefined;
-  return { edge, ahead, behind: withOverlap - recent, justBehind: withLastSecond - recent, settleAt };
+  // A stretch that is over, on any clock, can get no more edits.
+  const settleAt = edge > seconds - ZONES_SECONDS ? now + SETTLE_MS : undefined;
+  return { edge, floor, ahead, behind: withOverlap - recent, justBehind: withLastSecond - recent, settleAt };
+}
+
+/** Where only days can be compared, the edge cannot pass today. So a long list is read when its count moves, or in due time. */
+async function findChangesByDay(source: QuerySource, cursor: Cursor, now: number): Promise<Changes> {
+  if (now < (cursor.settleAt ?? 0) && (await source.countSince(cursor.edge)) === cursor.behind)
+    return { cursor, records: [] };
+  const next = await todaysCursor(source, now);
+  return { cursor: next, records: (await source.listSince(cursor.edge, MAX_CHANGES)).records };
+}
+
+async function todaysCursor(source: QuerySource, now: number): Promise<Cursor> {
+  const seconds = Math.floor(now / 1000) - ZONES_SECONDS;
+  const edge = seconds - (seconds % SECONDS_A_DAY);
+  const count = await source.countSince(edge);
+  const settleAt = count > LONG_LIST ? now + Math.min(SETTLE_MS, count * PAUSE_A_RECORD_MS) : undefined;
+  return { edge, floor: edge, behind: count, justBehind: 0, ahead: 0, settleAt };
 }
 
 function before(edge: number, seconds: number): number {

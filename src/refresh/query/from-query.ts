@@ -4,7 +4,7 @@ import { MAX_PRIREF } from '../../model/limits.js';
 import type { Range } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
 import { type Run, SWEEP_EVERY_MS } from '../run.js';
-import { type Cursor, findChanges, startCursor } from './changes.js';
+import { type Changes, type Cursor, findChanges, startCursor } from './changes.js';
 import { findMiscounts } from './miscounts.js';
 import { continueSweep, type Sweep } from './sweep.js';
 import { Verdicts } from './verdicts.js';
@@ -24,13 +24,14 @@ interface Progress {
 }
 
 const UNREADABLE_RETRIES = 3;
+const FETCHES_A_SWEEP = 5000;
 
 /** Follows a database by its dates, then by its counts, and once a day by comparing everything. */
 export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
   return async (run) => {
     const isLoaded = run.isLoadedFrom(await source.version());
     const memo = isLoaded ? run.recall<Memo>() : undefined;
-    await new QueryRefresh(source, run, new Verdicts(source, run, isLoaded)).from(memo);
+    await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);
   };
 }
 
@@ -60,7 +61,7 @@ class QueryRefresh {
     return { ...memo, cursor: changes.cursor, ...(!memo.cursor && { sweepAt: 0, sweep: undefined }) };
   }
 
-  private async changesSince(cursor: Cursor | undefined): Promise<Awaited<ReturnType<typeof findChanges>> | undefined> {
+  private async changesSince(cursor: Cursor | undefined): Promise<Changes | undefined> {
     const { source, run } = this;
     const now = run.plan.now();
     if (source.dates === 'none') return undefined;
@@ -114,24 +115,29 @@ class QueryRefresh {
     return memo;
   }
 
-  private async loadRanges(ranges: Range[]): Promise<void> {
+  private async loadRanges(ranges: Range[], verdicts = this.verdicts): Promise<void> {
     if (ranges.length === 0) return;
     await this.run.load(ranges, async (staging) => {
       for (const range of ranges) {
-        for await (const { records } of this.source.listIn(range)) staging.add(await this.verdicts.of(records));
+        for await (const { records } of this.source.listIn(range)) staging.add(await verdicts.of(records));
       }
     });
   }
 
-  /** A few at a time, in turn. The fault may have been a passing one. */
+  /** In turn, until a few have failed again. The fault may have been a passing one. */
   private async retryUnreadable(): Promise<void> {
     const { now, database } = this.run.plan;
     const all = this.run.summary?.skipped.unreadable ?? [];
     const at = (Math.floor(now() / 1000 / database.refreshSeconds) * UNREADABLE_RETRIES) % all.length;
     const readable: Range[] = [];
-    for (const priref of new Set([...all, ...all].slice(at, at + UNREADABLE_RETRIES))) {
+    let failures = 0;
+    for (const priref of [...all.slice(at), ...all.slice(0, at)]) {
       const range = { lower: priref, upper: priref };
-      for await (const { records } of this.source.listIn(range)) if (!records[0]?.isUnreadable) readable.push(range);
+      for await (const { records } of this.source.listIn(range)) {
+        if (records[0]?.isUnreadable) failures++;
+        else readable.push(range);
+      }
+      if (failures >= UNREADABLE_RETRIES) break;
     }
     await this.loadRanges(readable);
   }
@@ -139,13 +145,17 @@ class QueryRefresh {
   private async sweep(memo: Memo): Promise<void> {
     const { run } = this;
     const sweep = memo.sweep ?? { startedAt: run.plan.now(), next: 1, suspects: [] };
+    // A field that listings omit can change without a date too, so each sweep fetches a share of the records again.
+    const shares = Math.ceil((run.summary?.totals.inSource ?? 0) / FETCHES_A_SWEEP);
+    const turn = Math.floor(sweep.startedAt / SWEEP_EVERY_MS) % shares;
+    const verdicts = new Verdicts(this.source, run, (priref) => priref % shares !== turn);
     try {
-      await continueSweep(this.source, run, this.verdicts, sweep);
+      await continueSweep(this.source, run, verdicts, sweep);
     } finally {
       run.remember({ ...memo, sweep });
     }
     if (sweep.next <= MAX_PRIREF) return;
-    await this.loadRanges(sweep.suspects);
+    await this.loadRanges(sweep.suspects, verdicts);
     run.remember({ cursor: memo.cursor, sweepAt: sweep.startedAt + SWEEP_EVERY_MS } satisfies Memo);
   }
 }

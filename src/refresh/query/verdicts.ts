@@ -1,11 +1,12 @@
 import { ownContent } from '../../adlib/fields.js';
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import type { Entry, Kept } from '../../catalogue/entry.js';
+import { PUBLIC } from '../../catalogue/schema.js';
 import { hasCode } from '../../model/errors.js';
-import { fieldsOf } from '../../model/publish.js';
+import { fieldsOf, isPublic, type Rule } from '../../model/publish.js';
 import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
-import { stampOf } from '../judge.js';
+import { hasMark, stampOf } from '../judge.js';
 import type { Run } from '../run.js';
 
 const FETCHES_AT_ONCE = 4;
@@ -26,8 +27,8 @@ export class Verdicts {
   constructor(
     private readonly source: QuerySource,
     private readonly run: Run,
-    /** Whether a stored verdict holds for as long as the record's date does. */
-    private readonly trustsStored: boolean,
+    /** Whether what was fetched for a record still holds if its date is the same. */
+    private readonly trustsStored: (priref: number) => boolean,
   ) {
     this.unproven = new Set(source.mayOmitFields ? fieldsOf(run.plan.database.publish) : []);
     this.fetchesLeft = FREE_FETCHES + (run.summary?.totals.inSource ?? 0) / RECORDS_A_REQUEST;
@@ -39,9 +40,9 @@ export class Verdicts {
     const judged: AdlibRecord[] = [];
     const pending: AdlibRecord[] = [];
     for (const record of listed) {
-      if (!this.isInDoubt(record)) judged.push(record);
-      else if (this.isAsStored(record)) kept.push({ priref: record.priref as number, status: 'kept' });
-      else pending.push(record);
+      const way = this.isInDoubt(record) ? this.settleByStored(record) : 'listing';
+      if (way === 'stored') kept.push({ priref: record.priref as number, status: 'kept' });
+      else (way === 'listing' ? judged : pending).push(record);
     }
     while (pending.length > 0) {
       const few = pending.splice(0, FETCHES_AT_ONCE);
@@ -59,10 +60,19 @@ export class Verdicts {
     );
   }
 
-  private isAsStored(record: AdlibRecord): boolean {
-    return (
-      this.trustsStored && stampOf(record) !== 0 && this.run.stored.row(record.priref ?? 0)?.stamp === stampOf(record)
-    );
+  /** The fields in doubt are taken to be as the last fetch found them; the others are as the listing has them. */
+  private settleByStored(record: AdlibRecord): 'listing' | 'stored' | 'fetch' {
+    const priref = record.priref as number;
+    const row = this.run.stored.row(priref);
+    if (!row?.stamp || row.stamp !== stampOf(record) || !this.trustsStored(priref)) return 'fetch';
+    const { publish } = this.run.plan.database;
+    const hidden = [...this.unproven].filter((field) => !has(record, field) && hasMark(row.marks, publish, field));
+    if (hidden.length === 0) return 'listing';
+    const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
+    const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
+    return row.status !== PUBLIC || isPublic(shownRules, (field) => ownContent(record.element, field))
+      ? 'stored'
+      : 'fetch';
   }
 
   /** A listing of one record proves nothing, because that is what a single fetch is. */

@@ -50,6 +50,10 @@ export async function* readCsvExport(
     );
   }
 
+  const lastExcluding = columns.findLastIndex((fields) =>
+    fields.some(({ name }) => naming.excludeFields.some((field) => isSameName(field, name))),
+  );
+
   function toRecord(values: string[]): AdlibRecord {
     const fields = columns.flatMap((targets, at) => {
       const cell = values[at]?.trim() ?? '';
@@ -58,8 +62,9 @@ export async function* readCsvExport(
         occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
       );
     });
-    // With a cell too many, no value can be trusted to stand under its heading.
-    const isUnreadable = values.slice(cells.length).some((cell) => cell.trim() !== '');
+    // With a cell too many, no value can be trusted to stand under its heading. A stray line break cuts a row short.
+    const isUnreadable =
+      values.length <= lastExcluding || values.slice(cells.length).some((cell) => cell.trim() !== '');
     return { ...toFlatRecord(values[numberAt] ?? '', fields), isUnreadable };
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS } from '../../adlib/common-fields.js';
 import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
+import { fieldsOf, type PublishRules } from '../../model/publish.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { Ending, type ExportSource, type Listing } from '../source.js';
@@ -14,7 +15,7 @@ const QUIET_MS = 2000;
 /** Exports and saved WebAPI responses: one file, or the files in a folder. */
 export function createFileSource(
   settings: FileSourceSettings,
-  { infPath, ruleFields }: { infPath?: string; ruleFields: string[] },
+  { infPath, publish }: { infPath?: string; publish: PublishRules },
 ): ExportSource {
   return {
     kind: 'export',
@@ -23,13 +24,18 @@ export function createFileSource(
       const flat = files.filter(({ path }) => !isNamedXml(path));
       const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
+      const naming = {
+        definitions,
+        ruleFields: fieldsOf(publish),
+        excludeFields: publish.exclude.map(({ field }) => field),
+      };
       const listing: Listing = {
         version: fingerprint(files, infFields),
         writtenAt: files.at(-1)?.modified ?? 0,
         ending: Ending.Record,
         async *records() {
           for (const { path } of files) {
-            listing.ending = Math.min(listing.ending, yield* readExport(path, settings, { definitions, ruleFields }));
+            listing.ending = Math.min(listing.ending, yield* readExport(path, settings, naming));
           }
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));

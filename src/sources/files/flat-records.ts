@@ -6,6 +6,8 @@ import { buildRecord, type FieldValue, groupFields } from '../record-builder.js'
 export interface Naming {
   definitions: FieldDefinition[];
   ruleFields: string[];
+  /** Those of them that withhold. */
+  excludeFields: string[];
 }
 
 export function toFlatRecord(number: string, values: FieldValue[]): AdlibRecord {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeText } from '../../adlib/encoding.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { withoutSecrets } from '../secrets.js';
+import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
 import { type Get, withLogin } from './login.js';
 import { type Answer, Transport } from './transport.js';
 
@@ -40,7 +40,8 @@ export class HttpClient {
     url.search = url.search.replaceAll('+', '%20');
 
     for (let attempt = 0; ; attempt++) {
-      if (Date.now() < this.pausedUntil) throw this.failure('asked to be left alone for a while (Retry-After).');
+      if (Date.now() < this.pausedUntil)
+        throw this.failure('is left alone for a while, after a Retry-After or a refused login.');
       const outcome = await this.get(url).then(
         (answer) => this.judge(answer),
         (error: unknown) => {
@@ -73,6 +74,7 @@ export class HttpClient {
     if (PASSING_STATUSES.includes(status))
       return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs(String(headers['retry-after'] ?? '')) };
     if (status === 500) throw this.failure('answered HTTP 500.', 'refused');
+    if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = Date.now() + LOCKOUT_PAUSE_MS;
     if (status === 401 || status === 403)
       throw this.failure(`answered HTTP ${status}. Check the login in <Source>, and what it may read.`);
     // Following it could take the login to another host.

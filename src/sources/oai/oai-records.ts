@@ -1,5 +1,5 @@
 import { type AdlibRecord, parsePriref, type XmlElement } from '../../adlib/record.js';
-import { childNamed } from '../../adlib/xml-tree.js';
+import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
 import { buildRecord } from '../record-builder.js';
 
 /** The Dublin Core elements that have a twin in Adlib. The others, such as `title` and `rights`, only keep their name. */
@@ -12,10 +12,28 @@ const ADLIB_NAMES = new Map([
   ['identifier', 'object_number'],
 ]);
 
+const METADATA = /<((?:\w+:)?metadata)[\s>].*?<\/\1>/gs;
+
+/** A record that is not well-formed loses its metadata, so that it does not take the rest of its page with it. */
+export function parseResponse(xml: string): XmlElement {
+  const parse = (text: string): XmlElement | undefined => {
+    try {
+      return parseXmlTree(text);
+    } catch {
+      return undefined;
+    }
+  };
+  return parse(xml) ?? parseXmlTree(xml.replace(METADATA, (metadata) => (parse(metadata) ? metadata : '')));
+}
+
+export function identifierOf(record: XmlElement): string {
+  return childNamed(childNamed(record, 'header'), 'identifier')?.text.trim() ?? '';
+}
+
 /** An OAI `record` as Adlib XML. Its number is the one that ends its identifier. */
 export function toAdlibRecord(record: XmlElement): AdlibRecord {
   const header = childNamed(record, 'header');
-  const priref = parsePriref(/\d+$/.exec(childNamed(header, 'identifier')?.text.trim() ?? '')?.[0] ?? '');
+  const priref = parsePriref(/\d+$/.exec(identifierOf(record))?.[0] ?? '');
   const content = unwrap(childNamed(record, 'metadata')?.children[0]);
   const fields = content?.name === 'dc' ? content.children.flatMap(withAdlibTwin) : (content?.children ?? []);
   const isDeleted = header?.attributes.status === 'deleted' || content?.attributes.deleted?.toLowerCase() === 'true';

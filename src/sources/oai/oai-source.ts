@@ -1,12 +1,12 @@
 import { FormatError } from '../../adlib/format-error.js';
-import type { XmlElement } from '../../adlib/record.js';
-import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
+import type { AdlibRecord, XmlElement } from '../../adlib/record.js';
+import { childNamed } from '../../adlib/xml-tree.js';
 import { SECONDS_A_DAY } from '../../model/dates.js';
 import { digestOf } from '../../model/fingerprint.js';
 import type { OaiSourceSettings } from '../../settings/source-settings.js';
 import { HttpClient } from '../http/client.js';
 import type { HarvestPage, HarvestSource } from '../source.js';
-import { toAdlibRecord } from './oai-records.js';
+import { identifierOf, parseResponse, toAdlibRecord } from './oai-records.js';
 
 const MAX_RESTARTS = 3;
 
@@ -38,7 +38,10 @@ export class OaiSource implements HarvestSource {
       ...(from !== undefined && { from: await this.format(from) }),
     };
     const seenPages = new Set<number>();
+    const identifiers = new Map<number, string>();
     let restarts = 0;
+    let received = 0;
+    let announced: number | undefined;
     let token: string | undefined;
     do {
       const response = await this.ask({ verb: 'ListRecords', ...(token ? { resumptionToken: token } : first) });
@@ -47,11 +50,13 @@ export class OaiSource implements HarvestSource {
       );
       const error = childNamed(response, 'error');
       if (error?.attributes.code === 'noRecordsMatch') {
-        yield { records: [], answeredAt };
+        // In answer to a token it may be a true end, where the list has shrunk, or a fault.
+        yield { records: [], answeredAt, isShort: Boolean(token) && received < (announced ?? Infinity) };
         return;
       }
       if (error?.attributes.code === 'badResumptionToken' && token && restarts++ < MAX_RESTARTS) {
         seenPages.clear();
+        received = 0;
         token = '';
         continue;
       }
@@ -71,17 +76,31 @@ export class OaiSource implements HarvestSource {
           'keeps giving the same page, so its list has no end. Ask its provider to mend the resumption tokens, or use an export.',
         );
       seenPages.add(page);
-      yield {
-        records: records.map(toAdlibRecord),
-        answeredAt,
-        expected: Number(resumption?.attributes.completeListSize) || undefined,
-      };
+      received += records.length;
+      announced = Number(resumption?.attributes.completeListSize) || announced;
+      const converted = records.map((record) => this.convert(record, identifiers));
+      yield { records: converted, answeredAt, isShort: next === undefined && received < (announced ?? 0) };
       token = next;
     } while (token !== undefined);
   }
 
   close(): Promise<void> {
     return this.http.close();
+  }
+
+  /** A repository of several databases has each number more than once, and one record must not stand for another. */
+  private convert(record: XmlElement, identifiers: Map<number, string>): AdlibRecord {
+    const converted = toAdlibRecord(record);
+    if (converted.priref === undefined) return converted;
+    const identifier = identifierOf(record);
+    const other = identifiers.get(converted.priref) ?? identifier;
+    if (other !== identifier)
+      throw this.http.failure(
+        `has both ${other} and ${identifier}, which end in the same number. Choose one database with <Source set>.`,
+      );
+    // A copy, because a slice would keep its whole page in memory.
+    identifiers.set(converted.priref, Buffer.from(identifier).toString());
+    return converted;
   }
 
   private async format(seconds: number): Promise<string> {
@@ -91,7 +110,7 @@ export class OaiSource implements HarvestSource {
 
   private async ask(parameters: Record<string, string>): Promise<XmlElement> {
     try {
-      return parseXmlTree(await this.http.getXml(parameters));
+      return parseResponse(await this.http.getXml(parameters));
     } catch (error) {
       throw error instanceof FormatError
         ? this.http.failure(`gave XML that is not well-formed (${error.message})`)

@@ -33,6 +33,8 @@ export function axiellLayout(tableName: string, ruleFields: string[], context: L
         link && [tag, ...link.merges.map(({ destinationTag }) => destinationTag)].some((each) => tags.includes(each)),
     );
   const ruleLinks = linksFor(ruleTags);
+  // A link that leads nowhere is only known by its number.
+  ruleTags.push(...ruleLinks.map(({ link }) => link?.referenceTag ?? ''));
   const needsData = rights !== undefined || ruleFields.length > 0;
 
   function toFieldValues(values: StoredValue[], wanted: 'rules' | 'all'): FieldValue[] {

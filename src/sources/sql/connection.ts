@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Knex } from 'knex';
+import knex, { type Knex } from 'knex';
 import type { Inf } from '../../adlib/inf.js';
 import { SitemapperError } from '../../model/errors.js';
 import { findFile } from '../../settings/find-file.js';
@@ -53,6 +53,13 @@ export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | 
   };
 }
 
+export async function openPool(connection: Connection): Promise<Knex> {
+  const pool = knex(await knexConfigFor(connection));
+  // Knex keeps SQL Server's waiting requests on a prototype, where another database's connection could take them.
+  pool.client.requestQueue = [];
+  return pool;
+}
+
 export async function knexConfigFor(connection: Connection): Promise<Knex.Config> {
   const { dialect, host, port, instance, database, user = '', password, timeoutSeconds } = connection;
   const ca = connection.ca && (await readFile(await findFile(connection.ca), 'utf8'));
@@ -90,7 +97,6 @@ export async function knexConfigFor(connection: Connection): Promise<Knex.Config
     encrypt: tls !== 'off',
     trustServerCertificate: tls !== 'verify',
     cryptoCredentialsDetails: { ca },
-    readOnlyIntent: true,
     appName: 'sitemapper',
   };
   const login = { userName: name, password, ...(domain && { type: 'ntlm', domain }) };

@@ -35,7 +35,11 @@ export class Queries {
 
   /** Paged by key: the caller moves the range's lower limit on. */
   page(table: Table, selection: Selection, columns: string[], limit: number): Knex.QueryBuilder {
-    return this.select(this.where(table, selection), table, columns).orderBy(`${ROWS}.${table.number}`).limit(limit);
+    const chosen = this.where(table, selection);
+    // A change may date only one of a record's rows, and all of them are needed to judge it.
+    const isPartial = !table.isNumberUnique && selection.since !== undefined;
+    const rows = isPartial ? this.from(table).whereIn(table.number, chosen.select(table.number)) : chosen;
+    return this.select(rows, table, columns).orderBy(`${ROWS}.${table.number}`).limit(limit);
   }
 
   byNumbers(table: Table, numbers: number[], columns: string[]): Knex.QueryBuilder {

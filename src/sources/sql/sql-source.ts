@@ -1,16 +1,16 @@
-import knex, { type Knex } from 'knex';
+import type { Knex } from 'knex';
 import type { AdlibRecord } from '../../adlib/record.js';
-import { messageOf, SitemapperError } from '../../model/errors.js';
+import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
 import { EVERY_NUMBER, type Range } from '../../model/ranges.js';
 import type { PathMap } from '../../settings/paths.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
-import { withoutSecrets } from '../secrets.js';
+import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
 import type { QuerySource } from '../source.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
-import { type Connection, connectionFor, knexConfigFor } from './connection.js';
-import { type Layout, numberOf, type Row } from './layout.js';
+import { type Connection, connectionFor, openPool } from './connection.js';
+import { dateOf, type Layout, numberOf, type Row } from './layout.js';
 import { plainLayout } from './plain-layout.js';
 import { Queries, type Selection } from './queries.js';
 
@@ -30,7 +30,9 @@ interface Session {
 export class SqlSource implements QuerySource {
   readonly kind = 'query';
   readonly mayOmitFields = false;
-  readonly dates: QuerySource['dates'];
+  dates: QuerySource['dates'];
+  private hasSeenDate = false;
+  private refusedLogin?: { error: Error; until: number };
   private session?: Session;
   private opening?: Promise<Session>;
 
@@ -43,7 +45,12 @@ export class SqlSource implements QuerySource {
 
   /** Reads the .inf again, which may name another server, other tags or other rights. */
   async version(): Promise<string> {
-    const { connection, layout } = await this.reopen();
+    const { connection, layout, queries } = await this.reopen();
+    if (this.settings.columns?.date && !this.hasSeenDate) {
+      const [row] = await this.run(queries.page(layout.table, { range: EVERY_NUMBER, since: 0 }, [], 1));
+      this.hasSeenDate = row !== undefined;
+      if (row && dateOf(row)?.length === '2024-01-31'.length) this.dates = 'days';
+    }
     return fingerprint(connection.host, connection.port, connection.instance, connection.database, layout.version);
   }
 
@@ -95,8 +102,8 @@ export class SqlSource implements QuerySource {
         queries.page(table, { range: { ...range, lower }, since }, layout.columns('rules'), limit),
       );
       const last = rows[limit - 1];
-      // A page of a view may end between two rows of one record, and a change may date only one of them.
-      if (!table.isNumberUnique && rows.length > 0 && (last || since !== undefined)) {
+      // A page of a view may end between two rows of one record.
+      if (!table.isNumberUnique && last) {
         rows = await this.run(queries.byNumbers(table, [...new Set(rows.map(numberOf))], layout.columns('rules')));
       }
       const upper = last ? numberOf(last) : range.upper;
@@ -143,23 +150,27 @@ export class SqlSource implements QuerySource {
         );
 
     const isSameServer = old !== undefined && fingerprint(old.connection) === fingerprint(connection);
-    const pool = isSameServer ? old.pool : knex(await knexConfigFor(connection));
+    const pool = isSameServer ? old.pool : await openPool(connection);
     this.session = { connection, pool, queries: new Queries(pool), layout, openedAt: Date.now() };
     if (!isSameServer) await old?.pool.destroy();
     return this.session;
   }
 
   private async run(query: Knex.QueryBuilder): Promise<Row[]> {
+    if (this.refusedLogin && Date.now() < this.refusedLogin.until) throw this.refusedLogin.error;
     try {
       return await query;
     } catch (error) {
-      const { host, database, password } = this.session?.connection ?? {};
+      const { host, database, user, password } = this.session?.connection ?? {};
       // The driver puts the statement in front of its message.
       const reason = messageOf(error).replace(/^select .*? - /s, '') || String((error as { code?: string }).code);
-      throw new SitemapperError(
+      const failure = new SitemapperError(
         'unreachable',
         `The database ${database} on ${host} cannot be read (${withoutSecrets(reason, [password])}). If it goes on, check the login and the names in <Source>.`,
       );
+      if (hasCode(error, 'ELOGIN') && user?.includes('\\'))
+        this.refusedLogin = { error: failure, until: Date.now() + LOCKOUT_PAUSE_MS };
+      throw failure;
     }
   }
 }

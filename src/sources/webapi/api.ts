@@ -78,7 +78,9 @@ export class WebApi {
       return await this.search(conditions, paging);
     } catch (error) {
       if (!hasCode(error, 'refused')) throw error;
-      await this.search(['priref=0'], { limit: 1 });
+      // A search of the same kind that finds nothing.
+      const isRange = conditions.some((condition) => /^priref[<>]/.test(condition));
+      await this.search(isRange ? ['priref>=1', 'priref<1'] : ['priref=0'], { limit: 1 });
       return undefined;
     }
   }

@@ -7,6 +7,7 @@ const MAX_PARTS = 16;
 const PAGE_FILL = 0.75;
 // More in a row than this is a fault of the server, not of its records.
 const MAX_UNREADABLE_IN_A_ROW = 50;
+const MAX_REFUSALS_IN_A_ROW = 500;
 
 /**
  * The WebAPI promises no order, and `startfrom` counts positions, which shift as records come and go. So we do not
@@ -16,9 +17,12 @@ export async function* listRange(api: WebApi, whole: Range): AsyncGenerator<{ ra
   let pageSize = PAGE_SIZE;
   let largestPage = 1;
   let unreadableInARow = 0;
+  let refusalsInARow = 0;
 
   async function ask(range: Range, limit: number): Promise<Hits | undefined> {
     const hits = await api.trySearch(api.inRange(range), { limit });
+    if (!hits && ++refusalsInARow > MAX_REFUSALS_IN_A_ROW)
+      throw api.http.failure('keeps refusing searches by record number.');
     if (hits?.records.some(({ priref }) => !inRanges([range], priref))) {
       throw api.http.failure('gave records that were not asked for. Check the search in <Source>.');
     }
@@ -37,7 +41,7 @@ export async function* listRange(api: WebApi, whole: Range): AsyncGenerator<{ ra
     if (!isWhole(hits) && (fitsAfterAll || isSingle)) hits = await ask(range, pageSize);
 
     if (hits && isWhole(hits)) {
-      if (hits.count > 0) unreadableInARow = 0;
+      if (hits.count > 0) [unreadableInARow, refusalsInARow] = [0, 0];
       yield { range, records: hits.records };
     } else if (isSingle) {
       if (++unreadableInARow > MAX_UNREADABLE_IN_A_ROW) {

@@ -7,6 +7,7 @@ import { PAGE_SIZE, WebApi } from './api.js';
 import { listRange } from './range-listing.js';
 
 const MAX_CORRUPT_CHANGES = 50;
+const PAGING_ATTEMPTS = 3;
 
 /** Axiell's WebAPI, wwwopac.ashx. */
 export class WebApiSource implements QuerySource {
@@ -39,8 +40,15 @@ export class WebApiSource implements QuerySource {
     return listRange(this.api, range);
   }
 
-  /** Paged by position, for want of a better way. It counts as whole only if every hit was met once. */
   async listSince(time: number, atMost: number): ReturnType<QuerySource['listSince']> {
+    for (let attempt = 1; ; attempt++) {
+      const changes = await this.pageThrough(time, atMost);
+      if (changes.records || changes.count > atMost || attempt === PAGING_ATTEMPTS) return changes;
+    }
+  }
+
+  /** Paged by position, for want of a better way. It counts as whole only if every hit was met once. */
+  private async pageThrough(time: number, atMost: number): ReturnType<QuerySource['listSince']> {
     const conditions = this.api.since(time);
     const records = new Map<number, AdlibRecord>();
     let limit = Math.min(PAGE_SIZE, atMost);
@@ -65,7 +73,9 @@ export class WebApiSource implements QuerySource {
         corrupt++;
       }
     }
-    return records.size + corrupt === count ? { count, records: [...records.values()] } : { count };
+    return records.size + corrupt === count
+      ? { count, records: [...records.values()], metCorrupt: corrupt > 0 }
+      : { count };
   }
 
   /** For a page there are no retries: a visitor is waiting. */
