@@ -5,7 +5,7 @@ import type { Status } from './schema.js';
 export interface Entry {
   priref: number;
   status: Status;
-  /** A digest of the modification time as the source writes it; 0 without one. */
+  /** A digest of the modification time as the source writes it; 0 without one, and in an export. */
   stamp: number;
   /** Bit n is set if the record has the nth of the fields that refresh keeps count of. */
   marks: number;

@@ -39,7 +39,8 @@ export function createJudge(
   const markNames = marksOf(publish);
 
   return (record, priref) => {
-    const stamp = stampOf(record);
+    // An export is always read whole, so nothing is compared with its stamps.
+    const stamp = source.type === 'file' ? 0 : stampOf(record);
     if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, marks: 0 };
     if (record.isUnreadable) return { priref, status: 'kept' };
     const time = record.modification === undefined ? undefined : readTime(record.modification);
