@@ -24,7 +24,8 @@ export async function checkFiles(
   editions: Editions,
   log: Log,
 ): Promise<(Stylesheet | undefined)[]> {
-  const errors: string[] = [];
+  // By database, so that their order is that of the file and not of the disk's answers.
+  const errors = new Map(settings.databases.map((database): [DatabaseSettings, string[]] => [database, []]));
   // Databases that share a stylesheet share its compilation.
   const loading = new Map<string, Promise<Loaded>>();
 
@@ -33,13 +34,16 @@ export async function checkFiles(
     return { stylesheet, failure: await stylesheet.compile().then(() => undefined, messageOf) };
   }
 
-  async function checkStylesheet({ styleSheet, isDeepLinkOurs }: DatabaseSettings): Promise<Stylesheet | undefined> {
+  async function checkStylesheet(database: DatabaseSettings): Promise<Stylesheet | undefined> {
+    const { styleSheet, isDeepLinkOurs } = database;
     if (!styleSheet || 'builtin' in styleSheet) return styleSheet && loadBuiltinPage(editions);
     const loaded = loading.get(styleSheet.path) ?? load(styleSheet.path);
     loading.set(styleSheet.path, loaded);
     const { stylesheet, failure } = await loaded;
     if (failure && isDeepLinkOurs)
-      errors.push(`${styleSheet.place} ${failure} Mend it, or remove the setting to get the built-in page.`);
+      errors
+        .get(database)
+        ?.push(`${styleSheet.place} ${failure} Mend it, or remove the setting to get the built-in page.`);
     else if (failure)
       log.warn(`${styleSheet.place} ${failure} The sitemaps work without it, since the deep links lead elsewhere.`);
     return stylesheet;
@@ -47,12 +51,13 @@ export async function checkFiles(
 
   async function checkLocation(database: DatabaseSettings): Promise<void> {
     await waitAtMost(SHARE_PATIENCE_MS, readRanges(database)).catch((error: unknown) => {
-      if (hasCode(error, 'bad-input')) errors.push(`${database.location?.place} ${messageOf(error)}`);
+      if (hasCode(error, 'bad-input')) errors.get(database)?.push(`${database.location?.place} ${messageOf(error)}`);
     });
   }
 
   await Promise.all(settings.databases.map(checkLocation));
   const stylesheets = await Promise.all(settings.databases.map(checkStylesheet));
-  if (errors.length > 0) throw new SitemapperError('settings', errors.join('\n'));
+  const messages = [...errors.values()].flat();
+  if (messages.length > 0) throw new SitemapperError('settings', messages.join('\n'));
   return stylesheets;
 }
