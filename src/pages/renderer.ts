@@ -15,6 +15,7 @@ export interface Renderer {
 const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
 const MAX_WAITING = 1000;
 const HEAP_MB = 512;
+const START_MS = 15_000;
 const IDLE_MS = 10 * 60_000;
 
 /** Runs stylesheets in worker threads, which start with the first page and can be stopped in mid-loop. */
@@ -32,7 +33,9 @@ export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Rend
   });
 
   async function run(stylesheet: CompiledStylesheet, task: Task): Promise<Outcome> {
-    const signal = AbortSignal.timeout(pageTimeoutSeconds * 1000);
+    // A new worker only asks for the stylesheet, so the time that it takes to start is not held against a page.
+    const isStarting = pool.idleThreads === 0 && !task.stylesheet;
+    const signal = AbortSignal.timeout(pageTimeoutSeconds * 1000 + (isStarting ? START_MS : 0));
     try {
       const outcome = await pool.run(task, { signal });
       return outcome === 'send the stylesheet' ? run(stylesheet, { ...task, stylesheet }) : outcome;

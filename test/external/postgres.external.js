@@ -6,6 +6,7 @@ import { database, writeInf } from '../support/inf-writer.js';
 import { startSite } from '../support/site.js';
 import { numbersOf } from '../support/sitemaps.js';
 import { testSource } from '../support/source-suite.js';
+import { until } from '../support/waiting.js';
 import { READER_PASSWORD, startPostgres } from './postgres.js';
 import { createAxiellTable, field, startSqlTable, storedXml } from './sql-stand-in.js';
 
@@ -95,6 +96,7 @@ t.test("Axiell's stored fields become grouped XML, with links resolved and right
   );
   const listed = async () => ((await site.status(SET)) === 200 ? numbersOf(await site.body(SET)) : []);
   t.strictSame(await listed(), [1]);
+  await until(() => site.logged().includes(' public, '));
   t.match(site.logged(), /record rights withhold 1 record\. .*rights="ignore"/);
   t.match(site.logged(), /1 record cannot be read.*: 4\./);
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 /** A temporary folder with these files, which goes when the test ends. */
 export function makeFolder(t, files = {}) {
   const folder = mkdtempSync(path.join(tmpdir(), 'sitemapper-test-'));
-  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
+  t.teardown(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   const at = (name) => path.join(folder, name);
   function write(name, content) {
     mkdirSync(path.dirname(at(name)), { recursive: true });
@@ -17,7 +17,7 @@ export function makeFolder(t, files = {}) {
     at,
     write,
     read: (name) => readFileSync(at(name), 'utf8'),
-    remove: (name) => rmSync(at(name), { recursive: true }),
+    remove: (name) => rmSync(at(name), { recursive: true, maxRetries: 5 }),
     list: (name = '.') => readdirSync(at(name)).sort(),
   };
 }
