@@ -1,10 +1,10 @@
 import { FormatError } from './format-error.js';
+import { MAX_RECORD_CHARACTERS } from './limits.js';
 
 export type TaggedRecord = { tag: string; value: string }[];
 
 const FIELD_LINE = /^(\S\S)(?: (.*))?$/s;
 const CONTINUATION = '   ';
-const MAX_RECORD_CHARACTERS = 16_000_000;
 
 export function looksTagged(head: string): boolean {
   return FIELD_LINE.test(head.trimStart().split(/[\r\n]/, 1)[0] ?? '') && /^(%0 \d|\*\*\s*$)/m.test(head);

@@ -28,3 +28,8 @@ function isLegal(code: number): boolean {
   if (code < 0x20) return code === 0x09 || code === 0x0a || code === 0x0d;
   return code < 0xd800 || (code >= 0xe000 && code <= 0xfffd) || (code >= 0x10000 && code <= 0x10ffff);
 }
+
+/** What to leave in place of markup that is taken out, so that the lines after it keep their numbers. */
+export function lineBreaksOf(text: string): string {
+  return text.replace(/[^\n]+/g, '');
+}

@@ -1,11 +1,9 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { FormatError } from './format-error.js';
+import { MAX_DEPTH, MAX_RECORD_CHARACTERS } from './limits.js';
 import { type AdlibRecord, toRecord, type XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
 
-// Both keep memory flat, and lie far above what real records hold.
-const MAX_RECORD_CHARACTERS = 16_000_000;
-const MAX_DEPTH = 100;
 const RECORD_DEPTH = 2;
 
 /** Streams the records of `adlibXML/recordList`. It throws, perhaps after the last record, unless the file is whole. */

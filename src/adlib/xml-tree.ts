@@ -1,9 +1,8 @@
 import { SaxesParser } from 'saxes';
 import { FormatError } from './format-error.js';
+import { MAX_DEPTH } from './limits.js';
 import type { XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
-
-const MAX_DEPTH = 100;
 
 /** Parses a small document. Namespaces are dropped, because servers put Adlib's fields in any of them. */
 export function parseXmlTree(xml: string): XmlElement {

@@ -1,4 +1,5 @@
 import { FormatError } from '../adlib/format-error.js';
+import { lineBreaksOf } from '../adlib/xml-characters.js';
 
 const DOCTYPE = /<!--[\s\S]*?-->|<!DOCTYPE[^[>]*\[((?:<!--[\s\S]*?-->|"[^"]*"|'[^']*'|[^\]"'])*)\]\s*>/g;
 const DECLARATION = /<!--[\s\S]*?-->|<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;
@@ -18,7 +19,7 @@ export function expandEntities(xml: string): string {
     for (const [, name, doubleQuoted, singleQuoted] of subset.matchAll(DECLARATION)) {
       if (name && !PREDEFINED.includes(name)) entities.set(name, onOneLine(doubleQuoted ?? singleQuoted ?? ''));
     }
-    return match.replace(/[^\n]+/g, '');
+    return lineBreaksOf(match);
   });
 
   let expanded = 0;

@@ -4,6 +4,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { SaxesParser } from 'saxes';
 import { decodeText } from '../adlib/encoding.js';
+import { lineBreaksOf } from '../adlib/xml-characters.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { escapeXml } from '../model/escape.js';
 import { findFile, unreachable } from '../settings/find-file.js';
@@ -33,9 +34,7 @@ const HREF = /(?<=\shref\s*=\s*)("[^"]*"|'[^']*')/;
 
 export function readXmlText(bytes: Buffer): string {
   // The text is decoded, so the declaration's encoding no longer holds.
-  return expandEntities(
-    decodeText(bytes).replace(/^\s*<\?xml\s[^>]*>/, (declaration) => declaration.replace(/[^\n]+/g, '')),
-  );
+  return expandEntities(decodeText(bytes).replace(/^\s*<\?xml\s[^>]*>/, lineBreaksOf));
 }
 
 /**

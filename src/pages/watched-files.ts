@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { digestOf } from '../model/fingerprint.js';
-import { findFile } from '../settings/find-file.js';
+import { findFile, signatureOf } from '../settings/find-file.js';
 
 const ABSENT = 'absent';
 
@@ -22,24 +22,21 @@ export class WatchedFiles {
 
   async add(file: string): Promise<void> {
     if (!this.has(file))
-      this.files.set(file, { signature: await signatureOf(file), digest: await contentDigest(file) });
+      this.files.set(file, { signature: await currentSignature(file), digest: await contentDigest(file) });
   }
 
   async haveChanged(): Promise<boolean> {
     const changes = await Promise.all(
-      [...this.files].map(async ([file, { signature }]) => (await signatureOf(file)) !== signature),
+      [...this.files].map(async ([file, { signature }]) => (await currentSignature(file)) !== signature),
     );
     return changes.includes(true);
   }
 }
 
-async function signatureOf(file: string): Promise<string> {
+async function currentSignature(file: string): Promise<string> {
   return findFile(file)
     .then((found) => stat(found))
-    .then(
-      ({ size, mtimeMs, ctimeMs }) => `${size}/${mtimeMs}/${ctimeMs}`,
-      () => ABSENT,
-    );
+    .then(signatureOf, () => ABSENT);
 }
 
 async function contentDigest(file: string): Promise<string> {

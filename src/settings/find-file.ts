@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, type Stats } from 'node:fs';
 import { access } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
@@ -39,4 +39,9 @@ export function unreachable(file: string, error: unknown): SitemapperError {
 
 function folded(name: string): string {
   return name.normalize().toLowerCase();
+}
+
+/** Differs after any write or replacement, also by a copy that keeps the size and the date. */
+export function signatureOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}/${mtimeMs}/${ctimeMs}`;
 }

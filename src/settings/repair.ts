@@ -1,3 +1,4 @@
+import { lineBreaksOf } from '../adlib/xml-characters.js';
 import type { Problems } from './problems.js';
 
 const TOKEN =
@@ -60,8 +61,4 @@ export function repairMarkup(text: string, problems: Problems): string {
     return result;
   });
   return mended + closeFrom(0);
-}
-
-function lineBreaksOf(text: string): string {
-  return text.replace(/[^\n]+/g, '');
 }

@@ -3,6 +3,7 @@ import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { isSameName } from '../../adlib/fields.js';
 import { FormatError } from '../../adlib/format-error.js';
+import { MAX_RECORD_CHARACTERS } from '../../adlib/limits.js';
 import type { AdlibRecord } from '../../adlib/record.js';
 import { SitemapperError } from '../../model/errors.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
@@ -23,7 +24,7 @@ const LENIENT: Options = {
   relax_quotes: true,
   skip_empty_lines: true,
   ltrim: true,
-  max_record_size: 16_000_000,
+  max_record_size: MAX_RECORD_CHARACTERS,
 };
 
 interface Headings {

@@ -1,13 +1,12 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { SitemapperError } from '../../model/errors.js';
-import { findFile, unreachable } from '../../settings/find-file.js';
+import { findFile, signatureOf, unreachable } from '../../settings/find-file.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 
 export interface ExportFile {
   path: string;
   modified: number;
-  /** Differs after any write or replacement, also by a copy that keeps the size and the date. */
   signature: string;
 }
 
@@ -36,6 +35,6 @@ async function describeAll(fileOrFolder: string): Promise<ExportFile[]> {
 }
 
 async function describe(file: string): Promise<ExportFile> {
-  const { size, mtimeMs, ctimeMs } = await stat(file);
-  return { path: file, modified: mtimeMs, signature: `${size}/${mtimeMs}/${ctimeMs}` };
+  const stats = await stat(file);
+  return { path: file, modified: stats.mtimeMs, signature: signatureOf(stats) };
 }

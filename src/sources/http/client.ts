@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeText } from '../../adlib/encoding.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
+import { LOCKOUT_PAUSE_MS, withoutQuery, withoutSecrets } from '../secrets.js';
 import { type Get, withLogin } from './login.js';
 import { type Answer, Transport } from './transport.js';
 
@@ -14,7 +14,6 @@ const PASSING_STATUSES = [408, 429, 502, 503, 504];
 
 /** Asks one server for XML documents, with its login, time-outs, retries and `Retry-After`. */
 export class HttpClient {
-  /** The address without its query, which may hold a key. */
   readonly name: string;
   private readonly transport: Transport;
   private readonly get: Get;
@@ -27,7 +26,7 @@ export class HttpClient {
     /** The root element of the documents, by which they are told from a login or maintenance page. */
     private readonly root: string,
   ) {
-    this.name = url.replace(/\?.*/s, '');
+    this.name = withoutQuery(url);
     this.transport = new Transport(access);
     this.get = withLogin(this.transport, access.login);
   }
@@ -80,7 +79,7 @@ export class HttpClient {
     // Following it could take the login to another host.
     if (status >= 300 && status < 400) {
       throw this.failure(
-        `redirects to ${String(headers.location).replace(/\?.*/s, '')}. If that is its new address, put it in <Source url>; if it is a login page, add a login.`,
+        `redirects to ${withoutQuery(String(headers.location))}. If that is its new address, put it in <Source url>; if it is a login page, add a login.`,
       );
     }
     if (status !== 200) throw this.failure(`answered HTTP ${status}. Check the url in <Source>.`);

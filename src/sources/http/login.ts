@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import pLimit from 'p-limit';
 import { SitemapperError } from '../../model/errors.js';
 import type { Login } from '../../settings/source-settings.js';
-import { splitAccount } from '../secrets.js';
+import { splitAccount, withoutQuery } from '../secrets.js';
 import type { Answer, Transport } from './transport.js';
 
 export type Get = (url: URL) => Promise<Answer>;
@@ -76,7 +76,7 @@ function withOAuth2(
     if (status !== 200 || typeof token !== 'string') {
       throw new SitemapperError(
         'unreachable',
-        `${tokenUrl.replace(/\?.*/s, '')} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
+        `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
       );
     }
     current = { token, expiresAt: Date.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };

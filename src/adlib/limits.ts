@@ -1,0 +1,3 @@
+// Both keep memory flat, and lie far above what real records hold.
+export const MAX_RECORD_CHARACTERS = 16_000_000;
+export const MAX_DEPTH = 100;
