@@ -3,6 +3,12 @@ import type { XmlElement } from './record.js';
 // Fields that usually link to another record, for exports that embed one without saying so.
 const LINK_NAME = /reference$|^(part_of|parts|related|documentation)/i;
 
+export interface Occurrence {
+  element: XmlElement;
+  /** Its group, or the record. */
+  holder: XmlElement;
+}
+
 /**
  * What the record itself holds in a field. `doubts` are values that may or may not be its own; undefined among them
  * is content without a value to compare, such as an enumeration's label without its code.
@@ -12,15 +18,16 @@ export function ownContent(
   field: string,
 ): { values: string[]; isFilled: boolean; doubts: (string | undefined)[] } {
   const { own, doubtful } = occurrencesOf(record, field);
-  const found = valuesOfAll(own);
+  const found = valuesOfAll(elementsOf(own));
   // An export can have a link's number without its term.
-  const links = found.length > 0 ? [] : occurrencesOf(record, `${field}.lref`).own.filter(hasText);
+  const links = found.length > 0 ? [] : elementsOf(occurrencesOf(record, `${field}.lref`).own).filter(hasText);
   const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
   return {
     values: found.filter((value) => value !== undefined),
     // A table's false is a value to compare with, and also an unticked box.
-    isFilled: links.length > 0 || (found.length > 0 && !own.every(({ attributes }) => attributes.boolean === 'false')),
-    doubts: [...unknowns, ...valuesOfAll(doubtful)],
+    isFilled:
+      links.length > 0 || (found.length > 0 && !own.every(({ element }) => element.attributes.boolean === 'false')),
+    doubts: [...unknowns, ...valuesOfAll(elementsOf(doubtful))],
   };
 }
 
@@ -30,19 +37,23 @@ export function isSameName(a: string, b: string): boolean {
 }
 
 /** A field lies directly in the record or in its groups, and never in a linked record. */
-function occurrencesOf(record: XmlElement, field: string): { own: XmlElement[]; doubtful: XmlElement[] } {
+export function occurrencesOf(record: XmlElement, field: string): { own: Occurrence[]; doubtful: Occurrence[] } {
   const isField = ({ name }: XmlElement): boolean => isSameName(name, field);
   const wrappers = record.children.filter((child) => child.children.some(isField) && !isLinkedRecord(child, record));
   // A group is often named after its field: Material/material.
   const ungrouped = record.children.filter((child) => isField(child) && !wrappers.includes(child));
   const isGroup = (wrapper: XmlElement): boolean =>
     isField(wrapper) || (ungrouped.length === 0 && !LINK_NAME.test(wrapper.name));
-  const fieldsIn = (elements: XmlElement[]): XmlElement[] =>
-    elements.flatMap(({ children }) => children.filter(isField));
+  const fieldsIn = (holders: XmlElement[]): Occurrence[] =>
+    holders.flatMap((holder) => holder.children.filter(isField).map((element) => ({ element, holder })));
   return {
-    own: [...ungrouped, ...fieldsIn(wrappers.filter(isGroup))],
+    own: [...ungrouped.map((element) => ({ element, holder: record })), ...fieldsIn(wrappers.filter(isGroup))],
     doubtful: fieldsIn(wrappers.filter((wrapper) => !isGroup(wrapper))),
   };
+}
+
+function elementsOf(occurrences: Occurrence[]): XmlElement[] {
+  return occurrences.map(({ element }) => element);
 }
 
 /** Groups are named differently at every site, so a linked record is told from one by what it carries. */
@@ -75,7 +86,7 @@ function valuesOf(element: XmlElement): (string | undefined)[] {
   return holders.length > 0 ? valuesOfAll(holders) : [undefined];
 }
 
-function isLabel({ attributes }: XmlElement): boolean {
+export function isLabel({ attributes }: XmlElement): boolean {
   return /^\d+$/.test(attributes.lang ?? '');
 }
 

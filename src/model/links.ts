@@ -53,3 +53,7 @@ export function rootIndexUrl(publicUrl: string): string {
 export function rootUrlSetLink(publicUrl: string, name: string): DeepLink {
   return [`${publicUrl}/sitemap-${percentEncode(name)}-`, '.xml'];
 }
+
+export function browseUrl(publicUrl: string, name: string): string {
+  return `${publicUrl}/browse/${percentEncode(name)}`;
+}

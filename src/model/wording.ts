@@ -16,3 +16,10 @@ export function suggest(name: string, known: readonly string[]): string {
   const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
   return isNear ? `Did you mean ${known[lowered.indexOf(nearest)]}?` : `Use one of: ${known.join(', ')}.`;
 }
+
+/** Cuts a long text after a word, where one ends near the limit. */
+export function shortened(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '');
+  return `${head.replace(/[\s,;:.]+\S{0,20}$/, '')}…`;
+}

@@ -1,16 +1,7 @@
+import { withAdlibTwin } from '../../adlib/dublin-core.js';
 import { type AdlibRecord, parsePriref, type XmlElement } from '../../adlib/record.js';
 import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
 import { buildRecord } from '../record-builder.js';
-
-/** The Dublin Core elements that have a twin in Adlib. The others, such as `title` and `rights`, only keep their name. */
-const ADLIB_NAMES = new Map([
-  ['date', 'production.date.start'],
-  ['subject', 'content.subject'],
-  ['type', 'object_name'],
-  ['format', 'material'],
-  ['coverage', 'production.place'],
-  ['identifier', 'object_number'],
-]);
 
 const METADATA = /<((?:\w+:)?metadata)[\s>].*?<\/\1>/gs;
 
@@ -47,11 +38,4 @@ export function toAdlibRecord(record: XmlElement): AdlibRecord {
 
 function unwrap(content: XmlElement | undefined): XmlElement | undefined {
   return content && /^(adlibXML|recordList)$/i.test(content.name) ? unwrap(content.children[0]) : content;
-}
-
-function withAdlibTwin(field: XmlElement): XmlElement[] {
-  const name = ADLIB_NAMES.get(field.name);
-  // An identifier is often a link, and a format a media type.
-  const isAdlibValue = !/^(https?:|[a-z]+\/[\w.+-]+$)/.test(field.text.trim());
-  return name && isAdlibValue ? [field, { ...field, name }] : [field];
 }
