@@ -12,7 +12,13 @@ export interface Entry {
   /** The source's modification time, which decides between two copies in an export. */
   modified?: number;
   /** Only for a public record. */
-  content?: { digest: number; lastmod?: Lastmod; xml?: string };
+  content?: { digest: number; lastmod?: Lastmod; xml?: string; summary?: Summary };
+}
+
+export interface Summary {
+  /** Empty if the record has none; absent if it could not be read. */
+  title?: string;
+  images: string[];
 }
 
 /** A record that the source has but that was not judged now: what the catalogue knows of it stays. */

@@ -3,8 +3,11 @@ import type { ListedNumbers } from '../model/windows.js';
 import { HELD } from './schema.js';
 
 export interface ListedRecords extends ListedNumbers {
+  countBetween(first: number, last: number): number;
   /** Two JSON arrays, of numbers and of their dates: far quicker to get out of SQLite than rows. */
   columnsBetween(first: number, last: number): [prirefs: string, lastmods: string];
+  /** For the records that have any, with spaces between them. */
+  imagesBetween(first: number, last: number): [priref: number, images: string][];
 }
 
 /** The queries over the records that the sitemaps list. */
@@ -21,9 +24,15 @@ export function listedRecords(db: Database): ListedRecords {
       `SELECT json_group_array(priref), json_group_array(lastmod) ${between}`,
     )
     .raw();
+  const images = db
+    .prepare<[number, number], [number, string]>(
+      'SELECT priref, images FROM summaries WHERE priref BETWEEN ? AND ? AND images IS NOT NULL',
+    )
+    .raw();
   return {
     firstFrom: (priref) => first.get(priref),
     countBetween: (from, to) => count.get(from, to) ?? 0,
     columnsBetween: (from, to) => columns.get(from, to) ?? ['[]', '[]'],
+    imagesBetween: (from, to) => images.all(from, to),
   };
 }

@@ -55,6 +55,11 @@ export class Merge {
       WHERE status = ${PUBLIC} AND NOT EXISTS (SELECT 1 FROM records WHERE priref = staged.priref AND status >= ${HELD})`);
   }
 
+  /** Leaves every record the images that it has. */
+  keepImages(): void {
+    this.db.exec('UPDATE staged SET images = (SELECT images FROM summaries WHERE priref = staged.priref)');
+  }
+
   /** Of the records within `ranges`. */
   countLosses(kind: LossKind, ranges: Range[]): number {
     return (
@@ -78,6 +83,28 @@ export class Merge {
       .pluck()
       .get(last);
     return upper !== undefined && upper >= first;
+  }
+
+  /** Queues the records that will come, change or go. It has to see the old rows, so it precedes `apply`. */
+  queueNotices(revision: number): void {
+    this.db
+      .prepare(`INSERT INTO notices (priref, revision) SELECT priref, ? FROM (
+          SELECT priref FROM staged LEFT JOIN records USING (priref)
+          WHERE staged.status = ${PUBLIC} AND (records.status, records.digest) IS NOT (${PUBLIC}, staged.digest)
+          UNION ALL
+          SELECT priref FROM ${IN_SCOPE} WHERE status >= ${HELD} AND NOT EXISTS (${STAGED_TWIN} AND status >= ${HELD})
+        ) WHERE true ON CONFLICT DO UPDATE SET revision = excluded.revision`)
+      .run(revision);
+  }
+
+  /** A live source's records come without a summary. An edited one keeps the old until the new has been fetched. */
+  applySummaries(revision: number): void {
+    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL FROM staged WHERE status = ${PUBLIC}`;
+    this.db.exec(`
+      ${insert} AND title IS NOT NULL
+      ON CONFLICT DO UPDATE SET (title, images, is_stale) = (excluded.title, excluded.images, 0)
+      WHERE (title, images) IS NOT (excluded.title, excluded.images);
+      ${insert} AND title IS NULL AND revision = ${revision} ON CONFLICT DO UPDATE SET is_stale = 1`);
   }
 
   /** The caller holds the transaction. The load added the documents after `from`, up to `to`. */

@@ -1,13 +1,11 @@
 import { statSync } from 'node:fs';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import { fingerprint } from '../model/fingerprint.js';
+import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
-import { HELD, isCurrent, PUBLIC } from './schema.js';
+import { COMMITTED_AT, HELD, isCurrent, PUBLIC } from './schema.js';
 import { type CatalogueState, readState } from './state.js';
 import type { UrlSetRow } from './url-sets.js';
-
-/** A revision that has no time yet was committed a moment ago, which is later than any visit. */
-const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
 
 export interface UrlSetSummary extends UrlSetRow {
   changedAt: number;
@@ -21,7 +19,16 @@ export interface Snapshot {
   indexChangedAt: number;
 }
 
-export type ListedRecord = { isHeld: true } | { isHeld: false; digest: number; changedAt: number };
+export type ListedRecord = { isHeld: true } | PublicRecord;
+
+interface PublicRecord {
+  isHeld: false;
+  digest: number;
+  changedAt: number;
+  images: string[];
+  /** Its images have yet to be read from the source. */
+  awaitsImages: boolean;
+}
 
 /** A read-only connection that notices what any thread or process commits. */
 export class CatalogueReader {
@@ -40,9 +47,13 @@ export class CatalogueReader {
   }
 
   readonly listed: ListedRecords;
+  readonly browsable: BrowsableRecords;
   private readonly dataVersion: Statement<[], number>;
   private readonly commitMark: Statement<[], string>;
-  private readonly recordRow: Statement<[number], { status: number; digest: number; changedAt: number }>;
+  private readonly recordRow: Statement<
+    [number],
+    { status: number; digest: number; changedAt: number; images: string | null; isUnread: number }
+  >;
   private readonly xmlRow: Statement<[number], string>;
   private seen: { dataVersion?: number; commitMark?: string; snapshot?: Snapshot } = {};
 
@@ -51,12 +62,14 @@ export class CatalogueReader {
     private readonly identity: bigint,
   ) {
     this.listed = listedRecords(db);
+    this.browsable = browsableRecords(db);
     this.dataVersion = db.prepare<[], number>('PRAGMA data_version').pluck();
     this.commitMark = db
       .prepare<[], string>(`SELECT json || (SELECT id || ${COMMITTED_AT} FROM revisions ORDER BY id DESC) FROM state`)
       .pluck();
-    this.recordRow = db.prepare(`SELECT status, digest, ${COMMITTED_AT} AS changedAt
-      FROM records JOIN revisions ON id = revision WHERE priref = ? AND status >= ${HELD}`);
+    this.recordRow = db.prepare(`SELECT status, digest, images, ${COMMITTED_AT} AS changedAt,
+      title IS NULL AND is_stale AS isUnread
+      FROM records JOIN revisions ON id = revision LEFT JOIN summaries USING (priref) WHERE priref = ? AND status >= ${HELD}`);
     this.xmlRow = db
       .prepare<[number], string>('SELECT xml FROM records JOIN documents ON id = document WHERE priref = ?')
       .pluck();
@@ -80,7 +93,15 @@ export class CatalogueReader {
   record(priref: number): ListedRecord | undefined {
     const row = this.recordRow.get(priref);
     if (!row) return undefined;
-    return row.status === PUBLIC ? { isHeld: false, digest: row.digest, changedAt: row.changedAt } : { isHeld: true };
+    const { status, digest, changedAt, images, isUnread } = row;
+    return status === PUBLIC
+      ? { isHeld: false, digest, changedAt, images: images?.split(' ') ?? [], awaitsImages: isUnread === 1 }
+      : { isHeld: true };
+  }
+
+  /** Runs queries that have to agree with each other. */
+  atOnce<T>(read: () => T): T {
+    return this.db.transaction(read)();
   }
 
   xml(priref: number): string | undefined {

@@ -9,6 +9,12 @@ export const HELD = 2;
 export const PUBLIC = 3;
 export type Status = typeof WITHHELD | typeof OUT_OF_RANGE | typeof HELD | typeof PUBLIC;
 
+/** How many record numbers a row of `blocks` stands for. */
+export const BLOCK_SIZE = 80;
+
+/** A revision that has no time yet was committed a moment ago, which is later than any visit. */
+export const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
+
 /** Step n takes a file from `user_version` n to n + 1. A released step is never edited. */
 const MIGRATIONS = [
   `
@@ -48,7 +54,41 @@ const MIGRATIONS = [
     revision INTEGER NOT NULL
   );
   `,
+  `
+  -- Where there are browse lists or images, a row for each public record. The title is NULL until it has been read.
+  CREATE TABLE summaries (priref INTEGER PRIMARY KEY, title TEXT, images TEXT, is_stale INTEGER NOT NULL);
+  CREATE INDEX stale_summaries ON summaries (priref) WHERE is_stale;
+  CREATE TRIGGER summary_follows_deletion AFTER DELETE ON records
+    BEGIN DELETE FROM summaries WHERE priref = old.priref; END;
+  CREATE TRIGGER summary_follows_withdrawal AFTER UPDATE OF status ON records WHEN new.status <> 3
+    BEGIN DELETE FROM summaries WHERE priref = old.priref; END;
+
+  -- A page shows its images, and so changes with them.
+  CREATE TRIGGER images_replaced AFTER UPDATE OF images ON summaries WHEN old.images IS NOT new.images
+    BEGIN UPDATE records SET revision = (SELECT max(id) FROM revisions) WHERE priref = new.priref; END;
+
+  -- When the browse list of each 80 numbers last changed. The rows outlive their records, to date a removal.
+  CREATE TABLE blocks (block INTEGER PRIMARY KEY, revision INTEGER NOT NULL);
+  ${[
+    ['summary_added', 'INSERT ON summaries', 'new'],
+    ['summary_deleted', 'DELETE ON summaries', 'old'],
+    ['title_replaced', 'UPDATE OF title ON summaries WHEN old.title IS NOT new.title', 'new'],
+  ]
+    .map(
+      ([name, event, row]) => `CREATE TRIGGER ${name} AFTER ${event} BEGIN
+        INSERT INTO blocks VALUES ((${row}.priref - 1) / 80, (SELECT max(id) FROM revisions))
+        ON CONFLICT DO UPDATE SET revision = excluded.revision WHERE revision <> excluded.revision; END;`,
+    )
+    .join('\n')}
+
+  -- The IndexNow queue. The revision is NULL once it has been sent.
+  CREATE TABLE notices (priref INTEGER PRIMARY KEY, revision INTEGER, not_before INTEGER NOT NULL DEFAULT 0);
+  CREATE INDEX due_notices ON notices (not_before) WHERE revision IS NOT NULL;
+  CREATE INDEX sent_notices ON notices (not_before) WHERE revision IS NULL;
+  `,
 ];
+
+export const FORMAT = MIGRATIONS.length;
 
 export function catalogueFile(stateDir: string, name: string): string {
   return path.join(stateDir, `${name.toLowerCase()}.sqlite`);
@@ -56,7 +96,7 @@ export function catalogueFile(stateDir: string, name: string): string {
 
 /** Whether the file has today's format. One from a later version is refused before anything touches it. */
 export function isCurrent(db: Database): boolean {
-  if (versionOf(db) <= MIGRATIONS.length) return versionOf(db) === MIGRATIONS.length;
+  if (versionOf(db) <= FORMAT) return versionOf(db) === FORMAT;
   throw new SitemapperError(
     'catalogue',
     `${db.name} was written by a later version of Sitemapper. Upgrade, or delete the file to have it loaded again.`,
@@ -68,7 +108,7 @@ export function migrate(db: Database): void {
   db.pragma('journal_mode = WAL');
   db.transaction(() => {
     for (const step of MIGRATIONS.slice(versionOf(db))) db.exec(step);
-    db.pragma(`user_version = ${MIGRATIONS.length}`);
+    db.pragma(`user_version = ${FORMAT}`);
   })();
 }
 

@@ -4,7 +4,7 @@ import type { Database } from 'better-sqlite3';
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
-    stamp INTEGER, marks INTEGER, modified INTEGER
+    stamp INTEGER, marks INTEGER, modified INTEGER, title TEXT, images TEXT
   );
   -- The numbers that the load speaks for: a record among them that is not staged is gone.
   CREATE TABLE scratch.scope (lower INTEGER PRIMARY KEY, upper INTEGER);

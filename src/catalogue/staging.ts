@@ -5,6 +5,7 @@ import type { Entry, Kept } from './entry.js';
 import { PUBLIC, WITHHELD } from './schema.js';
 import type { Scratch } from './scratch.js';
 import type { StoredRecords, StoredRow } from './stored.js';
+import { columnsOf } from './summaries.js';
 
 export interface StagingContext {
   stored: StoredRecords;
@@ -30,8 +31,8 @@ const IS_BETTER_COPY = `WHERE CASE
 /** Gathers the records of a load. Readers see nothing of it until it is merged. */
 export class Staging {
   private readonly insertDocument: Statement<[number, string]>;
-  private readonly upsert: Statement<(number | null)[]>;
-  private readonly insertIfAbsent: Statement<(number | null)[]>;
+  private readonly upsert: Statement;
+  private readonly insertIfAbsent: Statement;
   lastDocument: number;
 
   constructor(
@@ -40,11 +41,11 @@ export class Staging {
   ) {
     this.lastDocument = context.lastDocument;
     this.insertDocument = db.prepare('INSERT INTO documents VALUES (?, ?)');
-    const insert = 'INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO';
-    const columns = 'status, lastmod, digest, document, revision, stamp, marks, modified';
+    const insert = 'INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO';
+    const columns = 'status, lastmod, digest, document, revision, stamp, marks, modified, title, images';
     const replace = `UPDATE SET (${columns}) = (${columns.replace(/\w+/g, 'excluded.$&')})`;
-    this.upsert = db.prepare<(number | null)[]>(`${insert} ${replace} ${context.comparesCopies ? IS_BETTER_COPY : ''}`);
-    this.insertIfAbsent = db.prepare<(number | null)[]>(`${insert} NOTHING`);
+    this.upsert = db.prepare(`${insert} ${replace} ${context.comparesCopies ? IS_BETTER_COPY : ''}`);
+    this.insertIfAbsent = db.prepare(`${insert} NOTHING`);
   }
 
   /** What an interrupted load last passed to `add`, if this one goes on from it. */
@@ -53,7 +54,7 @@ export class Staging {
   }
 
   add(entries: (Entry | Kept)[], progress?: unknown): void {
-    this.db.transaction(() => {
+    const stage = this.db.transaction(() => {
       for (const entry of entries) {
         const isKept = entry.status === 'kept';
         const { status, lastmod, digest, document, revision, stamp, marks } = isKept
@@ -70,10 +71,13 @@ export class Staging {
           stamp,
           marks,
           modified,
+          ...columnsOf(isKept ? undefined : entry.content?.summary),
         );
       }
       if (progress !== undefined) this.context.scratch.saveProgress(progress);
-    })();
+    });
+    // A transaction that began by reading could not write once the IndexNow sender had.
+    stage.immediate();
   }
 
   get size(): number {

@@ -1,13 +1,22 @@
 import type { Database } from 'better-sqlite3';
 import type { Lastmod } from '../model/dates.js';
-import type { DeepLink } from '../model/links.js';
+import type { ImageChoice } from '../model/images.js';
 import type { Range } from '../model/ranges.js';
+import type { EntryLayout } from '../model/url-entries.js';
 
 /** The settings that shape the catalogue without deciding what is public. */
-export interface Presentation {
+export interface Presentation extends EntryLayout {
+  /** In record numbers, so already divided by the languages. */
   pageSize: number;
-  deepLink: DeepLink;
   keepsXml: boolean;
+  /** Absent where there are neither browse lists nor images. */
+  summary?: SummaryPlan;
+}
+
+/** What is kept of each public record for the lists. */
+export interface SummaryPlan {
+  naming?: { fields: string[]; language: string };
+  images?: ImageChoice;
 }
 
 /** What the catalogue was loaded under, and what it holds. */

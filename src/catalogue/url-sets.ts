@@ -1,9 +1,17 @@
 import type { Database } from 'better-sqlite3';
 import { type Lastmod, lastmodAt } from '../model/dates.js';
 import { fingerprint } from '../model/fingerprint.js';
+import { MAX_SITEMAP_BYTES } from '../model/limits.js';
 import type { Range } from '../model/ranges.js';
-import { capacityFor, occupiedWindows, type Window } from '../model/windows.js';
-import { listedRecords } from './listed.js';
+import {
+  DOCUMENT_MARKUP_BYTES,
+  deepLinksOf,
+  type EntryLayout,
+  imagesMarkup,
+  longestRecordBytes,
+} from '../model/url-entries.js';
+import { occupiedWindows, type Window } from '../model/windows.js';
+import { type ListedRecords, listedRecords } from './listed.js';
 import type { CatalogueState, Presentation } from './state.js';
 
 /** The summary row of an occupied window. */
@@ -18,7 +26,7 @@ export interface UrlSetRow extends Window {
 /** Makes the summary rows agree with the records. A URL set whose content is the same keeps its date. */
 export function summariseUrlSets(
   db: Database,
-  { ranges, pageSize, deepLink }: Presentation & { ranges: Range[] },
+  plan: Presentation & { ranges: Range[] },
   index: CatalogueState['index'],
   { revision, now, touches }: { revision: number; now: number; touches(first: number, last: number): boolean },
 ): CatalogueState['index'] {
@@ -32,16 +40,27 @@ export function summariseUrlSets(
   // Two changes in one second, or a clock that was set back, must still move the date forward.
   const changed = { lastmod: Math.max(lastmodAt(now), index.lastmod + 1), revision };
 
-  const rows = occupiedWindows({ ranges, pageSize, capacity: capacityFor(deepLink) }, listed).map(
-    (window): UrlSetRow => {
-      const old = before.get(window.start);
-      if (old?.first === window.first && old.last === window.last && !touches(old.first, old.last)) return old;
-      const digest = fingerprint(deepLink, listed.columnsBetween(window.first, window.last));
-      const dated = old?.digest === digest ? old : changed;
-      const count = listed.countBetween(window.first, window.last);
-      return { ...window, count, digest, lastmod: dated.lastmod, revision: dated.revision };
-    },
-  );
+  const oldRows = [...before.values()];
+  const { deepLink, versions, imageLink } = plan;
+
+  /** Measuring reads every record, so a stretch that has not changed is cut as before. */
+  function fits(first: number, last: number): boolean {
+    if (!imageLink && DOCUMENT_MARKUP_BYTES + (last - first + 1) * longestRecordBytes(plan) <= MAX_SITEMAP_BYTES)
+      return true;
+    const old = touches(first, last) ? undefined : oldRows.find((row) => row.first >= first && row.last <= last);
+    return old ? old.first === first && old.last === last : bytesOf(listed, plan, first, last) <= MAX_SITEMAP_BYTES;
+  }
+
+  const rows = occupiedWindows({ ...plan, fits }, listed).map((window): UrlSetRow => {
+    const old = before.get(window.start);
+    if (old?.first === window.first && old.last === window.last && !touches(old.first, old.last)) return old;
+    const images = imageLink && [imageLink, listed.imagesBetween(window.first, window.last)];
+    const extensions = [versions, images].filter(Boolean);
+    const digest = fingerprint(deepLink, listed.columnsBetween(window.first, window.last), ...extensions);
+    const dated = old?.digest === digest ? old : changed;
+    const count = listed.countBetween(window.first, window.last);
+    return { ...window, count, digest, lastmod: dated.lastmod, revision: dated.revision };
+  });
 
   db.exec('DELETE FROM url_sets');
   const insert = db.prepare(
@@ -49,4 +68,16 @@ export function summariseUrlSets(
   );
   for (const row of rows) insert.run(row);
   return rows.length !== before.size || rows.some((row) => row.revision === revision) ? changed : index;
+}
+
+/** The most that the URL set of these numbers can take. */
+function bytesOf(listed: ListedRecords, layout: EntryLayout, first: number, last: number): number {
+  const { imageLink } = layout;
+  const imageBytes = imageLink
+    ? listed
+        .imagesBetween(first, last)
+        .reduce((sum, [priref, images]) => sum + imagesMarkup(imageLink, priref, images.split(' ')).length, 0)
+    : 0;
+  const recordBytes = listed.countBetween(first, last) * longestRecordBytes(layout);
+  return DOCUMENT_MARKUP_BYTES + recordBytes + imageBytes * deepLinksOf(layout).length;
 }

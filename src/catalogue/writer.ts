@@ -2,18 +2,23 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { lastmodAt } from '../model/dates.js';
+import { fingerprint } from '../model/fingerprint.js';
+import { deepLinksOf } from '../model/url-entries.js';
 import { tryLock } from './lock.js';
 import { Merge, type Scope } from './merge.js';
-import { migrate } from './schema.js';
+import { FORMAT, migrate } from './schema.js';
 import { Scratch } from './scratch.js';
 import { Staging, type StagingContext } from './staging.js';
 import { type CatalogueState, type LoadSummary, type Presentation, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
+import { type NumberedSummary, Summaries } from './summaries.js';
 import { summariseUrlSets } from './url-sets.js';
 
 export interface Load extends Pick<StagingContext, 'trustedRanges' | 'comparesCopies'> {
   scope: Scope;
   presentation: Presentation;
+  /** Whether its changes are queued for IndexNow. */
+  notifies: boolean;
   /** Lets a load that was interrupted go on where it stopped. */
   resumeKey?: string;
   fill(staging: Staging): Promise<void>;
@@ -39,6 +44,7 @@ export class CatalogueWriter {
   }
 
   readonly stored: StoredRecords;
+  readonly summaries: Summaries;
 
   private constructor(
     private readonly db: Database,
@@ -47,6 +53,7 @@ export class CatalogueWriter {
   ) {
     migrate(db);
     this.stored = new StoredRecords(db);
+    this.summaries = new Summaries(db);
     // The text of a withdrawn record must not linger in free pages.
     db.pragma('secure_delete = ON');
     db.pragma('synchronous = NORMAL');
@@ -60,12 +67,12 @@ export class CatalogueWriter {
   }
 
   /** Stages records, lets `review` have its say, and merges them. If either throws, nothing changes. */
-  async load({ scope, presentation, resumeKey, fill, review, ...rules }: Load): Promise<void> {
+  async load({ scope, presentation, notifies, resumeKey, fill, review, ...rules }: Load): Promise<void> {
     const { state, stored } = this;
     const revision = this.nextRevision();
     const from = state?.lastDocument ?? 0;
     // Staged rows carry the revision's number, so they are no use once another has taken it.
-    const scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision}`);
+    const scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
     let isMerged = false;
     try {
       const staging = new Staging(this.db, {
@@ -82,7 +89,11 @@ export class CatalogueWriter {
       const { lastDocument } = staging;
       const next = { ...state, load: review(merge), presentation, isOutdated: false, lastDocument };
       this.commit(next, {
-        apply: () => merge.apply({ from, to: lastDocument }),
+        apply() {
+          if (notifies) merge.queueNotices(revision);
+          merge.apply({ from, to: lastDocument });
+          if (presentation.summary) merge.applySummaries(revision);
+        },
         touches: (first, last) => merge.touches(first, last),
       });
       isMerged = true;
@@ -93,9 +104,35 @@ export class CatalogueWriter {
     }
   }
 
-  /** Cuts the same records into other URL sets, which needs no source. */
+  /** Cuts the same records into other URL sets, which needs no source. Summaries made under other settings go. */
   present(state: CatalogueState, presentation: Presentation): void {
-    this.commit({ ...state, presentation }, { apply() {}, touches: () => true });
+    const differs = (part: (of: Presentation) => unknown): boolean =>
+      fingerprint(part(state.presentation)) !== fingerprint(part(presentation));
+    const apply = (): void => {
+      if (differs(({ summary }) => summary)) this.summaries.reset(presentation.summary !== undefined);
+      // The new links of records that have gone were never public.
+      if (differs(deepLinksOf)) this.dropNotices();
+    };
+    this.commit({ ...state, presentation }, { apply, touches: () => true });
+    this.emptyJournal();
+  }
+
+  summarise(summaries: NumberedSummary[]): void {
+    const { state } = this;
+    if (!state || summaries.length === 0) return;
+    const apply = (): void => this.summaries.update(summaries);
+    if (!this.summaries.differ(summaries)) {
+      this.db.transaction(apply).immediate();
+      return;
+    }
+    const touches = (first: number, last: number): boolean =>
+      summaries.some(({ priref }) => first <= priref && priref <= last);
+    this.commit(state, { apply, touches });
+    this.emptyJournal();
+  }
+
+  dropNotices(): void {
+    this.db.exec('DELETE FROM notices WHERE revision IS NOT NULL');
   }
 
   note(change: Partial<Pick<CatalogueState, 'isOutdated' | 'memo'>>): void {
@@ -118,10 +155,15 @@ export class CatalogueWriter {
       this.db.prepare('INSERT INTO revisions (id) VALUES (?)').run(revision);
       apply();
       const plan = { ...next.presentation, ranges: next.load.listedRanges };
-      const index = this.state?.index ?? { lastmod: 0, revision };
+      const { index = { lastmod: 0, revision }, load } = this.state ?? {};
+      const isCutAnew = fingerprint(load?.listedRanges) !== fingerprint(plan.ranges);
       writeState(this.db, {
         ...next,
-        index: summariseUrlSets(this.db, plan, index, { revision, now: this.now(), touches }),
+        index: summariseUrlSets(this.db, plan, index, {
+          revision,
+          now: this.now(),
+          touches: isCutAnew ? () => true : touches,
+        }),
       });
     });
     change.immediate();

@@ -1,6 +1,3 @@
-import { escapeXml } from './escape.js';
-import { MAX_PRIREF, MAX_SITEMAP_BYTES } from './limits.js';
-import { type DeepLink, linkTo } from './links.js';
 import type { Range } from './ranges.js';
 
 /** The record numbers, `first` to `last`, that one URL set lists. */
@@ -14,33 +11,20 @@ export interface Window {
 export interface WindowPlan {
   ranges: readonly Range[];
   pageSize: number;
-  /** How many URLs fit in the bytes that a URL set may have. */
-  capacity: number;
+  /** Whether the records with these numbers fit in the bytes that a URL set may have. */
+  fits(first: number, last: number): boolean;
 }
 
 /** The numbers of the records that the sitemaps list. */
 export interface ListedNumbers {
   firstFrom(priref: number): number | undefined;
-  countBetween(first: number, last: number): number;
-}
-
-/** The most that a URL set spends on markup: around each link, and around the whole. */
-export const ENTRY_MARKUP_BYTES = 62;
-export const DOCUMENT_MARKUP_BYTES = 128;
-
-export function longestEntryBytes(deepLink: DeepLink): number {
-  return escapeXml(linkTo(deepLink, MAX_PRIREF)).length + ENTRY_MARKUP_BYTES;
-}
-
-export function capacityFor(deepLink: DeepLink): number {
-  return Math.floor((MAX_SITEMAP_BYTES - DOCUMENT_MARKUP_BYTES) / longestEntryBytes(deepLink));
 }
 
 /** The windows that hold a listed record, in rising order. */
-export function occupiedWindows({ ranges, pageSize, capacity }: WindowPlan, listed: ListedNumbers): Window[] {
+export function occupiedWindows({ ranges, pageSize, fits }: WindowPlan, listed: ListedNumbers): Window[] {
   function halveToFit(first: number, last: number): Window[] {
     if ((listed.firstFrom(first) ?? Infinity) > last) return [];
-    if (last - first < capacity || listed.countBetween(first, last) <= capacity) return [{ start: first, first, last }];
+    if (first === last || fits(first, last)) return [{ start: first, first, last }];
     const middle = Math.floor((first + last) / 2);
     return [...halveToFit(first, middle), ...halveToFit(middle + 1, last)];
   }

@@ -1,9 +1,12 @@
 import { catalogueFile } from '../catalogue/schema.js';
+import type { CatalogueState, Presentation } from '../catalogue/state.js';
 import { CatalogueWriter } from '../catalogue/writer.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { covers } from '../model/ranges.js';
+import { deepLinksOf } from '../model/url-entries.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
 import { createSource } from '../sources/create-source.js';
 import type { Source } from '../sources/source.js';
 import { fromExport } from './from-export.js';
@@ -67,7 +70,15 @@ export class Refresher {
     }
 
     const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);
-    if (state && fingerprint(state.presentation) !== fingerprint(presentation)) writer.present(state, presentation);
+    if (state && fingerprint(state.presentation) !== fingerprint(presentation)) {
+      // A live source is asked for new summaries apart. The others have to be read again.
+      const needsLoad =
+        !isFetchedLive(database.source) &&
+        fingerprint(state.presentation.summary) !== fingerprint(presentation.summary);
+      writer.present(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, presentation);
+    }
+    if (!database.notifies) writer.dropNotices();
+    const notifies = database.notifies && !isFirstLoad(state, selection, presentation);
 
     const { ranges, notes, warnings } = await currentRanges(
       database,
@@ -75,11 +86,11 @@ export class Refresher {
     );
     if (own && !covers(ranges, own.ranges)) writer.note({ isOutdated: true });
 
-    const run = new Run(writer, { database, selection, ranges, presentation, options, now });
-    this.reading ??= await this.open();
+    const run = new Run(writer, { database, selection, ranges, presentation, notifies, options, now });
+    this.reading ??= await this.open(presentation);
     await this.reading.read(run);
     this.inherited = {};
-    const report = reportOn(database, run.summary);
+    const report = reportOn(run.plan, run.summary);
     return {
       ...report,
       notes: [...notes, ...report.notes],
@@ -87,11 +98,25 @@ export class Refresher {
     };
   }
 
-  private async open(): Promise<NonNullable<Refresher['reading']>> {
+  private async open({ summary }: Presentation): Promise<NonNullable<Refresher['reading']>> {
     const settings = this.database.source;
-    const source = await createSource(this.database, this.service.pathMaps);
+    const source = await createSource(this.database, this.service.pathMaps, {
+      naming: summary?.naming?.fields ?? [],
+      images: summary?.images,
+    });
     if (source.kind === 'query') return { source, read: fromQuery(source) };
     if (source.kind === 'harvest') return { source, read: fromHarvest(source) };
     return { source, read: fromExport(source, settings.type === 'file' ? settings.access.maxAgeDays : undefined) };
   }
+}
+
+/** Also where nothing was public under the settings before, or it was at other URLs. */
+function isFirstLoad(state: CatalogueState | undefined, selection: string, presentation: Presentation): boolean {
+  if (!state) return true;
+  if (state.load.selection === selection) return false;
+  const { totals } = state.load;
+  return (
+    totals.public + totals.held === 0 ||
+    fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))
+  );
 }

@@ -1,8 +1,7 @@
 import type { LoadSummary } from '../catalogue/state.js';
 import type { Rule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
-import type { DatabaseSettings } from '../settings/settings.js';
-import { marksOf, RESTRICTED } from './judge.js';
+import { type MarkPlan, markedImageFields, marksOf, RESTRICTED } from './marks.js';
 
 /** How a database stands after a refresh, in words. */
 export interface Report {
@@ -16,11 +15,12 @@ export interface Report {
 
 const NAMED_RECORDS = 10;
 
-export function reportOn({ name, publish }: DatabaseSettings, summary: LoadSummary | undefined): Report {
+export function reportOn(plan: MarkPlan, summary: LoadSummary | undefined): Report {
+  const { name, publish } = plan.database;
   if (!summary) return { notes: [], warnings: [], problems: [] };
   const { totals, skipped, vanishedFields } = summary;
   const accept = `Check the source. If it is right, run: sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept`;
-  const marked = (mark: string): number | undefined => totals.marked[marksOf(publish).indexOf(mark)];
+  const marked = (mark: string): number | undefined => totals.marked[marksOf(plan).indexOf(mark)];
   const unused = (rules: Rule[]): string[] =>
     rules
       .map(({ field }) => field)
@@ -44,6 +44,9 @@ export function reportOn({ name, publish }: DatabaseSettings, summary: LoadSumma
       ),
       ...unused(publish.exclude).map(
         (field) => `No record has the field ${field}, so its Exclude rule withholds nothing. ${spelling}`,
+      ),
+      ...unused(markedImageFields(plan).map((field) => ({ field }))).map(
+        (field) => `No record has the field ${field}, which <Images> names. ${spelling}`,
       ),
       ...about(
         skipped.unnumbered,
@@ -74,7 +77,7 @@ export function reportOn({ name, publish }: DatabaseSettings, summary: LoadSumma
       ),
       ...vanishedFields.map(
         (field) =>
-          `The Exclude field ${field} has vanished from every record, so what was withheld stays withheld, and so do new records. ${accept}`,
+          `The Exclude field ${field} has vanished from every record, so what was withheld stays withheld, and so do new ${publish.exclude.some((rule) => rule.field === field) ? 'records' : 'images'}. ${accept}`,
       ),
     ],
   };

@@ -4,6 +4,7 @@ import type { Scope } from '../catalogue/merge.js';
 import type { Staging } from '../catalogue/staging.js';
 import type { LoadSummary, Presentation } from '../catalogue/state.js';
 import type { StoredRecords } from '../catalogue/stored.js';
+import type { NumberedSummary, Summaries } from '../catalogue/summaries.js';
 import type { CatalogueWriter } from '../catalogue/writer.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { inRanges, type Range } from '../model/ranges.js';
@@ -18,7 +19,7 @@ export interface RefreshOptions {
   accept?: boolean;
   /** For the command line, which does not know the flags of the server whose catalogue this is. */
   keepPresentation?: boolean;
-  /** How long the daily sweep may go on before it makes way for the next look at the changes. */
+  /** How long the daily sweep, and the fetching of titles, may each go on before making way for the next look at the changes. */
   sweepMilliseconds?: number;
   /** Hears how many records have been read so far. */
   onProgress?: (count: number) => void;
@@ -30,6 +31,8 @@ export interface Plan {
   selection: string;
   ranges: Range[];
   presentation: Presentation;
+  /** Whether its changes are queued for IndexNow. */
+  notifies: boolean;
   options: RefreshOptions;
   now: () => number;
 }
@@ -51,11 +54,7 @@ export class Run {
     private readonly writer: CatalogueWriter,
     readonly plan: Plan,
   ) {
-    this.toEntry = createJudge(plan.database, {
-      ranges: plan.ranges,
-      keepsXml: plan.presentation.keepsXml,
-      now: plan.now(),
-    });
+    this.toEntry = createJudge(plan);
     this.unreadable = new Set(this.summary?.skipped.unreadable);
   }
 
@@ -65,6 +64,10 @@ export class Run {
 
   get stored(): StoredRecords {
     return this.writer.stored;
+  }
+
+  get summaries(): Summaries {
+    return this.writer.summaries;
   }
 
   /** Whether the catalogue was loaded from this version of the source, and nobody asks to load it again. */
@@ -103,6 +106,7 @@ export class Run {
     await this.writer.load({
       scope,
       presentation,
+      notifies: this.plan.notifies,
       resumeKey: isResumable ? this.version : undefined,
       trustedRanges: before?.selection === selection ? ranges : [],
       comparesCopies: isExport,
@@ -128,7 +132,7 @@ export class Run {
         return {
           ...loaded,
           skipped,
-          ...safeguard(merge, database.publish, loaded, options.accept ? undefined : before),
+          ...safeguard(merge, this.plan, loaded, options.accept ? undefined : before),
         };
       },
     });
@@ -138,6 +142,10 @@ export class Run {
   async amend(entries: (Entry | Kept)[]): Promise<void> {
     const differing = entries.filter((entry) => !this.stored.agreesWith(entry));
     if (differing.length > 0) await this.load('staged', async (staging) => staging.add(differing));
+  }
+
+  summarise(summaries: NumberedSummary[]): void {
+    this.writer.summarise(summaries);
   }
 
   recall<T>(key = this.version): T | undefined {

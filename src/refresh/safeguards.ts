@@ -1,9 +1,8 @@
 import type { Merge } from '../catalogue/merge.js';
 import { HELD, PUBLIC } from '../catalogue/schema.js';
 import type { LoadSummary } from '../catalogue/state.js';
-import type { PublishRules } from '../model/publish.js';
 import { covers, disjointRanges } from '../model/ranges.js';
-import { marksOf } from './judge.js';
+import { imageExcludesOf, type MarkPlan, marksOf } from './marks.js';
 
 /** Up to this many records, a sweeping change is taken for a cataloguer's work. */
 const PLAUSIBLE_RECORDS = 100;
@@ -16,20 +15,22 @@ type Guarded = Pick<LoadSummary, 'totals' | 'listedRanges' | 'commonFields' | 'v
  */
 export function safeguard(
   merge: Merge,
-  publish: PublishRules,
+  plan: MarkPlan,
   { selection, rules, ranges }: Pick<LoadSummary, 'selection' | 'rules' | 'ranges'>,
   before: LoadSummary | undefined,
 ): Guarded {
-  const marks = marksOf(publish);
+  const marks = marksOf(plan);
   const staged = merge.totals(marks.length);
-  const excluded = marks.filter((field) => publish.exclude.some((rule) => rule.field === field));
+  const withholding = plan.database.publish.exclude.map(({ field }) => field);
+  const excluded = marks.filter((field) => [...withholding, ...imageExcludesOf(plan)].includes(field));
   const countOf = (field: string): number => staged.marked[marks.indexOf(field)] ?? 0;
   const isCommon = (field: string): boolean => countOf(field) > PLAUSIBLE_RECORDS;
   if (!before)
     return { totals: staged, listedRanges: ranges, commonFields: excluded.filter(isCommon), vanishedFields: [] };
 
   const vanishedFields = excluded.filter((field) => before.commonFields.includes(field) && countOf(field) === 0);
-  if (vanishedFields.length > 0) merge.withholdNewcomers();
+  if (vanishedFields.some((field) => withholding.includes(field))) merge.withholdNewcomers();
+  if (vanishedFields.some((field) => imageExcludesOf(plan).includes(field))) merge.keepImages();
 
   // What a new rule withholds was meant to go, unless it leaves nothing, which is how a misspelt field looks.
   const kind = before.rules !== rules && staged.public > 0 ? 'missing' : 'any';

@@ -1,4 +1,5 @@
-import type { CatalogueState, Presentation } from '../catalogue/state.js';
+import { NAMING_FIELDS } from '../adlib/shown-values.js';
+import type { CatalogueState, Presentation, SummaryPlan } from '../catalogue/state.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
@@ -9,8 +10,23 @@ export function selectionOf({ source, location, datasets, publish }: DatabaseSet
   return fingerprint({ ...source, access: undefined }, location?.path, location?.dataset, datasets, publish);
 }
 
-export function presentationOf({ pageSize, deepLink, styleSheet, source }: DatabaseSettings): Presentation {
-  return { pageSize, deepLink, keepsXml: styleSheet !== undefined && !isFetchedLive(source) };
+export function presentationOf(database: DatabaseSettings): Presentation {
+  const { pageSize, deepLink, versions, styleSheet, source, images } = database;
+  return {
+    pageSize: Math.max(1, Math.floor(pageSize / versions.length)),
+    deepLink,
+    keepsXml: styleSheet !== undefined && !isFetchedLive(source),
+    versions: versions.length > 1 ? versions : undefined,
+    imageLink: images?.link,
+    summary: summaryPlanOf(database),
+  };
+}
+
+function summaryPlanOf({ browse, showsContent, fields, versions, images }: DatabaseSettings): SummaryPlan | undefined {
+  if (!browse && !images) return undefined;
+  const allowed = NAMING_FIELDS.filter((name) => fields.some((field) => field.name === name));
+  const naming = browse && showsContent ? { fields: allowed, language: versions[0].language } : undefined;
+  return { naming, images: images?.choice };
 }
 
 /** Tells whether a catalogue was built for these settings, so that it may be served under them. */

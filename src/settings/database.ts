@@ -1,48 +1,73 @@
 import { parseLocation } from '../adlib/location.js';
 import { percentEncode } from '../model/escape.js';
+import { FALLBACK } from '../model/languages.js';
 import { MAX_PRIREF, MAX_SITEMAP_ENTRIES } from '../model/limits.js';
 import { isOurs } from '../model/links.js';
 import type { Dataset } from '../model/ranges.js';
-import { readDeepLink } from './deep-link.js';
 import { childOf, childrenOf, type Element } from './document.js';
+import { readImages } from './images.js';
+import { readCatalogueLinks, readStyleSheet, readTitles } from './pages.js';
 import { readPublishRules } from './publish-rules.js';
-import type { DatabaseSettings, StyleSheetSettings } from './settings.js';
+import type { DatabaseSettings } from './settings.js';
+import { readShownFields } from './shown-fields.js';
 import { readSource } from './source.js';
-import { isFetchedLive, type SourceSettings } from './source-settings.js';
+import { isFetchedLive } from './source-settings.js';
 import type { Values } from './values.js';
+import { readVersions } from './versions.js';
 
 const MAX_REFRESH_SECONDS = 7 * 86_400;
 
+/** What the databases take from `SiteMapParameters`. */
+export interface SharedSettings {
+  publicUrl: string;
+  timeZone?: string;
+  language: string;
+  hasIndexNow: boolean;
+}
+
 /** Reads one `DatabaseLocation`. Where a value is wrong it is reported, and the result is not to be used. */
-export function readDatabase(
-  element: Element,
-  shared: { publicUrl: string; timeZone?: string },
-  values: Values,
-): DatabaseSettings {
+export function readDatabase(element: Element, shared: SharedSettings, values: Values): DatabaseSettings {
+  const { publicUrl } = shared;
   const child = (name: string): Element | undefined => childOf(element, name);
   const name = readName(element, values) ?? '';
-  const deepLink = readDeepLink(element, shared.publicUrl, values) ?? [
-    `${shared.publicUrl}/details/${percentEncode(name)}/`,
-    '',
-  ];
-  const isDeepLinkOurs = isOurs(deepLink, shared.publicUrl);
+  const language = values.language(child('Language')) ?? shared.language;
+  const ownPage = { language, hreflang: FALLBACK, deepLink: [`${publicUrl}/details/${percentEncode(name)}/`, ''] };
+  const [first = ownPage, ...others] = readVersions(element, { publicUrl, language }, values);
+  const isDeepLinkOurs = isOurs(first.deepLink, publicUrl);
   if (!child('Location')?.text.trim() && !child('Source')) {
     values.problems.error(element, 'has neither <Location> nor <Source>. Add <Source type="file" path="export.xml"/>.');
   }
   const location = readLocation(child('Location'), values);
   const source = readSource(child('Source'), location !== undefined, values);
+  const showsContent =
+    !isFetchedLive(source) ||
+    child('Publish') !== undefined ||
+    (source.type === 'webapi' && source.search !== undefined);
+  const imagesElement = child('Images');
+  const images = readImages(imagesElement, `${publicUrl}/images/${percentEncode(name)}/`, values);
+  if (imagesElement && !showsContent)
+    values.problems.warn(imagesElement, 'has no effect until <Publish> says which records are public.');
+  const announce = values.boolean(child('Announce')) ?? true;
   return {
     name,
-    deepLink,
+    titles: readTitles(element, values),
+    deepLink: first.deepLink,
+    versions: [first, ...others],
     isDeepLinkOurs,
     location,
     datasets: childrenOf(element, 'Dataset').flatMap((dataset) => readDataset(dataset, values) ?? []),
     source,
     publish: readPublishRules(child('Publish'), values),
-    styleSheet: choosePages(element, source, isDeepLinkOurs, values),
+    showsContent,
+    styleSheet: readStyleSheet(element, { isDeepLinkOurs, showsContent }, values),
+    fields: readShownFields(child('Fields'), values),
+    catalogueLinks: readCatalogueLinks(element, values),
+    images: showsContent ? images : undefined,
+    browse: values.boolean(child('Browse')) ?? isDeepLinkOurs,
     robotsFile: values.localPath(child('RobotsFile')),
     timeZone: values.timeZone(child('TimeZone')) ?? shared.timeZone,
-    announce: values.boolean(child('Announce')) ?? true,
+    announce,
+    notifies: announce && shared.hasIndexNow,
     refreshSeconds: values.integer(child('Refresh'), 1, MAX_REFRESH_SECONDS) ?? 60,
     pageSize: values.integer(child('PageSize'), 1, MAX_SITEMAP_ENTRIES) ?? MAX_SITEMAP_ENTRIES,
   };
@@ -72,30 +97,4 @@ function readDataset(element: Element, values: Values): Dataset | undefined {
   if (lower > upper)
     return values.problems.error(element, `runs from ${lower} down to ${upper}. Swap lower and upper.`);
   return { name: values.text(element.attributes.name) ?? `${lower}-${upper}`, lower, upper };
-}
-
-/** A live source may hold unpublished records, so our own page shows none until someone has said which are public. */
-function choosePages(
-  database: Element,
-  source: SourceSettings,
-  isDeepLinkOurs: boolean,
-  values: Values,
-): StyleSheetSettings | undefined {
-  const chosen =
-    readStyleSheet(childOf(database, 'StyleSheet'), values) ?? (isDeepLinkOurs ? { builtin: 'page' } : undefined);
-  const hasSelection =
-    childOf(database, 'Publish') !== undefined || (source.type === 'webapi' && source.search !== undefined);
-  if (!chosen || 'path' in chosen || hasSelection || !isFetchedLive(source)) return chosen;
-  values.problems.warn(
-    database,
-    'gets no built-in page, because nothing says which of its records are public. Add <Publish> with a rule, or <Publish all="true"/>.',
-  );
-  return undefined;
-}
-
-function readStyleSheet(element: Element | undefined, values: Values): StyleSheetSettings | undefined {
-  const text = values.text(element);
-  if (!element || text === undefined) return undefined;
-  if (/^builtin:/i.test(text)) return values.choice(element, ['builtin:page']) && { builtin: 'page' };
-  return { path: values.resolve(text), place: values.problems.placeOf(element) };
 }

@@ -1,19 +1,13 @@
 import { MAX_PRIREF, MAX_URL_LENGTH } from '../model/limits.js';
 import { type DeepLink, isOurs, linkTo, parseDeepLink } from '../model/links.js';
-import { childrenOf, type Element } from './document.js';
+import type { Element } from './document.js';
 import type { Values } from './values.js';
 
-/** The deep link of a `DatabaseLocation`, if it has one. */
-export function readDeepLink(database: Element, publicUrl: string, values: Values): DeepLink | undefined {
+/** One `RedirectUrl` or `BaseUrl`. */
+export function readDeepLink(element: Element, publicUrl: string, values: Values): DeepLink | undefined {
   const { problems } = values;
-  const [element, ...others] = childrenOf(database, 'RedirectUrl', 'BaseUrl').filter(({ text }) => text.trim());
-  for (const other of others) {
-    if (other.attributes.lang)
-      problems.warn(other, 'has no effect in this version: only the first language is listed.');
-    else problems.error(other, `is a second deep link, after the one on line ${element?.line}. Keep one of them.`);
-  }
   const template = values.url(element);
-  if (!element || template === undefined) return undefined;
+  if (template === undefined) return undefined;
 
   // The URL is not quoted, because a wrong one may hold a password.
   const deepLink = parseDeepLink(template);

@@ -83,7 +83,6 @@ function toElement(
   const element: Element = { name, line, label: `<${name}>`, text: '', attributes: {}, children: [] };
   const twin = childOf(parent, name);
   if (twin && !shape.repeats) problems.error(element, `is already given on line ${twin.line}. Keep one of them.`);
-  if (shape.isInactive) problems.warn(element, 'has no effect in this version.');
 
   for (const [written, text] of Object.entries(tag.attributes)) {
     if (/^(xmlns$|xmlns:|xsi:|xml:)/.test(written)) continue;

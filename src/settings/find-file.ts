@@ -37,7 +37,7 @@ export function unreachable(file: string, error: unknown): SitemapperError {
   return new SitemapperError('unreachable', `${file} ${reason}`);
 }
 
-function folded(name: string): string {
+export function folded(name: string): string {
   return name.normalize().toLowerCase();
 }
 

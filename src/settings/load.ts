@@ -3,11 +3,14 @@ import path from 'node:path';
 import { decodeText } from '../adlib/encoding.js';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
 import { normaliseUrl } from '../model/links.js';
-import { readDatabase } from './database.js';
+import { readDatabase, type SharedSettings } from './database.js';
 import { childOf, childrenOf, type Element, parseDocument } from './document.js';
+import { readIndexNow } from './index-now.js';
+import { linkToPages, makesDocuments } from './pages.js';
 import { isInside } from './paths.js';
 import { Problems, type Spot } from './problems.js';
 import type { DatabaseSettings, Settings } from './settings.js';
+import { readSite } from './site.js';
 import { type Environment, Values } from './values.js';
 
 export interface LoadOptions {
@@ -63,6 +66,9 @@ function readSettings(root: Element, options: LoadOptions, values: Values): Sett
   const publicUrl = givenUrl ?? `http://localhost:${options.port}`;
   const robotsFile = values.localPath(child('RobotsFile'));
   const logFile = child('LogFile');
+  const language = values.language(child('Language')) ?? 'en';
+  const indexNow = readIndexNow(child('IndexNow'), values);
+  const timeZone = values.timeZone(child('TimeZone'));
   return {
     folder: values.folder,
     publicUrl,
@@ -77,7 +83,10 @@ function readSettings(root: Element, options: LoadOptions, values: Values): Sett
     },
     pathMaps: values.pathMaps,
     pageTimeoutSeconds: values.integer(child('PageTimeout'), 1, 600) ?? 5,
-    databases: readDatabases(root, publicUrl, values),
+    site: readSite(child('Site'), publicUrl, values),
+    language,
+    indexNow,
+    databases: readDatabases(root, { publicUrl, timeZone, language, hasIndexNow: indexNow !== undefined }, values),
   };
 }
 
@@ -115,16 +124,16 @@ function refuseInPublicFolder(spot: Spot, file: string, values: Values): void {
   }
 }
 
-function readDatabases(root: Element, publicUrl: string, values: Values): DatabaseSettings[] {
+function readDatabases(root: Element, shared: SharedSettings, values: Values): DatabaseSettings[] {
   const list = childOf(root, 'databaseLocationList');
   const elements = childrenOf(list, 'DatabaseLocation');
   if (elements.length === 0) {
     values.problems.error(list ?? root, 'has no database. Add a <DatabaseLocation> inside <databaseLocationList>.');
   }
-  const timeZone = values.timeZone(childOf(root, 'TimeZone'));
   const linesByName = new Map<string, number>();
-  return elements.map((element) => {
-    const database = readDatabase(element, { publicUrl, timeZone }, values);
+  const read = elements.map((element) => ({ element, database: readDatabase(element, shared, values) }));
+  const databases = read.map(({ database }) => database);
+  for (const { element, database } of read) {
     const spotOf = (name: string): Element => childOf(element, name) ?? element;
     const taken = linesByName.get(database.name.toLowerCase());
     if (database.name && taken !== undefined) {
@@ -133,6 +142,8 @@ function readDatabases(root: Element, publicUrl: string, values: Values): Databa
     linesByName.set(database.name.toLowerCase(), spotOf('Name').line);
     if (database.source.type === 'file') refuseInPublicFolder(spotOf('Source'), database.source.path, values);
     if (database.location) refuseInPublicFolder(spotOf('Location'), database.location.path, values);
-    return database;
-  });
+    if (database.images?.folder) refuseInPublicFolder(spotOf('Images'), database.images.folder, values);
+    if (makesDocuments(database)) linkToPages(database, databases, element, values);
+  }
+  return databases;
 }

@@ -1,7 +1,12 @@
+import { type Translated, translationIn, type Version } from '../model/languages.js';
 import { type DeepLink, originOf } from '../model/links.js';
 import type { PublishRules } from '../model/publish.js';
 import type { Dataset } from '../model/ranges.js';
+import type { ShownField } from '../model/shown-fields.js';
+import type { ImageSettings } from './images.js';
+import type { IndexNowSettings } from './index-now.js';
 import type { PathMap } from './paths.js';
+import type { SiteSettings } from './site.js';
 import type { SourceSettings } from './source-settings.js';
 
 /** mapper.xml, checked. Plain data with absolute paths, so that it can be handed to a worker. */
@@ -18,28 +23,47 @@ export interface Settings {
   log: { file: string; maxKilobytes: number; keep: number };
   pathMaps: PathMap[];
   pageTimeoutSeconds: number;
+  site: SiteSettings;
+  language: string;
+  indexNow?: IndexNowSettings;
   databases: DatabaseSettings[];
 }
 
 export interface DatabaseSettings {
   name: string;
+  /** What people know it by. */
+  titles: Translated<string>;
+  /** That of the first version. */
   deepLink: DeepLink;
+  versions: [Version, ...Version[]];
   isDeepLinkOurs: boolean;
   location?: Placed & { path: string; dataset?: string };
   /** Ranges by hand. If there are any, they take the place of the .inf's. */
   datasets: Dataset[];
   source: SourceSettings;
   publish: PublishRules;
+  /** False for a live source of which nothing says what is public: we show none of its text or images. */
+  showsContent: boolean;
   /** Absent where the service renders no pages. */
   styleSheet?: StyleSheetSettings;
+  fields: ShownField[];
+  /** To the record on the museum's own site. */
+  catalogueLinks: Translated<DeepLink>;
+  images?: ImageSettings;
+  browse: boolean;
   robotsFile?: string;
   timeZone?: string;
   announce: boolean;
+  /** Whether its changes are queued for IndexNow. */
+  notifies: boolean;
   refreshSeconds: number;
   pageSize: number;
 }
 
-export type StyleSheetSettings = { builtin: 'page' } | (Placed & { path: string });
+export const BUILTIN_NAMES = ['page', 'es-document'] as const;
+export type BuiltinName = (typeof BUILTIN_NAMES)[number];
+
+export type StyleSheetSettings = { builtin: BuiltinName } | (Placed & { path: string });
 
 /** A setting that can only be judged once its file has been read. */
 interface Placed {
@@ -50,4 +74,8 @@ interface Placed {
 /** The databases in /sitemap.xml. A sitemap may list only URLs of its own origin. */
 export function rootIndexed({ databases, publicUrl }: Settings): DatabaseSettings[] {
   return databases.filter(({ announce, deepLink }) => announce && originOf(deepLink) === new URL(publicUrl).origin);
+}
+
+export function titleOf({ titles, name }: DatabaseSettings, language: string): string {
+  return translationIn(titles, language) ?? name;
 }

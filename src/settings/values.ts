@@ -71,6 +71,14 @@ export class Values {
     );
   }
 
+  /** In the letter case that BCP 47 recommends. */
+  language(value: Value | undefined): string | undefined {
+    return this.parse(value, 'Write a language code, such as nl or en-GB.', (text) => {
+      const [, language, script, region] = /^([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}))?$/i.exec(text) ?? [];
+      return language && new Intl.Locale(language, { script, region }).baseName;
+    });
+  }
+
   kilobytes(value: Value | undefined): number | undefined {
     return this.parse(value, 'Write a size, such as 500K or 10M.', (text) => {
       const [, amount, unit = ''] = /^([1-9]\d{0,5}) ?([KMG])B?$/i.exec(text) ?? [];

@@ -4,8 +4,6 @@ export interface Shape {
   children?: string[];
   hasText?: true;
   repeats?: true;
-  /** Part of the settings' contract that this version accepts without acting on it. */
-  isInactive?: true;
 }
 
 export const ROOT = 'SiteMapParameters';
@@ -34,8 +32,8 @@ export const SOURCE_ATTRIBUTES = {
 };
 
 const TEXT: Shape = { hasText: true };
-const RULE: Shape = { attributes: ['field', 'equals'], repeats: true };
-const DEEP_LINK: Shape = { hasText: true, attributes: ['lang'], repeats: true };
+const RULE: Shape = { attributes: ['field', 'equals', 'per'], repeats: true };
+const TRANSLATED: Shape = { hasText: true, attributes: ['lang'], repeats: true };
 
 export const VOCABULARY: Record<string, Shape> = {
   [ROOT]: {
@@ -49,6 +47,8 @@ export const VOCABULARY: Record<string, Shape> = {
       'TimeZone',
       'PageTimeout',
       'IndexNow',
+      'Site',
+      'Language',
     ],
   },
   databaseLocationList: { children: ['DatabaseLocation'] },
@@ -59,7 +59,9 @@ export const VOCABULARY: Record<string, Shape> = {
   PathMap: { attributes: ['from', 'to'], repeats: true },
   TimeZone: TEXT,
   PageTimeout: TEXT,
-  IndexNow: { attributes: ['key', 'endpoint'], isInactive: true },
+  IndexNow: { attributes: ['key', 'endpoint'] },
+  Site: { attributes: ['name', 'logo', 'url', 'colour', 'accent'] },
+  Language: TEXT,
 
   DatabaseLocation: {
     children: [
@@ -73,6 +75,10 @@ export const VOCABULARY: Record<string, Shape> = {
       'Publish',
       'Images',
       'Browse',
+      'Title',
+      'Language',
+      'Fields',
+      'CatalogueUrl',
       'Announce',
       'Refresh',
       'PageSize',
@@ -82,8 +88,8 @@ export const VOCABULARY: Record<string, Shape> = {
     repeats: true,
   },
   Name: TEXT,
-  RedirectUrl: DEEP_LINK,
-  BaseUrl: DEEP_LINK,
+  RedirectUrl: TRANSLATED,
+  BaseUrl: TRANSLATED,
   Location: TEXT,
   StyleSheet: TEXT,
   Dataset: { attributes: ['name', 'lower', 'upper'], repeats: true },
@@ -91,8 +97,13 @@ export const VOCABULARY: Record<string, Shape> = {
   Publish: { attributes: ['all'], children: ['Require', 'Exclude'] },
   Require: RULE,
   Exclude: RULE,
-  Images: { attributes: ['field', 'url', 'path'], children: ['Require', 'Exclude'], isInactive: true },
-  Browse: { hasText: true, isInactive: true },
+  Images: { attributes: ['field', 'url', 'path', 'root'], children: ['Require', 'Exclude'] },
+  Browse: TEXT,
+  Title: TRANSLATED,
+  Fields: { attributes: ['only'], children: ['Show', 'Hide'] },
+  Show: { attributes: ['field', 'label', 'lang', 'element'], repeats: true },
+  Hide: { attributes: ['field'], repeats: true },
+  CatalogueUrl: TRANSLATED,
   Announce: TEXT,
   Refresh: TEXT,
   PageSize: TEXT,

@@ -1,3 +1,10 @@
-export function documentStart(root: 'urlset' | 'sitemapindex'): string {
-  return `<?xml version="1.0" encoding="UTF-8"?>\n<${root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n`;
+import type { EntryLayout } from '../model/url-entries.js';
+
+export function documentStart(root: 'urlset' | 'sitemapindex', layout?: EntryLayout): string {
+  const namespaces = [
+    'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"',
+    ...(layout?.versions ? ['xmlns:xhtml="http://www.w3.org/1999/xhtml"'] : []),
+    ...(layout?.imageLink ? ['xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"'] : []),
+  ];
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<${root} ${namespaces.join(' ')}>\n`;
 }

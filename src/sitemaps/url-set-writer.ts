@@ -1,12 +1,17 @@
 import { dayOf, formatLastmod, type Lastmod, SECONDS_A_DAY } from '../model/dates.js';
 import { escapeXml } from '../model/escape.js';
-import type { DeepLink } from '../model/links.js';
-import { DOCUMENT_MARKUP_BYTES, longestEntryBytes } from '../model/windows.js';
+import {
+  alternatesMarkup,
+  DOCUMENT_MARKUP_BYTES,
+  deepLinksOf,
+  type EntryLayout,
+  imagesMarkup,
+  longestRecordBytes,
+} from '../model/url-entries.js';
 import { documentStart } from './markup.js';
 
-const START = Buffer.from(documentStart('urlset'));
 const END = Buffer.from('</urlset>\n');
-const UNDATED_END = Buffer.from('</url>\n');
+const ENTRY_END = Buffer.from('</url>\n');
 const DATE_END = Buffer.from('</lastmod></url>\n');
 const TIME_END = Buffer.from('T00:00:00Z</lastmod></url>\n');
 const ZERO = 0x30;
@@ -14,35 +19,72 @@ const ZERO = 0x30;
 /** `<lastmod>` and the date, by day. It cannot outgrow the days since 1970. */
 const dateStarts = new Map<number, Buffer>();
 
+/** Markup, cut at each place where the record number goes. */
+interface Template {
+  start: Buffer;
+  rests: Buffer[];
+}
+
 /** Writes a URL set straight into bytes, which is several times quicker than joining strings. */
 export class UrlSetWriter {
-  private readonly bytes: Buffer;
+  private bytes: Buffer;
   private length = 0;
-  private readonly linkStart: Buffer;
-  /** What follows each place where the record number goes. */
-  private readonly linkRests: Buffer[];
+  /** What is left of the bytes that were set aside for images. */
+  private imageRoom = 0;
+  private readonly links: Template[];
+  private readonly alternates?: Template;
 
-  constructor(deepLink: DeepLink, maxEntries: number) {
-    const [first = '', ...rests] = deepLink.map(escapeXml);
-    this.linkStart = Buffer.from(`<url><loc>${first}`);
-    this.linkRests = rests.map((rest, at) => Buffer.from(at === rests.length - 1 ? `${rest}</loc>` : rest));
-    this.bytes = Buffer.allocUnsafe(DOCUMENT_MARKUP_BYTES + maxEntries * longestEntryBytes(deepLink));
-    this.append(START);
+  constructor(
+    private readonly layout: EntryLayout,
+    maxRecords: number,
+  ) {
+    this.links = deepLinksOf(layout).map((link) =>
+      toTemplate(`<url><loc>${escapeXml(link.join('\0'))}</loc>`.split('\0')),
+    );
+    this.alternates = layout.versions && toTemplate(alternatesMarkup(layout));
+    this.bytes = Buffer.allocUnsafe(DOCUMENT_MARKUP_BYTES + maxRecords * longestRecordBytes(layout));
+    this.append(Buffer.from(documentStart('urlset', layout)));
   }
 
-  add(priref: number, lastmod: Lastmod | null): void {
-    this.append(this.linkStart);
-    for (const rest of this.linkRests) {
-      this.appendNumber(priref);
-      this.append(rest);
+  add(priref: number, lastmod: Lastmod | null, images?: string): void {
+    const { alternates, layout } = this;
+    const markup = images && layout.imageLink && imagesMarkup(layout.imageLink, priref, images.split(' '));
+    if (markup) this.makeRoom(markup.length * this.links.length);
+    for (const link of this.links) {
+      this.appendTemplate(link, priref);
+      if (lastmod === null) this.append(ENTRY_END);
+      else this.appendLastmod(lastmod);
+      if (!alternates && !markup) continue;
+
+      // Most entries end with their date, which is why the two are written as one.
+      this.length -= ENTRY_END.length;
+      if (alternates) this.appendTemplate(alternates, priref);
+      if (markup) this.length += this.bytes.write(markup, this.length, 'latin1');
+      this.append(ENTRY_END);
     }
-    if (lastmod === null) this.append(UNDATED_END);
-    else this.appendLastmod(lastmod);
   }
 
   finish(): Buffer {
     this.append(END);
     return this.bytes.subarray(0, this.length);
+  }
+
+  private makeRoom(imageBytes: number): void {
+    this.imageRoom -= imageBytes;
+    if (this.imageRoom >= 0) return;
+    const more = Math.max(-this.imageRoom, this.bytes.length);
+    const bytes = Buffer.allocUnsafe(this.bytes.length + more);
+    this.bytes.copy(bytes, 0, 0, this.length);
+    this.bytes = bytes;
+    this.imageRoom += more;
+  }
+
+  private appendTemplate({ start, rests }: Template, priref: number): void {
+    this.append(start);
+    for (const rest of rests) {
+      this.appendNumber(priref);
+      this.append(rest);
+    }
   }
 
   private appendLastmod(lastmod: Lastmod): void {
@@ -77,4 +119,8 @@ export class UrlSetWriter {
     this.bytes.set(part, this.length);
     this.length += part.length;
   }
+}
+
+function toTemplate([start = '', ...rests]: string[]): Template {
+  return { start: Buffer.from(start), rests: rests.map((rest) => Buffer.from(rest)) };
 }

@@ -28,27 +28,30 @@ export function describeUrlSet(database: Listable, start: number): Sitemap {
   return {
     etag: fingerprint(edition.etag, window.digest, from),
     changedAt: Math.max(contentChangedAt, edition.changedAt),
-    entries,
+    entries: entries * database.settings.versions.length,
     write: () => write(database, window, from),
   };
 }
 
 async function write(
-  { catalogue, settings }: Listable,
+  { catalogue, snapshot }: Listable,
   window: UrlSetSummary,
   from: number,
 ): Promise<Buffer | undefined> {
-  const writer = new UrlSetWriter(settings.deepLink, window.count);
+  const { presentation } = snapshot.state;
+  const writer = new UrlSetWriter(presentation, window.count);
   for (let first = from; first <= window.last; first += SLICE) {
     if (first > from) await yieldToOthers();
-    const columns = catalogue.listed.columnsBetween(first, Math.min(first + SLICE - 1, window.last));
+    const last = Math.min(first + SLICE - 1, window.last);
+    const columns = catalogue.listed.columnsBetween(first, last);
+    const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(first, last));
     const isUnchanged = catalogue
       .snapshot()
       ?.urlSets.some(({ start, revision }) => start === window.start && revision === window.revision);
     if (!isUnchanged) return undefined;
     const prirefs: number[] = JSON.parse(columns[0]);
     const lastmods: (Lastmod | null)[] = JSON.parse(columns[1]);
-    for (const [at, priref] of prirefs.entries()) writer.add(priref, lastmods[at] ?? null);
+    for (const [at, priref] of prirefs.entries()) writer.add(priref, lastmods[at] ?? null, images?.get(priref));
   }
   return writer.finish();
 }

@@ -1,20 +1,28 @@
 import { fieldsOf } from '../model/publish.js';
 import type { PathMap } from '../settings/paths.js';
 import type { DatabaseSettings } from '../settings/settings.js';
-import type { Source } from './source.js';
+import type { Source, SummaryFields } from './source.js';
 
 /** Adapters are loaded when needed, so that nobody waits for a database driver that they do not use. */
-export async function createSource(database: DatabaseSettings, pathMaps: PathMap[]): Promise<Source> {
+export async function createSource(
+  database: DatabaseSettings,
+  pathMaps: PathMap[],
+  summary: SummaryFields = { naming: [] },
+): Promise<Source> {
   const { source, location, datasets, publish } = database;
   const ruleFields = fieldsOf(publish);
   switch (source.type) {
     case 'file': {
       // Ranges by hand are the way round an .inf that cannot be read.
       const infPath = datasets.length === 0 ? location?.path : undefined;
-      return (await import('./files/file-source.js')).createFileSource(source, { infPath, publish });
+      return (await import('./files/file-source.js')).createFileSource(source, {
+        infPath,
+        publish,
+        images: summary.images,
+      });
     }
     case 'webapi':
-      return new (await import('./webapi/webapi-source.js')).WebApiSource(source, ruleFields);
+      return new (await import('./webapi/webapi-source.js')).WebApiSource(source, ruleFields, summary);
     case 'oai':
       return new (await import('./oai/oai-source.js')).OaiSource(source);
     case 'sql':
@@ -22,6 +30,7 @@ export async function createSource(database: DatabaseSettings, pathMaps: PathMap
         infPath: location?.path,
         pathMaps,
         ruleFields,
+        summary,
       });
   }
 }

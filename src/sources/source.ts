@@ -1,4 +1,5 @@
 import type { AdlibRecord } from '../adlib/record.js';
+import type { ImageChoice } from '../model/images.js';
 import type { Range } from '../model/ranges.js';
 
 /** Where a database's records come from. The kinds differ in what they can be asked. */
@@ -47,8 +48,17 @@ export interface HarvestPage {
   isShort?: boolean;
 }
 
+/** What a record is wanted for: the publish rules, its title and images, or its page. */
+export type Wanted = 'rules' | 'summary' | 'all';
+
+/** What it takes to make a record's summary. */
+export interface SummaryFields {
+  naming: string[];
+  images?: ImageChoice;
+}
+
 /**
- * A database, which can be counted and searched. Its listings have only numbers, dates and the rules' fields.
+ * A database, which can be counted and searched. Its listings have only numbers, dates and the fields that are wanted.
  * Times are seconds on the database's own wall clock, written as if that were UTC.
  */
 export interface QuerySource {
@@ -62,10 +72,10 @@ export interface QuerySource {
   countIn(range: Range): Promise<number>;
   countSince(time: number): Promise<number>;
   /** Parts that follow each other and together make up the range. Each is whole: what it lacks is not there. */
-  listIn(range: Range): AsyncIterable<{ range: Range; records: AdlibRecord[] }>;
+  listIn(range: Range, wanted?: Exclude<Wanted, 'all'>): AsyncIterable<{ range: Range; records: AdlibRecord[] }>;
   /** The records are left out if there are more than `atMost`, or if some may have been missed. */
   listSince(time: number, atMost: number): Promise<{ count: number; records?: AdlibRecord[]; metCorrupt?: boolean }>;
   /** Undefined if the source's search no longer finds it. */
-  fetch(priref: number, fields: 'rules' | 'all'): Promise<AdlibRecord | undefined>;
+  fetch(priref: number, wanted: Wanted): Promise<AdlibRecord | undefined>;
   close(): Promise<void>;
 }

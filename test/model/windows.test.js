@@ -5,14 +5,10 @@ import { span } from '../support/files.js';
 
 const range = (lower, upper) => ({ lower, upper });
 
-function windowsOf(numbers, plan) {
-  const listed = {
-    firstFrom: (from) => numbers.find((number) => number >= from),
-    countBetween: (first, last) => numbers.filter((number) => number >= first && number <= last).length,
-  };
-  return occupiedWindows({ capacity: 50_000, ...plan }, listed).map(
-    ({ start, first, last }) => `${start}: ${first}-${last}`,
-  );
+function windowsOf(numbers, { capacity = 50_000, ...plan }) {
+  const listed = { firstFrom: (from) => numbers.find((number) => number >= from) };
+  const fits = (first, last) => numbers.filter((number) => number >= first && number <= last).length <= capacity;
+  return occupiedWindows({ fits, ...plan }, listed).map(({ start, first, last }) => `${start}: ${first}-${last}`);
 }
 
 t.test('overlapping datasets are cut at every limit, and gaps stay gaps', async (t) => {

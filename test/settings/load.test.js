@@ -195,12 +195,36 @@ t.test('flags beat the file, and a database its surroundings', async (t) => {
   );
 });
 
-t.test('a setting that has no effect, and a link that looks unfinished, are warned of', async (t) => {
-  const { warnings } = await load(
-    t,
-    mapperXml([databaseXml('<Browse>true</Browse><BaseUrl>https://a.example/details</BaseUrl>')]),
-  );
-  t.match(warnings, [/<Browse> has no effect/, /record 7 is at https:\/\/a\.example\/details7/]);
+t.test('a link that looks unfinished is warned of', async (t) => {
+  const { warnings } = await load(t, mapperXml([databaseXml('<BaseUrl>https://a.example/details</BaseUrl>')]));
+  t.match(warnings, [/record 7 is at https:\/\/a\.example\/details7/]);
+});
+
+t.test('wrong settings for pages, pictures, languages and IndexNow are refused with the cure', async (t) => {
+  const link = (language, url) => `<RedirectUrl lang="${language}">${url}</RedirectUrl>`;
+  for (const [inside, expected] of [
+    ['<Images url="https://i.example/{0}"/>', /<Images> has no field/],
+    ['<Images field="image" url="https://i.example/{0}" path="images"/>', /both url and path/],
+    ['<Images field="image" url="i.example/{0}"/>', /must be a full URL/],
+    ['<Images field="image" path="public/images"/>', /lies in the public folder/],
+    ['<Images field="image" path="images"><Requires field="web"/></Images>', /Require/],
+    ['<Fields><Show field="valuation.value"/></Fields>', /valuation\.value.*never/],
+    ['<Fields><Show field="notes" element="two words"/></Fields>', /element/],
+    ['<CatalogueUrl>javascript:alert({0})</CatalogueUrl>', /must be a full URL/],
+    [link('Dutch language', 'https://a.example/{0}'), /lang.*nl/],
+    [link('nl', 'https://a.example/nl/{0}') + link('NL', 'https://a.example/x/{0}'), /second deep link/],
+    [link('nl', 'https://a.example/{0}') + link('en', 'https://a.example/{0}'), /same URL/],
+    [link('nl', 'https://a.example/{0}') + link('en', 'https://b.example/{0}'), /another site/],
+    [`${link('nl', 'https://a.example/{0}')}<StyleSheet>builtin:es-document</StyleSheet>`, /CatalogueUrl/],
+  ])
+    t.match(await errorsOf(t, mapperXml([databaseXml(inside)])), [expected], inside);
+  for (const [top, expected] of [
+    ['<Site colour="red;}body{display:none"/>', /Write a colour/],
+    ['<Site logo="javascript:alert(1)"/>', /Write a full URL/],
+    ['<IndexNow key="short"/>', /8 to 128/],
+    ['<IndexNow/>', /has no key/],
+  ])
+    t.match(await errorsOf(t, mapperXml([databaseXml()], top)), [expected], top);
 });
 
 t.test('a live source is checked, and its secrets are kept apart from what it selects', async (t) => {

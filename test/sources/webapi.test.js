@@ -15,13 +15,16 @@ async function costOf(standIn, work) {
   return { requests: standIn.requests.length - requests, records: standIn.transferred - transferred };
 }
 
-t.test('listings ask only for numbers and rule fields, and never join a date with a number', async (t) => {
+t.test('listings ask only for numbers, rule fields and titles, and never join a date with a number', async (t) => {
   const { standIn, catalogue, after } = await follow(t, startWebApi, {
     more: `${WEB_RULE}<TimeZone>Europe/Amsterdam</TimeZone>`,
   });
   await after(0);
   await after(DAY);
-  t.strictSame([...new Set(standIn.requests.map(({ fields }) => fields))], ['priref,web']);
+  t.strictSame(
+    [...new Set(standIn.requests.map(({ fields }) => fields))],
+    ['priref,web', 'priref,title,lead_word,object_name,object_number'],
+  );
   t.notOk(standIn.requests.some(({ search }) => /modification/.test(search) && /priref/.test(search)));
   t.equal(formatLastmod(catalogue.lastmods()[0]), '2025-05-30T09:30:00Z');
 });
@@ -278,4 +281,39 @@ t.test('an old server is not asked for a bulk edit every minute', async (t) => {
   collection.save(1, { isPublic: false });
   await after(30 * 60);
   isEqual(t);
+});
+
+const IMAGES = '<Images field="image" url="https://i.example/{0}"><Exclude field="hidden"/></Images>';
+const illustrate = (collection) => {
+  for (const priref of span(1, 6))
+    collection.save(priref, { more: { image: `${priref}.jpg`, hidden: priref > 4 && 'x' } });
+};
+const imagesIn = (catalogue) => catalogue.inspect(({ listed }) => listed.imagesBetween(1, 99)).map(([, name]) => name);
+
+t.test('images follow their rules, also where listings leave out the field that hides one', async (t) => {
+  for (const briefFields of [undefined, ['priref', 'web', 'title', 'image'], ['priref', 'web']]) {
+    const { catalogue, collection, after } = await follow(t, withQuirks({ briefFields }), {
+      more: WEB_RULE + IMAGES,
+      prepare: illustrate,
+    });
+    await after(0);
+    t.strictSame(imagesIn(catalogue), ['1.jpg', '2.jpg', '3.jpg', '4.jpg'], `listing ${briefFields ?? 'everything'}`);
+    collection.save(1, { more: { image: '1.jpg', hidden: 'x' } });
+    await after(60);
+    // As when the flag lies in a linked media record, whose edit does not date this one.
+    collection.records.get(2).more.hidden = 'x';
+    await after(DAY);
+    t.strictSame(imagesIn(catalogue), ['3.jpg', '4.jpg']);
+  }
+});
+
+t.test('without a search or Publish, no title or image is asked for or kept', async (t) => {
+  const { catalogue, standIn, after } = await follow(t, startWebApi, { more: IMAGES, prepare: illustrate });
+  await after(0);
+  t.strictSame([...new Set(standIn.requests.map(({ fields }) => fields))], ['priref']);
+  t.notMatch(catalogue.storedBytes(), /Object|jpg/);
+  t.match(
+    catalogue.inspect(({ browsable }) => browsable.firstIn({ lower: 1, upper: 80 }, 80)),
+    { length: 30 },
+  );
 });

@@ -24,11 +24,11 @@ export function run(args, options) {
 /** Starts a `sitemapper` that listens, and waits until every database is ready, unless `isReady` is false. */
 export async function startCommand(t, args, { isReady = true, ...options } = {}) {
   const { child, output, ended } = launch(args, options);
-  function stop() {
-    child.kill('SIGTERM');
+  function stop(signal = 'SIGTERM') {
+    child.kill(signal);
     return ended;
   }
-  t.teardown(stop);
+  t.teardown(() => stop());
   const [, url] = await until(() => {
     if (child.exitCode !== null) throw new Error(`sitemapper ended: ${output.stderr}`);
     return /listening at (\S+)\n/.exec(output.stdout);

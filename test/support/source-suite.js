@@ -71,6 +71,20 @@ export function testSource(t, start, { runs = 15, size = 300 } = {}) {
     isEqual(t, 'and within a day, what is neither dated nor counted');
   });
 
+  t.test('the lists have the titles of the public records, and follow an edit', async (t) => {
+    const { catalogue, collection, after } = await follow(t, start);
+    const titles = () => catalogue.inspect(({ browsable }) => browsable.firstIn({ lower: 1, upper: 80 }, 80));
+    const expected = () =>
+      collection.publicNumbers.map((priref) => ({ priref, title: collection.records.get(priref).title }));
+    await after(0);
+    t.strictSame(titles(), expected());
+    collection.save(2, { title: 'Edited' });
+    collection.save(3, { isPublic: false });
+    await after(60);
+    t.strictSame(titles(), expected());
+    t.notMatch(catalogue.storedBytes(), /Object 3\D|Object 10/);
+  });
+
   t.test('changes in the middle of a listing remove no live record', async (t) => {
     const { catalogue, collection, standIn, after, isEqual } = await follow(t, start, { numbers: span(1, size) });
     await after(0);

@@ -40,11 +40,11 @@ export async function startWebApi(t, collection, quirks = {}, makeServer = undef
   }
 
   function recordXml(priref, wanted) {
-    const { title, isPublic, embargo, modified } = collection.records.get(priref);
+    const { title, isPublic, embargo, more, modified } = collection.records.get(priref);
     const time = wallTime(modified).replace(/T(\d\d)/, (whole, hour) =>
       quirks.has12HourClock ? `T${String(hour % 12 || 12).padStart(2, '0')}` : whole,
     );
-    const fields = Object.entries({ priref, title, web: isPublic && 'x', embargo }).filter(
+    const fields = Object.entries({ priref, title, web: isPublic && 'x', embargo, ...more }).filter(
       ([name, value]) => value && wanted(name),
     );
     return `<record priref="${priref}" created="2008-06-23T12:24:50" modification="${time}" selected="false">${fields.map(([name, value]) => `<${name}>${value}</${name}>`).join('')}</record>`;

@@ -1,11 +1,13 @@
 import { wasClockSetBack } from '../../model/dates.js';
 import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
+import { imageFieldsOf } from '../../model/images.js';
 import { MAX_PRIREF } from '../../model/limits.js';
 import type { Range } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
 import { type Run, SWEEP_EVERY_MS } from '../run.js';
 import { type Changes, type Cursor, findChanges, startCursor } from './changes.js';
 import { findMiscounts } from './miscounts.js';
+import { Summariser } from './summariser.js';
 import { continueSweep, type Sweep } from './sweep.js';
 import { Verdicts } from './verdicts.js';
 
@@ -28,10 +30,13 @@ const FETCHES_A_SWEEP = 5000;
 
 /** Follows a database by its dates, then by its counts, and once a day by comparing everything. */
 export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
+  const summariser = new Summariser(source);
   return async (run) => {
     const isLoaded = run.isLoadedFrom(await source.version());
     const memo = isLoaded ? run.recall<Memo>() : undefined;
     await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);
+    if (run.plan.options.full) run.summaries.markStale('all');
+    await summariser.catchUp(run);
   };
 }
 
@@ -156,6 +161,9 @@ class QueryRefresh {
     }
     if (sweep.next <= MAX_PRIREF) return;
     await this.loadRanges(sweep.suspects, verdicts);
+    // An image's permission can lie in a linked record, whose edits give ours no new date.
+    const hasImageRules = imageFieldsOf(run.plan.presentation.summary?.images).length > 1;
+    run.summaries.markStale(hasImageRules || this.source.dates === 'none' ? 'all' : 'unread');
     run.remember({ cursor: memo.cursor, sweepAt: sweep.startedAt + SWEEP_EVERY_MS } satisfies Memo);
   }
 }

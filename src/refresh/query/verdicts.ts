@@ -6,10 +6,11 @@ import { hasCode } from '../../model/errors.js';
 import { fieldsOf, isPublic, type Rule } from '../../model/publish.js';
 import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
-import { hasMark, stampOf } from '../judge.js';
+import { stampOf } from '../judge.js';
+import { hasMark } from '../marks.js';
 import type { Run } from '../run.js';
 
-const FETCHES_AT_ONCE = 4;
+export const FETCHES_AT_ONCE = 4;
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
 const FREE_FETCHES = 20;
@@ -66,7 +67,9 @@ export class Verdicts {
     const row = this.run.stored.row(priref);
     if (!row?.stamp || row.stamp !== stampOf(record) || !this.trustsStored(priref)) return 'fetch';
     const { publish } = this.run.plan.database;
-    const hidden = [...this.unproven].filter((field) => !has(record, field) && hasMark(row.marks, publish, field));
+    const hidden = [...this.unproven].filter(
+      (field) => !has(record, field) && hasMark(row.marks, this.run.plan, field),
+    );
     if (hidden.length === 0) return 'listing';
     const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
     const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
@@ -101,12 +104,14 @@ export class Verdicts {
     for (const field of this.unproven) {
       if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
       this.omitted.add(field);
-      this.run.warnings.push(
-        `Listings leave out ${field}, so new and changed records are fetched one by one. To speed that up, add it to brieffields in adlibweb.xml.`,
-      );
+      this.run.warnings.push(omissionWarning(field));
     }
     return record;
   }
+}
+
+export function omissionWarning(field: string): string {
+  return `Listings leave out ${field}, so new and changed records are fetched one by one. To speed that up, add it to brieffields in adlibweb.xml.`;
 }
 
 function has({ element }: AdlibRecord, field: string): boolean {

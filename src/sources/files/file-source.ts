@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS } from '../../adlib/common-fields.js';
 import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
+import { type ImageChoice, imageFieldsOf } from '../../model/images.js';
 import { fieldsOf, type PublishRules } from '../../model/publish.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
@@ -15,7 +16,7 @@ const QUIET_MS = 2000;
 /** Exports and saved WebAPI responses: one file, or the files in a folder. */
 export function createFileSource(
   settings: FileSourceSettings,
-  { infPath, publish }: { infPath?: string; publish: PublishRules },
+  { infPath, publish, images }: { infPath?: string; publish: PublishRules; images?: ImageChoice },
 ): ExportSource {
   return {
     kind: 'export',
@@ -26,8 +27,8 @@ export function createFileSource(
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
       const naming = {
         definitions,
-        ruleFields: fieldsOf(publish),
-        excludeFields: publish.exclude.map(({ field }) => field),
+        ruleFields: [...fieldsOf(publish), ...imageFieldsOf(images)],
+        excludeFields: [...publish.exclude, ...(images?.rules.exclude ?? [])].map(({ field }) => field),
       };
       const listing: Listing = {
         version: fingerprint(files, infFields),

@@ -4,7 +4,7 @@ import { messageOf, SitemapperError } from '../../model/errors.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import { LOCKOUT_PAUSE_MS, withoutQuery, withoutSecrets } from '../secrets.js';
 import { type Get, withLogin } from './login.js';
-import { type Answer, Transport } from './transport.js';
+import { type Answer, retryAfterMs, Transport } from './transport.js';
 
 const FIRST_WAIT_MS = 500;
 // A longer Retry-After ends the refresh, and holds back the next ones.
@@ -71,7 +71,7 @@ export class HttpClient {
 
   private judge({ status, headers, body }: Answer): string | { trouble: string; waitMs: number } {
     if (PASSING_STATUSES.includes(status))
-      return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs(String(headers['retry-after'] ?? '')) };
+      return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
     if (status === 500) throw this.failure('answered HTTP 500.', 'refused');
     if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = Date.now() + LOCKOUT_PAUSE_MS;
     if (status === 401 || status === 403)
@@ -96,10 +96,6 @@ export class HttpClient {
       waitMs: 0,
     };
   }
-}
-
-function retryAfterMs(header: string): number {
-  return Math.max(0, /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now() || 0);
 }
 
 function describe(error: unknown, { timeoutSeconds }: HttpAccess): string {

@@ -60,3 +60,9 @@ export class Transport {
     return this.dispatcher;
   }
 }
+
+/** How long an answer asks us to stay away; 0 if it does not. */
+export function retryAfterMs({ headers }: Pick<Answer, 'headers'>, now: number): number {
+  const header = String(headers['retry-after'] ?? '');
+  return Math.max(0, /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now || 0);
+}

@@ -4,10 +4,12 @@ import type { InfField } from '../../adlib/inf.js';
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
+import { imageFieldsOf } from '../../model/images.js';
 import { suggest } from '../../model/wording.js';
 import { fieldsFor, isTag } from '../naming.js';
 import { buildRecord, type FieldValue, groupFields, xmlName } from '../record-builder.js';
-import { dateOf, type Layout, numberOf, type Row } from './layout.js';
+import type { Wanted } from '../source.js';
+import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
 import { type LinkContext, Links } from './links.js';
 import type { Table } from './queries.js';
 import { isRestricted, parseStoredRecord, type StoredValue } from './stored-record.js';
@@ -17,7 +19,11 @@ export function axiellTable(name: string): Table {
 }
 
 /** Axiell's own tables. Without an .inf there are only the common names, and no links or rights. */
-export function axiellLayout(tableName: string, ruleFields: string[], context: LinkContext | undefined): Layout {
+export function axiellLayout(
+  tableName: string,
+  { ruleFields, summary }: NeededFields,
+  context: LinkContext | undefined,
+): Layout {
   const fields = context?.inf.fields ?? [];
   const rights = context?.inf.rights.isOn && !context.ignoresRights ? context.inf.rights : undefined;
   const definitions: FieldDefinition[] = [
@@ -25,38 +31,51 @@ export function axiellLayout(tableName: string, ruleFields: string[], context: L
     ...fields.flatMap(referenceFieldOf),
   ];
   const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));
-  const ruleTags = ruleFields.map((field) => tagOf(field, definitions));
   const links = context && new Links(context);
   const linksFor = (tags: string[]): InfField[] =>
     fields.filter(
       ({ tag, link }) =>
         link && [tag, ...link.merges.map(({ destinationTag }) => destinationTag)].some((each) => tags.includes(each)),
     );
-  const ruleLinks = linksFor(ruleTags);
-  // A link that leads nowhere is only known by its number.
-  ruleTags.push(...ruleLinks.map(({ link }) => link?.referenceTag ?? ''));
   const needsData = rights !== undefined || ruleFields.length > 0;
+  const imageFields = imageFieldsOf(summary.images);
 
-  function toFieldValues(values: StoredValue[], wanted: 'rules' | 'all'): FieldValue[] {
-    return values
-      .filter(({ tag }) => wanted === 'all' || ruleTags.includes(tag))
-      .flatMap(({ tag, ...value }) => fieldsFor(tag, byTag.get(tag), ruleFields).map((field) => ({ field, ...value })));
+  function tagsAndLinksOf(names: string[]): { tags: string[]; links: InfField[] } {
+    const tags = names.map((name) => tagOf(name, definitions));
+    const links = linksFor(tags);
+    // A link that leads nowhere is only known by its number.
+    return { tags: [...tags, ...links.map(({ link }) => link?.referenceTag ?? '')], links };
+  }
+  const rules = tagsAndLinksOf(ruleFields);
+
+  /** `judged` are the fields that decide something. An unknown image field must fail summaries only, so it is met late. */
+  function fieldsWanted(wanted: Wanted): { judged: typeof rules; shown?: typeof rules } {
+    if (wanted === 'rules') return { judged: rules, shown: { tags: [], links: [] } };
+    if (wanted === 'all') return { judged: rules };
+    const naming = summary.naming.filter((name) => definitions.some((field) => isSameName(field.name, name)));
+    return { judged: tagsAndLinksOf(imageFields), shown: tagsAndLinksOf(naming) };
   }
 
-  async function toRecords(rows: Row[], wanted: 'rules' | 'all'): Promise<AdlibRecord[]> {
-    const stored = rows.map((row) => (wanted === 'all' || needsData ? parseStoredRecord(row.data) : []));
+  async function toRecords(rows: Row[], wanted: Wanted): Promise<AdlibRecord[]> {
+    const { judged, shown } = fieldsWanted(wanted);
+    const toFieldValues = (values: StoredValue[]): FieldValue[] =>
+      values
+        .filter(({ tag }) => !shown || judged.tags.includes(tag) || shown.tags.includes(tag))
+        .flatMap(({ tag, ...value }) =>
+          fieldsFor(tag, byTag.get(tag), [...ruleFields, ...imageFields]).map((field) => ({ field, ...value })),
+        );
+    const stored = rows.map((row) => (wanted !== 'rules' || needsData ? parseStoredRecord(row.data) : []));
     const readable = stored.filter((values) => values !== undefined);
     // A rule that rests on a linked record which may not or cannot be read cannot be judged.
-    const unjudged = await links?.resolve(readable, ruleLinks);
-    if (wanted === 'all')
-      await links?.resolve(
-        readable,
-        fields.filter((field) => field.link && !ruleLinks.includes(field)),
-      );
+    const unjudged = await links?.resolve(readable, judged.links);
+    await links?.resolve(
+      readable,
+      (shown?.links ?? fields).filter((field) => field.link && !judged.links.includes(field)),
+    );
     return rows.map((row, at) => {
       const values = stored[at];
       if (!values) return unreadableRecord(numberOf(row));
-      const record = buildRecord(numberOf(row), dateOf(row), groupFields(toFieldValues(values, wanted)));
+      const record = buildRecord(numberOf(row), dateOf(row), groupFields(toFieldValues(values)));
       return {
         ...record,
         isRestricted: unjudged?.has(values) || (rights !== undefined && isRestricted(values, rights)),
@@ -66,8 +85,8 @@ export function axiellLayout(tableName: string, ruleFields: string[], context: L
 
   return {
     table: axiellTable(tableName),
-    version: fingerprint(tableName, ruleTags, ruleLinks, rights),
-    columns: (wanted) => (wanted === 'all' || needsData ? ['data'] : []),
+    version: fingerprint(tableName, rules.tags, rules.links, rights),
+    columns: (wanted) => (wanted !== 'rules' || needsData ? ['data'] : []),
     toRecords,
   };
 }

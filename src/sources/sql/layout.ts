@@ -1,15 +1,21 @@
 import type { AdlibRecord } from '../../adlib/record.js';
+import type { SummaryFields, Wanted } from '../source.js';
 import { DATE, NUMBER, type Table } from './queries.js';
 
 export type Row = Record<string, unknown>;
+
+export interface NeededFields {
+  ruleFields: string[];
+  summary: SummaryFields;
+}
 
 /** How records are kept in a table. */
 export interface Layout {
   table: Table;
   /** Changes when the same rows would be judged differently. */
   version: string;
-  columns(fields: 'rules' | 'all'): string[];
-  toRecords(rows: Row[], fields: 'rules' | 'all'): Promise<AdlibRecord[]>;
+  columns(wanted: Wanted): string[];
+  toRecords(rows: Row[], wanted: Wanted): Promise<AdlibRecord[]>;
 }
 
 export function numberOf(row: Row): number {

@@ -1,11 +1,14 @@
 import { DateTime } from 'luxon';
+import { isSameName } from '../../adlib/fields.js';
 import type { XmlElement } from '../../adlib/record.js';
+import { imageFieldsOf } from '../../model/images.js';
 import { buildRecord, element } from '../record-builder.js';
-import { dateOf, type Layout, numberOf } from './layout.js';
+import type { Wanted } from '../source.js';
+import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
 import { DATE, NUMBER, type Table } from './queries.js';
 
 /** Any table or view: each column is a field of that name. */
-export function plainLayout(table: Table, ruleFields: string[], isDriverUtc: boolean): Layout {
+export function plainLayout(table: Table, { ruleFields, summary }: NeededFields, isDriverUtc: boolean): Layout {
   function toFields(name: string, value: unknown): XmlElement[] {
     if (value === null || value === undefined || Buffer.isBuffer(value) || name === NUMBER || name === DATE) return [];
     if (Array.isArray(value)) return value.flatMap((each) => toFields(name, each));
@@ -17,19 +20,27 @@ export function plainLayout(table: Table, ruleFields: string[], isDriverUtc: boo
     return [element(name, typeof value === 'object' ? JSON.stringify(value) : String(value))];
   }
 
+  /** An image and its rules' fields belong together by their row, so for a summary they become a group. */
+  function fieldsIn(row: Row, wanted: Wanted): XmlElement[] {
+    const fields = Object.entries(row).flatMap(([name, value]) => toFields(name, value));
+    const grouped = wanted === 'summary' ? imageFieldsOf(summary.images) : [];
+    const ofImage = fields.filter(({ name }) => grouped.some((field) => isSameName(field, name)));
+    if (grouped.length < 2 || ofImage.length === 0) return fields;
+    return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
+  }
+
   return {
     table,
     version: '',
-    columns: (fields) => (fields === 'all' ? ['*'] : ruleFields),
+    columns: (wanted) => (wanted === 'rules' ? ruleFields : ['*']),
     // A view with a join gives a record several rows, which become the occurrences of its fields.
-    async toRecords(rows) {
+    async toRecords(rows, wanted) {
       const records = new Map<number, { date?: string; fields: Map<string, XmlElement> }>();
       for (const row of rows) {
         const record = records.get(numberOf(row)) ?? { date: undefined, fields: new Map() };
         records.set(numberOf(row), record);
         if ((dateOf(row) ?? '') > (record.date ?? '')) record.date = dateOf(row);
-        for (const field of Object.entries(row).flatMap(([name, value]) => toFields(name, value)))
-          record.fields.set(`${field.name} ${field.text}`, field);
+        for (const field of fieldsIn(row, wanted)) record.fields.set(JSON.stringify(field), field);
       }
       return [...records].map(([priref, { date, fields }]) => buildRecord(priref, date, [...fields.values()]));
     },

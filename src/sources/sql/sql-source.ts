@@ -7,7 +7,7 @@ import type { PathMap } from '../../settings/paths.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
-import type { QuerySource } from '../source.js';
+import type { QuerySource, SummaryFields, Wanted } from '../source.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
 import { type Connection, connectionFor, openPool } from './connection.js';
 import { dateOf, type Layout, numberOf, type Row } from './layout.js';
@@ -38,7 +38,7 @@ export class SqlSource implements QuerySource {
 
   constructor(
     private readonly settings: SqlSourceSettings,
-    private readonly context: { infPath?: string; pathMaps: PathMap[]; ruleFields: string[] },
+    private readonly context: { infPath?: string; pathMaps: PathMap[]; ruleFields: string[]; summary: SummaryFields },
   ) {
     this.dates = settings.columns && !settings.columns.date ? 'none' : 'seconds';
   }
@@ -62,8 +62,8 @@ export class SqlSource implements QuerySource {
     return this.count({ range: EVERY_NUMBER, since });
   }
 
-  listIn(range: Range): ReturnType<QuerySource['listIn']> {
-    return this.list({ range }, PAGE_ROWS);
+  listIn(range: Range, wanted?: Wanted): ReturnType<QuerySource['listIn']> {
+    return this.list({ range }, PAGE_ROWS, wanted);
   }
 
   async listSince(since: number, atMost: number): ReturnType<QuerySource['listSince']> {
@@ -75,11 +75,11 @@ export class SqlSource implements QuerySource {
     return { count: records.length, records };
   }
 
-  async fetch(priref: number, fields: 'rules' | 'all'): Promise<AdlibRecord | undefined> {
+  async fetch(priref: number, wanted: Wanted): Promise<AdlibRecord | undefined> {
     const isStale = this.session !== undefined && Date.now() - this.session.openedAt > INF_LIFE_MS;
     const { queries, layout } = await (isStale ? this.reopen() : this.open());
-    const rows = await this.run(queries.byNumbers(layout.table, [priref], layout.columns(fields)));
-    return (await layout.toRecords(rows, fields))[0];
+    const rows = await this.run(queries.byNumbers(layout.table, [priref], layout.columns(wanted)));
+    return (await layout.toRecords(rows, wanted))[0];
   }
 
   async close(): Promise<void> {
@@ -94,20 +94,21 @@ export class SqlSource implements QuerySource {
   private async *list(
     { range, since }: Selection,
     limit: number,
+    wanted: Wanted = 'rules',
   ): AsyncGenerator<{ range: Range; records: AdlibRecord[] }> {
     const { queries, layout } = await this.open();
     const { table } = layout;
     for (let { lower } = range; lower <= range.upper; ) {
       let rows = await this.run(
-        queries.page(table, { range: { ...range, lower }, since }, layout.columns('rules'), limit),
+        queries.page(table, { range: { ...range, lower }, since }, layout.columns(wanted), limit),
       );
       const last = rows[limit - 1];
       // A page of a view may end between two rows of one record.
       if (!table.isNumberUnique && last) {
-        rows = await this.run(queries.byNumbers(table, [...new Set(rows.map(numberOf))], layout.columns('rules')));
+        rows = await this.run(queries.byNumbers(table, [...new Set(rows.map(numberOf))], layout.columns(wanted)));
       }
       const upper = last ? numberOf(last) : range.upper;
-      yield { range: { lower, upper }, records: await layout.toRecords(rows, 'rules') };
+      yield { range: { lower, upper }, records: await layout.toRecords(rows, wanted) };
       lower = upper + 1;
     }
   }
@@ -125,7 +126,7 @@ export class SqlSource implements QuerySource {
 
   private async connect(): Promise<Session> {
     const { settings, session: old } = this;
-    const { infPath, pathMaps, ruleFields } = this.context;
+    const { infPath, pathMaps, ruleFields, summary } = this.context;
     // A share that is away must not keep a withdrawal in the database from being seen.
     const inf =
       infPath && (!settings.server || !settings.columns)
@@ -142,10 +143,14 @@ export class SqlSource implements QuerySource {
         ]),
       );
     const layout = settings.columns
-      ? plainLayout({ name, ...settings.columns, isNumberUnique: false }, ruleFields, connection.dialect === 'mssql')
+      ? plainLayout(
+          { name, ...settings.columns, isNumberUnique: false },
+          { ruleFields, summary },
+          connection.dialect === 'mssql',
+        )
       : axiellLayout(
           name,
-          ruleFields,
+          { ruleFields, summary },
           inf && infPath ? { inf, infPath, pathMaps, ignoresRights: settings.ignoresRights, rowsOf } : undefined,
         );
 

@@ -6,6 +6,7 @@ import { MAX_PRIREF } from '../../model/limits.js';
 import type { Range } from '../../model/ranges.js';
 import type { WebApiSourceSettings } from '../../settings/source-settings.js';
 import { HttpClient } from '../http/client.js';
+import type { Wanted } from '../source.js';
 
 export interface Hits {
   count: number;
@@ -23,15 +24,12 @@ export const PAGE_SIZE = 1000;
 /** Searches of one wwwopac.ashx database, each within the site's own `search`. */
 export class WebApi {
   readonly http: HttpClient;
-  private readonly briefFields: string;
 
   constructor(
     private readonly settings: WebApiSourceSettings,
-    ruleFields: string[],
+    private readonly fields: Record<Exclude<Wanted, 'all'>, string[]>,
   ) {
     this.http = new HttpClient(settings.url, settings.access, 'adlibXML');
-    // The dates are attributes of every record. Asking for more, linked fields above all, is slow.
-    this.briefFields = [...new Set(['priref', ...ruleFields])].join(',');
   }
 
   inRange({ lower, upper }: Range): string[] {
@@ -51,7 +49,7 @@ export class WebApi {
   async search(
     conditions: string[],
     { limit, startFrom = 1 }: Paging,
-    { isFull = false, retries }: { isFull?: boolean; retries?: number } = {},
+    { wanted = 'rules', retries }: { wanted?: Wanted; retries?: number } = {},
   ): Promise<Hits> {
     const { database, search } = this.settings;
     const own = search === undefined ? [] : [/\bor\b/i.test(search) ? `(${search})` : search];
@@ -59,7 +57,8 @@ export class WebApi {
       database,
       search: [...own, ...conditions].join(' and ') || 'all',
       xmltype: 'grouped',
-      ...(!isFull && { fields: this.briefFields }),
+      // The dates are attributes of every record. Asking for more, linked fields above all, is slow.
+      ...(wanted !== 'all' && { fields: [...new Set(['priref', ...this.fields[wanted]])].join(',') }),
       startfrom: String(startFrom),
       limit: String(limit),
     };
@@ -73,14 +72,14 @@ export class WebApi {
   }
 
   /** Undefined if a record in this answer is corrupt, which is what a refusal means while other searches work. */
-  async trySearch(conditions: string[], paging: Paging): Promise<Hits | undefined> {
+  async trySearch(conditions: string[], paging: Paging, wanted?: Wanted): Promise<Hits | undefined> {
     try {
-      return await this.search(conditions, paging);
+      return await this.search(conditions, paging, { wanted });
     } catch (error) {
       if (!hasCode(error, 'refused')) throw error;
       // A search of the same kind that finds nothing.
       const isRange = conditions.some((condition) => /^priref[<>]/.test(condition));
-      await this.search(isRange ? ['priref>=1', 'priref<1'] : ['priref=0'], { limit: 1 });
+      await this.search(isRange ? ['priref>=1', 'priref<1'] : ['priref=0'], { limit: 1 }, { wanted });
       return undefined;
     }
   }

@@ -1,5 +1,6 @@
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import { inRanges, type Range } from '../../model/ranges.js';
+import type { Wanted } from '../source.js';
 import { type Hits, PAGE_SIZE, type WebApi } from './api.js';
 
 const MAX_PARTS = 16;
@@ -13,14 +14,18 @@ const MAX_REFUSALS_IN_A_ROW = 500;
  * The WebAPI promises no order, and `startfrom` counts positions, which shift as records come and go. So we do not
  * page: a range is cut until each part's hits arrive in one answer, which is then all that the part held.
  */
-export async function* listRange(api: WebApi, whole: Range): AsyncGenerator<{ range: Range; records: AdlibRecord[] }> {
+export async function* listRange(
+  api: WebApi,
+  whole: Range,
+  wanted?: Wanted,
+): AsyncGenerator<{ range: Range; records: AdlibRecord[] }> {
   let pageSize = PAGE_SIZE;
   let largestPage = 1;
   let unreadableInARow = 0;
   let refusalsInARow = 0;
 
   async function ask(range: Range, limit: number): Promise<Hits | undefined> {
-    const hits = await api.trySearch(api.inRange(range), { limit });
+    const hits = await api.trySearch(api.inRange(range), { limit }, wanted);
     if (!hits && ++refusalsInARow > MAX_REFUSALS_IN_A_ROW)
       throw api.http.failure('keeps refusing searches by record number.');
     if (hits?.records.some(({ priref }) => !inRanges([range], priref))) {
@@ -46,7 +51,7 @@ export async function* listRange(api: WebApi, whole: Range): AsyncGenerator<{ ra
     } else if (isSingle) {
       if (++unreadableInARow > MAX_UNREADABLE_IN_A_ROW) {
         // Asked outright, so that the error is the server's own if it has one.
-        await api.search(api.inRange(range), { limit: 1 });
+        await api.search(api.inRange(range), { limit: 1 }, { wanted });
         throw api.http.failure('finds records but does not give them. Check what this login may read.');
       }
       yield { range, records: [unreadableRecord(range.lower)] };

@@ -1,8 +1,9 @@
 import { ownContent } from '../../adlib/fields.js';
 import type { AdlibRecord } from '../../adlib/record.js';
+import { imageFieldsOf } from '../../model/images.js';
 import type { Range } from '../../model/ranges.js';
 import type { WebApiSourceSettings } from '../../settings/source-settings.js';
-import type { QuerySource } from '../source.js';
+import type { QuerySource, SummaryFields, Wanted } from '../source.js';
 import { PAGE_SIZE, WebApi } from './api.js';
 import { listRange } from './range-listing.js';
 
@@ -19,8 +20,9 @@ export class WebApiSource implements QuerySource {
   constructor(
     settings: WebApiSourceSettings,
     private readonly ruleFields: string[],
+    { naming, images }: SummaryFields,
   ) {
-    this.api = new WebApi(settings, ruleFields);
+    this.api = new WebApi(settings, { rules: ruleFields, summary: [...naming, ...imageFieldsOf(images)] });
     this.dates = settings.access.searchesTimes ? 'seconds' : 'days';
   }
 
@@ -36,8 +38,8 @@ export class WebApiSource implements QuerySource {
     return this.api.count(this.api.since(time));
   }
 
-  listIn(range: Range): ReturnType<QuerySource['listIn']> {
-    return listRange(this.api, range);
+  listIn(range: Range, wanted?: Wanted): ReturnType<QuerySource['listIn']> {
+    return listRange(this.api, range, wanted);
   }
 
   async listSince(time: number, atMost: number): ReturnType<QuerySource['listSince']> {
@@ -79,9 +81,9 @@ export class WebApiSource implements QuerySource {
   }
 
   /** For a page there are no retries: a visitor is waiting. */
-  async fetch(priref: number, fields: 'rules' | 'all'): Promise<AdlibRecord | undefined> {
-    if (fields === 'rules') return this.fetchOne(priref, {});
-    const full = await this.fetchOne(priref, { isFull: true, retries: 0 });
+  async fetch(priref: number, wanted: Wanted): Promise<AdlibRecord | undefined> {
+    if (wanted !== 'all') return this.fetchOne(priref, { wanted });
+    const full = await this.fetchOne(priref, { wanted, retries: 0 });
     if (!full || this.ruleFields.every((field) => ownContent(full.element, field).isFilled)) return full;
     // A site's detail fields need not include the rules', so those are asked for by name.
     const ruled = await this.fetchOne(priref, { retries: 0 });

@@ -1,0 +1,60 @@
+import Sqlite, { type Database } from 'better-sqlite3';
+import { isCurrent } from './schema.js';
+
+/** A record whose URLs are to be sent, and the revision that last changed it. */
+export interface Notice {
+  priref: number;
+  revision: number;
+}
+
+// The caller is the main thread, and will be back in a moment.
+const BUSY_MS = 20;
+
+/**
+ * The sender's side of the IndexNow queue, which merges fill. It has a connection of its own and does without the
+ * refresh lock, so that a sweep of hours holds nothing up.
+ */
+export class NoticeQueue {
+  /** Undefined while there is no catalogue to read it from. */
+  static tryOpen(file: string): NoticeQueue | undefined {
+    let db: Database | undefined;
+    try {
+      db = new Sqlite(file, { fileMustExist: true, timeout: BUSY_MS });
+      if (isCurrent(db)) return new NoticeQueue(db);
+    } catch {
+      // Refresh meets the same fault, and reports it with the cure.
+    }
+    db?.close();
+    return undefined;
+  }
+
+  private constructor(private readonly db: Database) {}
+
+  /** Takes the notices that are due, and keeps every sender off them until `until`, also after a crash. */
+  claim(limit: number, now: number, until: number): Notice[] {
+    const due = 'SELECT priref FROM notices WHERE revision IS NOT NULL AND not_before <= ? LIMIT ?';
+    if (this.db.prepare(due).get(now, 1) === undefined) return [];
+    return this.db
+      .prepare<number[], Notice>(
+        `UPDATE notices SET not_before = ? WHERE priref IN (${due}) RETURNING priref, revision`,
+      )
+      .all(until, now, limit);
+  }
+
+  /** A record that changed again in the meantime stays in the queue. So does each row, for as long as it bars a repeat. */
+  settle(notices: Notice[], { isSent, now, until }: { isSent: boolean; now: number; until: number }): void {
+    const update = this.db.prepare(
+      'UPDATE notices SET not_before = ?, revision = nullif(revision, ?) WHERE priref = ?',
+    );
+    this.db
+      .transaction(() => {
+        for (const { priref, revision } of notices) update.run(until, isSent ? revision : 0, priref);
+        this.db.prepare('DELETE FROM notices WHERE revision IS NULL AND not_before <= ?').run(now);
+      })
+      .immediate();
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

@@ -1,0 +1,102 @@
+import pLimit from 'p-limit';
+import { hasFieldAnywhere } from '../../adlib/image-fields.js';
+import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
+import type { SummaryPlan } from '../../catalogue/state.js';
+import { hasCode } from '../../model/errors.js';
+import { imageFieldsOf } from '../../model/images.js';
+import type { QuerySource } from '../../sources/source.js';
+import type { Run } from '../run.js';
+import { summaryOf } from '../summary.js';
+import { FETCHES_AT_ONCE, omissionWarning } from './verdicts.js';
+
+const BATCH = 500;
+// A range is listed if at least one in this many of its records is wanted.
+const WORTH_LISTING = 10;
+const PROBES_A_BATCH = 2;
+// Each commit dates the URL sets that it changes, so they are not made too often.
+const COMMIT_EVERY_MS = 10_000;
+
+/**
+ * Fetches the titles and images of a live source's public records. They are slow to list, so this comes after the
+ * sitemaps can be served, and goes on in the next refresh when its time is up.
+ */
+export class Summariser {
+  /** The fields that a listing has been seen to show, and to leave out. */
+  private readonly shown = new Set<string>();
+  private readonly omitted = new Set<string>();
+
+  constructor(private readonly source: QuerySource) {}
+
+  async catchUp(run: Run): Promise<void> {
+    const { presentation, options } = run.plan;
+    const plan = presentation.summary;
+    if (!plan) return;
+    const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
+    const gathered: Parameters<Run['summarise']>[0] = [];
+    let committedAt = performance.now();
+    try {
+      for (let numbers = run.summaries.staleFrom(1, BATCH); numbers.length > 0; ) {
+        options.signal?.throwIfAborted();
+        const records = await this.read(numbers, plan, run);
+        for (const priref of numbers) {
+          const record = records.get(priref);
+          gathered.push({ priref, ...(record && !record.isUnreadable ? summaryOf(record, plan) : { images: [] }) });
+        }
+        if (performance.now() >= deadline) break;
+        if (performance.now() - committedAt > COMMIT_EVERY_MS) {
+          run.summarise(gathered.splice(0));
+          committedAt = performance.now();
+        }
+        numbers = run.summaries.staleFrom(Math.max(...numbers) + 1, BATCH);
+      }
+    } finally {
+      run.summarise(gathered);
+    }
+  }
+
+  private async read(numbers: number[], plan: SummaryPlan, run: Run): Promise<Map<number, AdlibRecord | undefined>> {
+    const records = new Map<number, AdlibRecord | undefined>();
+    if (!plan.naming && !plan.images) return records;
+    const fetchAll = (prirefs: number[]): Promise<unknown> =>
+      pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) => records.set(priref, await this.fetch(priref)));
+    const range = { lower: Math.min(...numbers), upper: Math.max(...numbers) };
+    if (numbers.length === 1 || run.stored.countIn(range) > numbers.length * WORTH_LISTING) {
+      await fetchAll(numbers);
+      return records;
+    }
+
+    const telling = [...(plan.naming?.fields.slice(0, 1) ?? []), ...imageFieldsOf(plan.images)];
+    const has = (priref: number, field: string): boolean => {
+      const record = records.get(priref);
+      return record !== undefined && hasFieldAnywhere(record.element, field);
+    };
+    for await (const part of this.source.listIn(range, 'summary')) {
+      for (const record of part.records) records.set(record.priref as number, record);
+      // A listing of one record proves nothing, because that is what a single fetch is.
+      for (const field of part.records.length > 1 ? telling : [])
+        if (part.records.some(({ element }) => hasFieldAnywhere(element, field))) this.shown.add(field);
+    }
+    const unproven = this.source.mayOmitFields ? telling.filter((field) => !this.shown.has(field)) : [];
+    if (unproven.length === 0) return records;
+
+    const probes = numbers.filter((priref) => !unproven.some((field) => has(priref, field))).slice(0, PROBES_A_BATCH);
+    await fetchAll(probes);
+    for (const field of unproven) if (probes.some((priref) => has(priref, field))) this.omitted.add(field);
+    const omitted = unproven.filter((field) => this.omitted.has(field));
+    run.warnings.push(...omitted.map(omissionWarning));
+    // A listing's silence must never be what lets an image through, or keeps it back.
+    const { images } = plan;
+    const ruleIsUnproven = unproven.some((field) => imageFieldsOf(images).slice(1).includes(field));
+    const isInDoubt = (priref: number): boolean =>
+      omitted.length > 0 || (images !== undefined && ruleIsUnproven && has(priref, images.field));
+    await fetchAll(numbers.filter((priref) => !probes.includes(priref) && isInDoubt(priref)));
+    return records;
+  }
+
+  private fetch(priref: number): Promise<AdlibRecord | undefined> {
+    return this.source.fetch(priref, 'summary').catch((error: unknown) => {
+      if (hasCode(error, 'refused')) return unreadableRecord(priref);
+      throw error;
+    });
+  }
+}
