@@ -1,6 +1,9 @@
-import { chmod } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
-import { precompileBuiltinPage } from '#dist/pages/builtin-stylesheet.js';
+import { chmod, cp } from 'node:fs/promises';
+import { precompileBuiltin } from '#dist/pages/builtin-stylesheet.js';
+import { BUILTIN_NAMES } from '#dist/settings/settings.js';
 
-await precompileBuiltinPage(fileURLToPath(new URL('../src/pages/builtin/page.xslt', import.meta.url)));
-await chmod(new URL('../dist/cli/main.js', import.meta.url), 0o755);
+const inProject = (path) => new URL(`../${path}`, import.meta.url);
+
+await cp(inProject('src/pages/builtin'), inProject('dist/pages/builtin'), { recursive: true });
+await Promise.all(BUILTIN_NAMES.map(precompileBuiltin));
+await chmod(inProject('dist/cli/main.js'), 0o755);

@@ -8,7 +8,7 @@ const LAYERS = [
   ['adlib', 'model'],
   ['settings'],
   ['sources', 'catalogue'],
-  ['refresh', 'sitemaps', 'pages', 'robots'],
+  ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow'],
   ['service'],
   ['http'],
   ['cli'],

@@ -1,5 +1,5 @@
 import { buildApp } from '../http/app.js';
-import { indexUrl, linkTo } from '../model/links.js';
+import { browseUrl, indexUrl, linkTo } from '../model/links.js';
 import { type Service, startService } from '../service/service.js';
 import { loadSettings } from '../settings/load.js';
 import { findPort, localUrl } from './port.js';
@@ -53,8 +53,9 @@ function describe({ settings, databases }: Service, listeningAt: string): string
   const { publicUrl } = settings;
   const rows: [string, string][] = [['Front page', `${publicUrl}/`]];
   for (const database of databases) {
-    const { name, deepLink } = database.settings;
+    const { name, deepLink, browse } = database.settings;
     rows.push([`Sitemap of ${name}`, indexUrl(publicUrl, name)]);
+    if (browse) rows.push([`Lists of ${name}`, browseUrl(publicUrl, name)]);
     const priref = database.isReady ? database.open().catalogue.listed.firstFrom(1) : undefined;
     if (priref !== undefined) rows.push([`A record of ${name}`, linkTo(deepLink, priref)]);
   }

@@ -3,11 +3,14 @@ import fastifyStatic from '@fastify/static';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
+import { frontPage } from '../pages/html/front-page.js';
+import { HTML } from '../pages/html/markup.js';
 import type { Service } from '../service/service.js';
 import { publicFolderOf } from '../settings/load.js';
+import { sendBrowseList } from './browse-handler.js';
 import { drainOnClose } from './drain.js';
 import { nothingHere, sendFailure } from './failures.js';
-import { frontPage, HTML } from './html.js';
+import { sendImage } from './image-handler.js';
 import { requireOwnAddress } from './own-address.js';
 import { sendPublicFile } from './public-files.js';
 import { sendRecord } from './record-handler.js';
@@ -16,15 +19,16 @@ import { createRouter, type Route, type SitemapRoute } from './router.js';
 import { sendSitemap } from './sitemap-handler.js';
 
 const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
+const ROUTES_FOR_PEOPLE: Route['kind'][] = ['record', 'browse', 'image', 'file'];
 
 /** The public routes. Closing the app finishes open requests and then closes the service. */
 export async function buildApp(service: Service, log: Log): Promise<FastifyInstance> {
-  const { settings } = service;
+  const { settings, site } = service;
   const folders = [publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER];
   const findRoute = createRouter(service);
   const requestLog = openRequestLog(settings.log, log);
   const fail = (error: unknown, reply: FastifyReply, asText: boolean): FastifyReply =>
-    sendFailure(error, reply, { publicUrl: settings.publicUrl, log, asText });
+    sendFailure(error, reply, { site, log, asText });
 
   async function sendLoggedSitemap(
     route: SitemapRoute,
@@ -57,11 +61,17 @@ export async function buildApp(service: Service, log: Log): Promise<FastifyInsta
         return sendLoggedSitemap(route, request, reply);
       case 'record':
         return sendRecord(route, request, reply);
+      case 'browse':
+        return sendBrowseList(route, request, reply);
+      case 'image':
+        return sendImage(route, reply);
+      case 'key':
+        return reply.type('text/plain; charset=utf-8').send(route.key);
       case 'robots':
         requireOwnAddress(settings, request);
         return reply.type('text/plain; charset=utf-8').send(service.robots());
       case 'front':
-        return reply.type(HTML).send(frontPage(settings));
+        return reply.type(HTML).send(frontPage(settings, site, service.databases));
       case 'health':
         return reply.send('alive\n');
       case 'readiness':
@@ -83,7 +93,7 @@ export async function buildApp(service: Service, log: Log): Promise<FastifyInsta
     reply.header('x-content-type-options', 'nosniff');
     const route = findRoute(request.url);
     return answer(route, request, reply).catch((error: unknown) =>
-      fail(error, reply, route.kind !== 'record' && route.kind !== 'file'),
+      fail(error, reply, !ROUTES_FOR_PEOPLE.includes(route.kind)),
     );
   });
   app.setErrorHandler((error, _, reply) => fail(error, reply, false));

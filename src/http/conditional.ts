@@ -9,7 +9,8 @@ export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: 
   const tags = headers['if-none-match'];
   // RFC 9110, 13.1.3: where both are sent, the tags decide.
   if (tags !== undefined) return tags.trim() === '*' || tags.includes(`"${etag}"`);
-  return changedAt <= parseHttpDate(headers['if-modified-since']);
+  // The second name is from the manual of an enterprise search engine.
+  return changedAt <= parseHttpDate(String(headers['if-modified-since'] ?? headers['if-not-modified-since']));
 }
 
 /** `readAt` is when the validators were read: a change that came while the response was built must be later than it. */
@@ -24,7 +25,7 @@ export function setValidators(reply: FastifyReply, { etag, changedAt }: Validato
 }
 
 /** Date.parse takes nearly anything, and reads the old form without a zone as local time. */
-function parseHttpDate(text: string | undefined): number {
-  if (text === undefined || !/^[a-z]{3}.* \d\d:\d\d:\d\d /i.test(text)) return Number.NaN;
+function parseHttpDate(text: string): number {
+  if (!/^[a-z]{3}.* \d\d:\d\d:\d\d /i.test(text)) return Number.NaN;
   return Date.parse(/\d \d{4}$/.test(text) ? `${text} GMT` : text);
 }

@@ -1,7 +1,9 @@
 import type { FastifyReply } from 'fastify';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
-import { HTML, messagePage } from './html.js';
+import { messagePage } from '../pages/html/layout.js';
+import { HTML } from '../pages/html/markup.js';
+import type { Site } from '../pages/site.js';
 
 export const RETRY_AFTER_SECONDS = 60;
 
@@ -15,14 +17,14 @@ interface Failure {
 export function sendFailure(
   error: unknown,
   reply: FastifyReply,
-  { publicUrl, log, asText }: { publicUrl: string; log: Log; asText: boolean },
+  { site, log, asText }: { site: Site; log: Log; asText: boolean },
 ): FastifyReply {
   const { status, title, message } = describe(error);
   if (status === 500)
     log.error(error instanceof Error && !(error instanceof SitemapperError) ? String(error.stack) : messageOf(error));
   if (status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
   reply.code(status).header('cache-control', 'no-store');
-  return asText ? reply.send(`${message}\n`) : reply.type(HTML).send(messagePage(publicUrl, title, message));
+  return asText ? reply.send(`${message}\n`) : reply.type(HTML).send(messagePage(site, title, message));
 }
 
 export function nothingHere(): SitemapperError {

@@ -11,9 +11,16 @@ const FORBIDDEN = /\/\.(?!well-known\/)|[\\:\0]/;
 export function sendPublicFile(requested: string, folders: string[], reply: FastifyReply): FastifyReply {
   for (const folder of FORBIDDEN.test(`/${requested}`) ? [] : folders) {
     const file = findIn(folder, requested);
-    if (file) return reply.sendFile(path.basename(file), path.dirname(file));
+    if (file) return sendFile(file, reply);
   }
   throw nothingHere();
+}
+
+/** No cache may answer without asking: the file may be withdrawn. */
+export function sendFile(file: string, reply: FastifyReply): FastifyReply {
+  return reply
+    .header('cache-control', 'no-cache')
+    .sendFile(path.basename(file), path.dirname(file), { cacheControl: false });
 }
 
 function findIn(folder: string, requested: string): string | undefined {

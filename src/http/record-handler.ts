@@ -11,9 +11,9 @@ export async function sendRecord(
 ): Promise<FastifyReply> {
   const readAt = Date.now();
   let refusal: unknown = new SitemapperError('not-found', 'There is no public record at this address.');
-  for (const { database, priref } of candidates) {
+  for (const { database, ...wanted } of candidates) {
     const answer = await database
-      .recordPage(priref, (validators) => isNotModified(request, validators))
+      .recordPage(wanted, (validators) => isNotModified(request, validators))
       .catch((error: unknown) => {
         if (!hasCode(error, 'unavailable')) throw error;
         refusal = error;

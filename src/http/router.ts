@@ -1,8 +1,11 @@
 import type { Spelling } from '../model/links.js';
+import type { Range } from '../model/ranges.js';
+import { isBlock } from '../pages/browse.js';
 import type { Database } from '../service/database.js';
 import type { Service } from '../service/service.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
-import { type Address, createLinkMatcher, parseAddress, withoutBase } from './address.js';
+import { type Address, parseAddress, withoutBase } from './address.js';
+import { type Candidate, createRecordFinder } from './record-links.js';
 
 export interface SitemapRoute {
   kind: 'sitemap';
@@ -14,12 +17,30 @@ export interface SitemapRoute {
 
 export interface RecordRoute {
   kind: 'record';
-  /** Databases for several datasets can share one deep link. */
-  candidates: { database: Database; priref: number }[];
+  candidates: Candidate[];
+}
+
+export interface BrowseRoute {
+  kind: 'browse';
+  database: Database;
+  block?: Range;
+}
+
+export interface ImageRoute {
+  kind: 'image';
+  database: Database;
+  priref: number;
+  name: string;
 }
 
 export type Route =
-  SitemapRoute | RecordRoute | { kind: 'front' | 'robots' | 'health' | 'readiness' } | { kind: 'file'; path: string };
+  | SitemapRoute
+  | RecordRoute
+  | BrowseRoute
+  | ImageRoute
+  | { kind: 'front' | 'robots' | 'health' | 'readiness' }
+  | { kind: 'key'; key: string }
+  | { kind: 'file'; path: string };
 
 const FIXED = new Map<string, Route>([
   ['', { kind: 'front' }],
@@ -36,15 +57,7 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
   const base = parseAddress(settings.publicUrl).path;
   const named = (name: string | undefined, among = databases): Database | undefined =>
     among.find((database) => database.settings.name.toLowerCase() === name);
-  const recordLinks = [
-    ...databases
-      .filter((database) => database.settings.isDeepLinkOurs)
-      .map((database) => ({ database, match: createLinkMatcher(database.settings.deepLink, base) })),
-    ...databases.map((database) => ({
-      database,
-      match: createLinkMatcher([`/details/${database.settings.name}/`, ''], ''),
-    })),
-  ];
+  const findRecords = createRecordFinder(databases, base);
 
   function databaseSitemap(path: string): Route | undefined {
     const [, spelling, name, start] = /^\/(sitemapper(?:\.ashx)?)\/([^/]+)(?:\/sitemap\/(\d{1,10}))?$/.exec(path) ?? [];
@@ -65,20 +78,32 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
   }
 
   function record(address: Address): Route | undefined {
-    const candidates = recordLinks.flatMap(({ database, match }) => {
-      const priref = match(address);
-      return priref === undefined ? [] : { database, priref };
-    });
-    // The default deep link is the /details route, so a database can match twice.
-    const distinct = candidates.filter(
-      ({ database }, at) => candidates.findIndex((other) => other.database === database) === at,
-    );
-    return distinct.length > 0 ? { kind: 'record', candidates: distinct } : undefined;
+    const candidates = findRecords(address);
+    return candidates.length > 0 ? { kind: 'record', candidates } : undefined;
+  }
+
+  function browseList(path: string): Route | undefined {
+    const [, name, lower, upper] = /^\/browse\/([^/]+)(?:\/([1-9]\d{0,9})-([1-9]\d{0,9}))?$/.exec(path) ?? [];
+    const database = named(name);
+    const block = lower === undefined ? undefined : { lower: Number(lower), upper: Number(upper) };
+    return database?.settings.browse && (!block || isBlock(block)) ? { kind: 'browse', database, block } : undefined;
+  }
+
+  function image(path: string): Route | undefined {
+    const [, databaseName, priref, name = ''] = /^\/images\/([^/]+)\/([1-9]\d{0,9})\/(.+)$/i.exec(path) ?? [];
+    const database = named(databaseName?.toLowerCase());
+    return database?.images && { kind: 'image', database, priref: Number(priref), name };
+  }
+
+  function keyFile(path: string): Route | undefined {
+    const key = settings.indexNow?.key;
+    return key && path === `/${key.toLowerCase()}.txt` ? { kind: 'key', key } : undefined;
   }
 
   function known(address: Address): Route | undefined {
     const path = address.path.toLowerCase();
-    return databaseSitemap(path) ?? rootSitemap(path) ?? record(address) ?? FIXED.get(path);
+    const listing = databaseSitemap(path) ?? rootSitemap(path) ?? browseList(path);
+    return listing ?? record(address) ?? image(address.path) ?? keyFile(path) ?? FIXED.get(path);
   }
 
   return (url) => {

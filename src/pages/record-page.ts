@@ -1,12 +1,14 @@
-import { recordDocument } from '../adlib/record.js';
 import type { CatalogueReader } from '../catalogue/reader.js';
 import { SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
+import type { Version } from '../model/languages.js';
 import { linkTo } from '../model/links.js';
 import type { Validators } from '../model/validators.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { type Content, type LiveRecords, notNow } from './live-records.js';
+import { pageInputOf } from './page-input.js';
 import type { Renderer } from './renderer.js';
+import type { Site } from './site.js';
 import type { Stylesheet } from './stylesheet.js';
 
 export type RecordAnswer =
@@ -14,9 +16,14 @@ export type RecordAnswer =
   | { kind: 'unchanged'; validators: Validators }
   | { kind: 'page'; validators: Validators; body: string; contentType: string };
 
+export interface WantedPage {
+  priref: number;
+  version: Version;
+}
+
 export interface PageContext {
   settings: DatabaseSettings;
-  publicUrl: string;
+  site: Site;
   /** Of the database's settings and our version. */
   edition: Validators;
   /** Absent where the service renders none. */
@@ -32,8 +39,8 @@ export interface PageContext {
  * Nothing is fetched or rendered for a visitor who `hasAlready` got it.
  */
 export async function answerRecord(
-  { settings, publicUrl, edition, pages, live, openCatalogue }: PageContext,
-  priref: number,
+  { settings, site, edition, pages, live, openCatalogue }: PageContext,
+  { priref, version }: WantedPage,
   hasAlready: (validators: Validators) => boolean,
 ): Promise<RecordAnswer | undefined> {
   // This may wait for the compiler, so the record is looked up after it.
@@ -42,12 +49,11 @@ export async function answerRecord(
   const record = catalogue.record(priref);
   if (!record) return undefined;
   if (record.isHeld) throw notNow();
-  const canonicalUrl = linkTo(settings.deepLink, priref);
-  if (!pages && !settings.isDeepLinkOurs) return { kind: 'redirect', to: canonicalUrl };
+  if (!pages && !settings.isDeepLinkOurs) return { kind: 'redirect', to: linkTo(version.deepLink, priref) };
   if (!pages || !stylesheet) throw notNow();
 
   const validatorsOf = ({ digest, changedAt }: Content): Validators => ({
-    etag: fingerprint(edition.etag, stylesheet.etag, priref, digest),
+    etag: fingerprint(edition.etag, stylesheet.etag, priref, version.hreflang, record.images, digest),
     changedAt: Math.max(edition.changedAt, stylesheet.changedAt, record.changedAt, changedAt),
   });
   const known = live ? live.known(priref, record.changedAt) : record;
@@ -59,9 +65,9 @@ export async function answerRecord(
   const validators = validatorsOf(content);
   if (hasAlready(validators)) return { kind: 'unchanged', validators };
 
-  // The number is text, because Saxon would print 3000000 as 3.0E6.
-  const parameters = { priref: String(priref), database: settings.name, canonicalUrl, publicUrl };
-  const outcome = await pages.renderer.render(stylesheet.compiled, recordDocument(content.xml), parameters);
+  const { compiled } = stylesheet;
+  const subject = { priref, version, xml: content.xml, images: record.images };
+  const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
   await pages.stylesheet.dependOn(outcome.documents);
   if ('failure' in outcome) {
     throw new SitemapperError(

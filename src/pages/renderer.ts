@@ -4,10 +4,10 @@ import { Piscina } from 'piscina';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import type { Settings } from '../settings/settings.js';
 import type { CompiledStylesheet } from './saxon/compile.js';
-import type { Outcome, Task } from './saxon/worker.js';
+import type { Outcome, PageInput, Task } from './saxon/worker.js';
 
 export interface Renderer {
-  render(stylesheet: CompiledStylesheet, document: string, parameters: Record<string, string>): Promise<Outcome>;
+  render(stylesheet: CompiledStylesheet, input: PageInput): Promise<Outcome>;
   close(): Promise<void>;
 }
 
@@ -48,10 +48,10 @@ export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Rend
   }
 
   return {
-    async render(stylesheet, document, parameters) {
+    async render(stylesheet, input) {
       if (limit.pendingCount >= MAX_WAITING)
         throw new SitemapperError('unavailable', 'Too many pages are being asked for at once.');
-      return limit(run, stylesheet, { stylesheetId: stylesheet.id, pathMaps, document, parameters });
+      return limit(run, stylesheet, { stylesheetId: stylesheet.id, pathMaps, ...input });
     },
     close: () => pool.destroy(),
   };

@@ -9,6 +9,7 @@ import { messageOf, SitemapperError } from '../model/errors.js';
 import { escapeXml } from '../model/escape.js';
 import { findFile, unreachable } from '../settings/find-file.js';
 import { mapPath, type PathMap, resolvePath } from '../settings/paths.js';
+import { builtinFileAt } from './builtin-files.js';
 import { expandEntities } from './entities.js';
 import { withXPath1Calls } from './xpath-1.js';
 
@@ -72,7 +73,7 @@ export async function readModules(
 
   async function addReferenced(from: string, href: string, line: number): Promise<number> {
     try {
-      return await add(locate(href, path.dirname(from), context.pathMaps));
+      return await add(builtinFileAt(href) ?? locate(href, path.dirname(from), context.pathMaps));
     } catch (error) {
       if (error instanceof SitemapperError && error.code === 'bad-input') throw error;
       throw new SitemapperError('bad-input', `${from}:${line}: ${messageOf(error)}`);

@@ -25,7 +25,7 @@ export function planRobots(settings: Settings): { own: RobotsPlan; others: Robot
       sitemapPaths: origin === ownOrigin ? sitemapPathsOf(settings, databases) : [],
       recordExamples: databases
         .filter(({ deepLink }) => originOf(deepLink) === origin)
-        .map(({ deepLink }) => linkTo(deepLink, 1)),
+        .flatMap(({ versions }) => versions.map(({ deepLink }) => linkTo(deepLink, 1))),
     };
   }
 

@@ -7,11 +7,14 @@ import { SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { type Spelling, urlSetLink } from '../model/links.js';
 import { type Log, onlyNews } from '../model/log.js';
+import type { Range } from '../model/ranges.js';
 import type { Validators } from '../model/validators.js';
 import { VERSION } from '../model/version.js';
 import { counted } from '../model/wording.js';
+import { type BrowseList, describeBrowseList } from '../pages/browse-list.js';
 import { LiveRecords } from '../pages/live-records.js';
-import { answerRecord, type PageContext } from '../pages/record-page.js';
+import { answerRecord, type PageContext, type WantedPage } from '../pages/record-page.js';
+import type { Site } from '../pages/site.js';
 import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
@@ -21,9 +24,11 @@ import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { describeUrlSet } from '../sitemaps/url-set.js';
 import { createSource } from '../sources/create-source.js';
 import type { QuerySource } from '../sources/source.js';
+import { Images } from './images.js';
 
 export interface DatabaseContext {
   service: Settings;
+  site: Site;
   editions: Editions;
   pages: PageContext['pages'];
   log: Log;
@@ -31,7 +36,11 @@ export interface DatabaseContext {
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
 export class Database {
+  /** Absent unless we serve them from a folder. */
+  readonly images?: Images;
   private readonly edition: Validators;
+  /** Apart from the sitemaps', so that a new logo does not send crawlers through those again. */
+  private readonly pagesEdition: Validators;
   private readonly fits: (state: CatalogueState) => boolean;
   private readonly live?: LiveRecords;
   private catalogue?: CatalogueReader;
@@ -41,19 +50,35 @@ export class Database {
     readonly settings: DatabaseSettings,
     private readonly context: DatabaseContext,
   ) {
-    const { name, deepLink, styleSheet } = settings;
+    const { name, versions, styleSheet, titles, fields, catalogueLinks, images, browse } = settings;
+    const { publicUrl, pathMaps } = context.service;
+    const editionOf = (subject: string, ...inputs: unknown[]): Validators =>
+      context.editions.settle(`${subject} ${name.toLowerCase()}`, {
+        version: VERSION,
+        settings: fingerprint(publicUrl, name, versions, ...inputs),
+      });
     const styleSheetName = styleSheet && ('path' in styleSheet ? styleSheet.path : styleSheet.builtin);
-    this.edition = context.editions.settle(`database ${name.toLowerCase()}`, {
-      version: VERSION,
-      settings: fingerprint(context.service.publicUrl, context.service.pathMaps, name, deepLink, styleSheetName),
-    });
+    this.edition = editionOf('database');
+    this.pagesEdition = editionOf(
+      'pages',
+      context.site,
+      pathMaps,
+      styleSheetName,
+      titles,
+      fields,
+      catalogueLinks,
+      images,
+      browse,
+    );
+    const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${name}: ${line}`));
+    if (images?.folder) this.images = new Images(images.folder, () => this.open().catalogue, warner());
     this.fits = createFitTest(settings);
     if (!isFetchedLive(settings.source)) return;
     this.live = new LiveRecords({
-      openSource: () => createSource(settings, context.service.pathMaps) as Promise<QuerySource>,
+      openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
       fetches: new Fetches(catalogueFile(context.service.stateDir, name)),
-      onOutcome: onlyNews((line) => context.log.warn(`${name}: ${line}`)),
+      onOutcome: warner(),
       now: Date.now,
     });
   }
@@ -105,14 +130,19 @@ export class Database {
     return describeUrlSet(this.open(), start);
   }
 
-  recordPage(priref: number, hasAlready: (validators: Validators) => boolean): ReturnType<typeof answerRecord> {
-    const { settings, edition, live, context } = this;
+  recordPage(wanted: WantedPage, hasAlready: (validators: Validators) => boolean): ReturnType<typeof answerRecord> {
+    const { settings, pagesEdition: edition, live } = this;
+    const { site, pages } = this.context;
     const openCatalogue = (): CatalogueReader => this.open().catalogue;
-    return answerRecord(
-      { settings, edition, live, publicUrl: context.service.publicUrl, pages: context.pages, openCatalogue },
-      priref,
-      hasAlready,
-    );
+    return answerRecord({ settings, site, edition, live, pages, openCatalogue }, wanted, hasAlready);
+  }
+
+  browseList(block: Range | undefined): BrowseList | undefined {
+    return describeBrowseList({ ...this.open(), edition: this.pagesEdition }, this.context.site, block);
+  }
+
+  get publicCount(): number | undefined {
+    return this.tryOpen()?.snapshot.state.load.totals.public;
   }
 
   async close(): Promise<void> {

@@ -2,7 +2,7 @@ import type { Editions } from '../catalogue/editions.js';
 import { waitAtMost } from '../model/deadline.js';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
-import { loadBuiltinPage } from '../pages/builtin-stylesheet.js';
+import { loadBuiltin } from '../pages/builtin-stylesheet.js';
 import { FileStylesheet } from '../pages/file-stylesheet.js';
 import type { Stylesheet } from '../pages/stylesheet.js';
 import { readRanges } from '../refresh/ranges.js';
@@ -36,7 +36,7 @@ export async function checkFiles(
 
   async function checkStylesheet(database: DatabaseSettings): Promise<Stylesheet | undefined> {
     const { styleSheet, isDeepLinkOurs } = database;
-    if (!styleSheet || 'builtin' in styleSheet) return styleSheet && loadBuiltinPage(editions);
+    if (!styleSheet || 'builtin' in styleSheet) return styleSheet && loadBuiltin(styleSheet.builtin, editions);
     const loaded = loading.get(styleSheet.path) ?? load(styleSheet.path);
     loading.set(styleSheet.path, loaded);
     const { stylesheet, failure } = await loaded;

@@ -152,7 +152,7 @@ t.test('a deep link with a query answers whatever else the query holds', async (
   });
   t.match(
     await site.body('/Dispatcher.aspx?utm_source=x&priref=2&database=choicefilm&action=detail'),
-    /film<\/p><h1>Object 2/,
+    /film<\/a><\/p><h1>Object 2/,
   );
   t.equal(await site.status('/dispatcher.aspx?action=detail&database=Other&priref=2'), 404);
 });

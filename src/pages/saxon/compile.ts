@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
 import type { PathMap } from '../../settings/paths.js';
+import { builtinFile } from '../builtin-files.js';
 import { type Module, readModules } from '../stylesheet-modules.js';
 import { XPATH_1_FUNCTIONS } from '../xpath-1.js';
 
@@ -17,6 +18,8 @@ export interface CompiledStylesheet {
   program: string;
   /** Where `document()` may read. */
   folders: string[];
+  /** Whether it is, or imports, a built-in one. */
+  usesView: boolean;
 }
 
 const COMPILER = createRequire(import.meta.url).resolve('xslt3');
@@ -68,6 +71,7 @@ export async function compileStylesheet(
       id: fingerprint(program),
       program,
       folders: [...new Set(modules.map((module) => path.dirname(module.file)))],
+      usesView: modules.some((module) => module.file === builtinFile('parameters')),
     };
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -4,7 +4,7 @@ declare module 'saxon-js' {
     transform(options: {
       stylesheetInternal: object;
       sourceText: string;
-      stylesheetParams: Record<string, string>;
+      stylesheetParams: Record<string, string | string[]>;
       destination: 'serialized';
       deliverMessage(): void;
     }): { principalResult: string | null };

@@ -1,20 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import SaxonJS from 'saxon-js';
+import { recordDocument } from '../../adlib/record.js';
+import { parseXmlResponse } from '../../adlib/xml-records.js';
 import { messageOf } from '../../model/errors.js';
 import { spellAsOnDisk } from '../../settings/find-file.js';
 import { isInside, type PathMap } from '../../settings/paths.js';
 import { contentTypeOf } from '../content-type.js';
 import { locate, readXmlText } from '../stylesheet-modules.js';
+import { type ViewContext, viewOf } from '../view/record-view.js';
 import type { CompiledStylesheet } from './compile.js';
 
-export interface Task {
+/** What one page is made from. */
+export interface PageInput {
+  /** The `record` element. */
+  xml: string;
+  parameters: Record<string, string | string[]>;
+  view?: ViewContext;
+}
+
+export interface Task extends PageInput {
   stylesheetId: string;
   /** Sent only when the worker has asked for it. */
   stylesheet?: CompiledStylesheet;
   pathMaps: PathMap[];
-  document: string;
-  parameters: Record<string, string>;
 }
 
 export type Outcome = ({ body: string; contentType: string } | { failure: string }) & {
@@ -58,10 +67,11 @@ export default function transform(task: Task): Outcome | 'send the stylesheet' {
   };
 
   try {
+    const sourceText = recordDocument(task.xml);
     const { principalResult } = SaxonJS.transform({
       stylesheetInternal: program,
-      sourceText: task.document,
-      stylesheetParams: task.parameters,
+      sourceText,
+      stylesheetParams: { ...task.parameters, viewJson: task.view ? viewJsonOf(sourceText, task.view) : '' },
       destination: 'serialized',
       deliverMessage() {},
     });
@@ -72,6 +82,11 @@ export default function transform(task: Task): Outcome | 'send the stylesheet' {
     // The line numbers that Saxon gives at run time are not those of the files.
     return { failure: messageOf(error), documents };
   }
+}
+
+function viewJsonOf(document: string, context: ViewContext): string {
+  const [record] = parseXmlResponse(document).records;
+  return JSON.stringify(record && viewOf(record.element, context));
 }
 
 /** The attributes of `xsl:output`, as the compiler merged them from all modules. */

@@ -1,0 +1,63 @@
+import type { ShownValue, ShownValues } from '../../adlib/shown-values.js';
+import { translationIn } from '../../model/languages.js';
+import type { Heading, ShownField } from '../../model/shown-fields.js';
+
+/** The values that are shown under one label. */
+export interface Row {
+  heading: string;
+  /** The administrator's own, if there is one. */
+  label?: string;
+  element?: string;
+  values: ShownValue[];
+}
+
+/** Fields that are shown as a part of another's value, where that is shown. */
+const PART_OF = new Map([
+  ['lead_word', 'title'],
+  ['creator.role', 'creator'],
+  ['production.date.end', 'production.date.start'],
+  ['dating.date.end', 'dating.date.start'],
+  ['dimension.type', 'dimension.value'],
+  ['dimension.unit', 'dimension.value'],
+]);
+
+export function rowsOf(record: ShownValues, fields: ShownField[], language: string): Row[] {
+  const rows = new Map<string, Row>();
+  for (const { name, heading, labels = [], element } of fields) {
+    if (fields.some((whole) => whole.name === PART_OF.get(name))) continue;
+    const label = translationIn(labels, language);
+    const key = JSON.stringify([heading, label, element]);
+    const row = rows.get(key) ?? { heading, label, element, values: [] };
+    rows.set(key, row);
+    for (const value of valuesOf(record, name))
+      if (!row.values.some(({ text }) => text === value.text)) row.values.push(value);
+  }
+  return [...rows.values()].filter(({ values }) => values.length > 0);
+}
+
+export function textsUnder(rows: Row[], heading: Heading): string[] {
+  return rows.filter((row) => row.heading === heading).flatMap(({ values }) => values.map(({ text }) => text));
+}
+
+function valuesOf(record: ShownValues, field: string): ShownValue[] {
+  switch (field) {
+    case 'title':
+      return record.titles;
+    case 'creator':
+      return record.withCompanions(field, ['creator.role']).map(({ text, language, companions: [role] }) => ({
+        text: role ? `${text} (${role})` : text,
+        language,
+      }));
+    case 'production.date.start':
+    case 'dating.date.start': {
+      const ends = [field, field.replace(/start$/, 'end')].flatMap((end) => record.of(end)[0]?.text ?? []);
+      return ends.length > 0 ? [{ text: [...new Set(ends)].join('–') }] : [];
+    }
+    case 'dimension.value':
+      return record
+        .withCompanions(field, ['dimension.type', 'dimension.unit'])
+        .map(({ text, companions: [type, unit] }) => ({ text: [type, text, unit].filter(Boolean).join(' ') }));
+    default:
+      return record.of(field);
+  }
+}

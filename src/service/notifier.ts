@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keyFileOf } from '../indexnow/key-file.js';
+import { waitAtMost } from '../model/deadline.js';
+import type { Log } from '../model/log.js';
+import type { Settings } from '../settings/settings.js';
+import type { Database } from './database.js';
+
+const LOOK_EVERY_MS = 1000;
+// A submission that is under way gets this long to be answered and written off.
+const PATIENCE_MS = 3000;
+
+/** Keeps sending the databases' IndexNow queues, and returns the way to stop it. */
+export async function startNotifying(
+  settings: Settings,
+  databases: Database[],
+  log: Log,
+): Promise<() => Promise<void>> {
+  const { indexNow, publicUrl, hasPublicUrl } = settings;
+  if (!indexNow) return async () => {};
+  const notifying = databases.filter(({ settings: database }) => {
+    if (!database.notifies) return false;
+    const { url, isOurs } = keyFileOf(indexNow.key, publicUrl, database);
+    if (!isOurs)
+      log.warn(
+        `${database.name}: IndexNow looks for the key at ${url}. Put a text file there that holds only the key.`,
+      );
+    else if (!hasPublicUrl) log.warn(`${database.name}: nothing is sent to IndexNow until PublicUrl is set.`);
+    return hasPublicUrl || !isOurs;
+  });
+
+  // Loaded only here, because it brings an HTTP client with it.
+  const sender = new (await import('../indexnow/sender.js')).IndexNowSender({ ...settings, indexNow }, log);
+  const stop = new AbortController();
+  async function keepSending(): Promise<void> {
+    while (await sleep(LOOK_EVERY_MS, true, { signal: stop.signal }).catch(() => false)) {
+      // A search engine that came for a URL would only get a 503 from a database that is not ready.
+      for (const database of notifying)
+        if (database.isReady && !stop.signal.aborted) await sender.send(database.settings);
+    }
+  }
+  const running = keepSending();
+  return async () => {
+    stop.abort();
+    await waitAtMost(PATIENCE_MS, running);
+    await sender.close();
+    await running;
+  };
+}
