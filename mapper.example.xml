@@ -7,15 +7,23 @@
   <!-- The zone of the times in the records. Without it, sitemaps give the date alone. -->
   <TimeZone>Europe/London</TimeZone>
 
+  <!-- How the pages look. It also takes a logo, and the url of the museum's own site. -->
+  <Site name="Aldermouth Harbour Museum" colour="#1f4653"/>
+
   <databaseLocationList>
     <!-- Objects: every dataset in collect.inf, only the ticked records, on the built-in page. -->
     <DatabaseLocation>
       <Name>collect</Name>
+      <Title>Objects</Title>
       <Location>sample/collect</Location>
       <Source type="file" path="sample/collect.xml"/>
       <Publish>
         <Require field="publish_to_web" equals="x"/>
       </Publish>
+      <!-- Pictures from a folder, and only the ticked ones. For an image server, give url="…{0}…" in place of path. -->
+      <Images field="reproduction.reference" path="sample/images">
+        <Require field="reproduction.publish_on_web"/>
+      </Images>
       <!-- If your records already have pages, list those instead; {0} is the record number. -->
       <!-- <RedirectUrl>https://collection.example.org/ais6/Details/collect/{0}</RedirectUrl> -->
     </DatabaseLocation>
@@ -23,6 +31,7 @@
     <!-- Books: one dataset of document.inf, on a page from a stylesheet. -->
     <DatabaseLocation>
       <Name>books</Name>
+      <Title>Library</Title>
       <Location>sample/document>book</Location>
       <Source type="file" path="sample/document.xml"/>
       <Publish all="true"/>

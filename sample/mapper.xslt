@@ -22,8 +22,9 @@
         <link rel="stylesheet" href="{$publicUrl}/sitemapper.css"/>
       </head>
       <body>
+        <header><a class="site" href="{$publicUrl}/"><xsl:value-of select="institution.name"/></a></header>
         <main>
-          <p class="kicker"><xsl:value-of select="institution.name"/> library</p>
+          <p class="kicker"><a href="{$publicUrl}/browse/{$database}">Library</a></p>
           <h1><xsl:value-of select="Title/title"/></h1>
           <p class="byline"><xsl:value-of select="Author/author.name"/></p>
           <p><xsl:value-of select="abstract"/></p>

@@ -1,8 +1,9 @@
 // Writes the invented collection in sample/. It gives the same bytes every time.
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { FIELD } from '#dist/adlib/inf-layouts.js';
 import { escapeXml } from '#dist/model/escape.js';
 import { database, dataset, writeInf } from '../test/support/inf-writer.js';
+import { seascape } from './seascape.js';
 
 const PLACES = ['Aldermouth', 'Saltby Quay', 'Wrenhaven', 'Cold Ferry', 'St Brannock', 'Eastwold', 'Marram Point'];
 const SUBJECTS = [
@@ -96,8 +97,24 @@ function record(priref, fields) {
   return `<record priref="${priref}" modification="${modified.toISOString().slice(0, 19)}">${all.join('')}</record>`;
 }
 
+const ILLUSTRATED_UP_TO = 12;
+
+/** The first pictures have photographs, as paths on the museum's own network. Those for study are not for the web. */
+function reproductions(priref, kind) {
+  if (!kind.isPicture || priref > ILLUSTRATED_UP_TO) return [];
+  const views = priref % 3 === 1 ? ['front', 'detail', 'study'] : ['front'];
+  return views.map((view, at) => {
+    const name = `AHM ${priref} ${view}.png`;
+    writeFileSync(new URL(`../sample/images/${name}`, import.meta.url), seascape(kind.name, priref + at));
+    const path = field('reproduction.reference', `M:\\Images\\${name}`);
+    return group('Reproduction', path, field('reproduction.publish_on_web', view === 'study' ? '' : 'x'));
+  });
+}
+
 function object(priref) {
-  const [kind, place, year] = [pick(KINDS), pick(PLACES), between(1840, 1935)];
+  const [anyKind, place, year] = [pick(KINDS), pick(PLACES), between(1840, 1935)];
+  // The demo points to the first record, so that one gets pictures.
+  const kind = priref === 1 ? KINDS[0] : anyKind;
   const subject = pick(kind.isPicture ? SUBJECTS : MOTIFS);
   const title = kind.isPicture ? `${subject} at ${place}` : `${capitalised(kind.name)} with ${subject}`;
   const history = pick([
@@ -130,6 +147,7 @@ function object(priref) {
     group('Technique', field('technique', kind.technique)),
     dimension('height'),
     dimension('width'),
+    ...reproductions(priref, kind),
     group('Valuation', field('valuation.value', between(2, 90) * 50)),
     field('current_location', `Store ${between(1, 3)}, shelf ${between(1, 40)}`),
     field('publish_to_web', priref % 10 === 0 ? '' : 'x'),
@@ -186,6 +204,7 @@ function write(name, fields, datasets, records) {
   writeFileSync(new URL(`../sample/${name}.xml`, import.meta.url), xml);
 }
 
+mkdirSync(new URL('../sample/images', import.meta.url), { recursive: true });
 write(
   'collect',
   { IN: 'object_number', TI: 'title', VV: 'creator' },
