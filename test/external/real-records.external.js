@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { RobotsTxtFile, Sitemap } from '@crawlee/utils';
 import pLimit from 'p-limit';
 import t from 'tap';
-import { run, startCommand } from '../support/command.js';
+import { run } from '../support/command.js';
 import { databaseXml, makeFolder, mapperXml } from '../support/files.js';
 import { entriesOf, locsOf } from '../support/sitemaps.js';
-import { freePort, schemaFaults, shared } from './shared.js';
+import { serve } from './serve.js';
+import { schemaFaults, shared } from './shared.js';
 
 const TIN = shared('samples/records/tin-329-grouped.xml');
 const ICN = shared('samples/records/icn-1072-unstructured.xml');
@@ -18,13 +19,6 @@ function objectNumbersIn(file) {
     .split(/<record[ >]/)
     .slice(1);
   return new Map(records.map((xml) => [/<priref>(\d+)/.exec(xml)[1], /<object_number>([^<]*)/.exec(xml)[1].trim()]));
-}
-
-async function serve(t, databases, path = '') {
-  const port = await freePort();
-  const publicUrl = `http://127.0.0.1:${port}${path}`;
-  const { folder } = makeFolder(t, { 'mapper.xml': mapperXml(databases, `<PublicUrl>${publicUrl}</PublicUrl>`) });
-  return { publicUrl, ...(await startCommand(t, ['serve', '--port', String(port)], { cwd: folder })) };
 }
 
 t.test('two real collections', async (t) => {
@@ -81,11 +75,9 @@ t.test('two real collections', async (t) => {
 
 t.test('an index URL that was submitted for sitemapper.ashx keeps working', async (t) => {
   const link = '<RedirectUrl>https://online.example.org/details/museum/{0}</RedirectUrl>';
-  const { url, publicUrl } = await serve(
-    t,
-    [databaseXml(`<Location>${INF}</Location>${link}`, 'collect', TIN)],
-    '/internetserver5/SiteMapper',
-  );
+  const { url, publicUrl } = await serve(t, [databaseXml(`<Location>${INF}</Location>${link}`, 'collect', TIN)], {
+    path: '/internetserver5/SiteMapper',
+  });
   const index = await textAt(`${url}/internetserver5/SiteMapper/sitemapper.ashx/collect`);
   t.equal(schemaFaults(index, 'siteindex.xsd'), '');
   t.equal(locsOf(index)[0], `${publicUrl}/sitemapper.ashx/collect/sitemap/1`);
@@ -133,4 +125,29 @@ t.test('real tagged and CSV exports are served, or refused with the cause', asyn
     status: 1,
     stderr: /no column of record numbers; its headings are objectnummer, /,
   });
+});
+
+t.test('real image values, with dates and two languages, make valid URL sets', async (t) => {
+  const more = (field) => `<Images field="${field}" url="https://i.example/i?w=800&amp;id={0}"/>
+    <RedirectUrl lang="nl">https://a.example/nl/{0}</RedirectUrl><RedirectUrl lang="en">https://a.example/en/{0}</RedirectUrl>`;
+  const { url } = await serve(t, [
+    databaseXml(more('reproduction.reference'), 'tin', TIN),
+    databaseXml(more('reproduction.identifier_URL'), 'icn', ICN),
+  ]);
+  for (const [name, file, field] of [
+    ['tin', TIN, 'reproduction.reference'],
+    ['icn', ICN, 'reproduction.identifier_URL'],
+  ]) {
+    const sets = await Promise.all(locsOf(await textAt(`${url}/sitemapper/${name}`)).map(textAt));
+    t.strictSame(sets.map((set) => schemaFaults(set, 'urlset-all.xsd')).filter(Boolean), [], name);
+    const listed = sets
+      .flatMap(entriesOf)
+      .flatMap(({ images = [] }) => images.map((image) => new URL(image).searchParams.get('id')));
+    const values = [...readFileSync(file, 'utf8').matchAll(new RegExp(`<${field}>([^<]+)<`, 'g'))];
+    t.ok(values.length > 100);
+    t.strictSame(
+      new Set(listed),
+      new Set(values.map(([, value]) => value.trim().split('\\').at(-1).replaceAll('&amp;', '&'))),
+    );
+  }
 });
