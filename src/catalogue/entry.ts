@@ -16,8 +16,8 @@ export interface Entry {
 }
 
 export interface Summary {
-  /** Empty if the record has none; absent if it could not be read. */
-  title?: string;
+  /** Empty if the record has none. */
+  title: string;
   images: string[];
 }
 

@@ -55,9 +55,20 @@ export class Merge {
       WHERE status = ${PUBLIC} AND NOT EXISTS (SELECT 1 FROM records WHERE priref = staged.priref AND status >= ${HELD})`);
   }
 
-  /** Leaves every record the images that it has. */
-  keepImages(): void {
-    this.db.exec('UPDATE staged SET images = (SELECT images FROM summaries WHERE priref = staged.priref)');
+  /** Lets no record gain an image. */
+  withholdNewImages(): void {
+    this.db.function('in_both', (images, others) => {
+      const kept = new Set(String(others).split(' '));
+      return (
+        String(images)
+          .split(' ')
+          .filter((image) => others !== null && kept.has(image))
+          .join(' ') || null
+      );
+    });
+    this.db.exec(
+      'UPDATE staged SET images = in_both(images, (SELECT images FROM summaries WHERE priref = staged.priref)) WHERE images IS NOT NULL',
+    );
   }
 
   /** Of the records within `ranges`. */
@@ -99,7 +110,7 @@ export class Merge {
 
   /** A live source's records come without a summary. An edited one keeps the old until the new has been fetched. */
   applySummaries(revision: number): void {
-    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL FROM staged WHERE status = ${PUBLIC}`;
+    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, 0 FROM staged WHERE status = ${PUBLIC}`;
     this.db.exec(`
       ${insert} AND title IS NOT NULL
       ON CONFLICT DO UPDATE SET (title, images, is_stale) = (excluded.title, excluded.images, 0)

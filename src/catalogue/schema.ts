@@ -56,7 +56,9 @@ const MIGRATIONS = [
   `,
   `
   -- Where there are browse lists or images, a row for each public record. The title is NULL until it has been read.
-  CREATE TABLE summaries (priref INTEGER PRIMARY KEY, title TEXT, images TEXT, is_stale INTEGER NOT NULL);
+  CREATE TABLE summaries (
+    priref INTEGER PRIMARY KEY, title TEXT, images TEXT, is_stale INTEGER NOT NULL, marks INTEGER NOT NULL
+  );
   CREATE INDEX stale_summaries ON summaries (priref) WHERE is_stale;
   CREATE TRIGGER summary_follows_deletion AFTER DELETE ON records
     BEGIN DELETE FROM summaries WHERE priref = old.priref; END;

@@ -54,6 +54,8 @@ export interface CatalogueState {
   isOutdated: boolean;
   /** The latest date that any URL set has had, and the revision in which the list of them last changed. */
   index: { lastmod: Lastmod; revision: number };
+  /** The Exclude fields for images that a live source no longer gives. Those of other sources are in `load`. */
+  vanishedImageFields?: string[];
   /** Documents above this one are left over from a load that did not finish. */
   lastDocument: number;
   /** What refresh notes for its next run, such as where to ask for changes from. It holds under its key only. */
@@ -67,4 +69,8 @@ export function readState(db: Database): CatalogueState | undefined {
 
 export function writeState(db: Database, state: CatalogueState): void {
   db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(JSON.stringify(state));
+}
+
+export function vanishedFieldsOf({ load, vanishedImageFields = [] }: CatalogueState): string[] {
+  return [...load.vanishedFields, ...vanishedImageFields];
 }

@@ -4,6 +4,8 @@ import { PUBLIC } from './schema.js';
 
 export interface NumberedSummary extends Summary {
   priref: number;
+  /** Bit n is set if the record has the nth of the fields that `Images` names. Kept for live sources only. */
+  marks: number;
 }
 
 /** The writer's side of the titles and images. Triggers remove them with their record, and date their changes. */
@@ -18,8 +20,24 @@ export class Summaries {
       .all(priref, limit);
   }
 
-  markStale(which: 'all' | 'unread'): void {
-    this.db.exec(`UPDATE summaries SET is_stale = 1 ${which === 'unread' ? 'WHERE title IS NULL' : ''}`);
+  markStale(): void {
+    this.db.exec('UPDATE summaries SET is_stale = 1');
+  }
+
+  storedOf(priref: number): Pick<NumberedSummary, 'images' | 'marks'> {
+    const query = 'SELECT images, marks FROM summaries WHERE priref = ?';
+    const row = this.db.prepare<[number], { images: string | null; marks: number }>(query).get(priref);
+    return { images: row?.images?.split(' ') ?? [], marks: row?.marks ?? 0 };
+  }
+
+  /** Some of the records that have this bit in their marks. */
+  marked(bit: number, limit: number): number[] {
+    const query = 'SELECT priref FROM summaries WHERE marks >> ? & 1 LIMIT ?';
+    return this.db.prepare<number[], number>(query).pluck().all(bit, limit);
+  }
+
+  unmark(bit: number): void {
+    this.db.prepare('UPDATE summaries SET marks = marks & ~(1 << ?)').run(bit);
   }
 
   differ(summaries: NumberedSummary[]): boolean {
@@ -28,15 +46,17 @@ export class Summaries {
   }
 
   update(summaries: NumberedSummary[]): void {
-    const update = this.db.prepare('UPDATE summaries SET title = ?, images = ?, is_stale = 0 WHERE priref = ?');
-    for (const summary of summaries) update.run(...columnsOf(summary), summary.priref);
+    const update = this.db.prepare(
+      'UPDATE summaries SET title = ?, images = ?, marks = ?, is_stale = 0 WHERE priref = ?',
+    );
+    for (const summary of summaries) update.run(...columnsOf(summary), summary.marks, summary.priref);
   }
 
   /** Forgets what was chosen under other settings. Where they are wanted, every public record awaits a new one. */
   reset(areWanted: boolean): void {
     this.db.exec('DELETE FROM summaries');
     if (areWanted)
-      this.db.exec(`INSERT INTO summaries SELECT priref, NULL, NULL, 1 FROM records WHERE status = ${PUBLIC}`);
+      this.db.exec(`INSERT INTO summaries SELECT priref, NULL, NULL, 1, 0 FROM records WHERE status = ${PUBLIC}`);
   }
 }
 

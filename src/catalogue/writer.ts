@@ -135,7 +135,7 @@ export class CatalogueWriter {
     this.db.exec('DELETE FROM notices WHERE revision IS NOT NULL');
   }
 
-  note(change: Partial<Pick<CatalogueState, 'isOutdated' | 'memo'>>): void {
+  note(change: Partial<Pick<CatalogueState, 'isOutdated' | 'memo' | 'vanishedImageFields'>>): void {
     const { state } = this;
     if (state && JSON.stringify({ ...state, ...change }) !== JSON.stringify(state))
       writeState(this.db, { ...state, ...change });

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { FastifyReply } from 'fastify';
+import { fingerprint } from '../model/fingerprint.js';
 import { spellAsOnDisk } from '../settings/find-file.js';
+import { isNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 
 // Hidden files, `..`, and what Windows would read as another path or a stream.
@@ -16,11 +18,18 @@ export function sendPublicFile(requested: string, folders: string[], reply: Fast
   throw nothingHere();
 }
 
-/** No cache may answer without asking: the file may be withdrawn. */
+/** A copy keeps its original's date, so the time at which the file came here counts too. */
 export function sendFile(file: string, reply: FastifyReply): FastifyReply {
-  return reply
-    .header('cache-control', 'no-cache')
-    .sendFile(path.basename(file), path.dirname(file), { cacheControl: false });
+  const readAt = Date.now();
+  const { size, mtimeMs, ctimeMs } = statSync(file);
+  const validators = { etag: fingerprint(size, mtimeMs, ctimeMs), changedAt: Math.max(mtimeMs, ctimeMs) };
+  setValidators(reply, validators, readAt);
+  if (isNotModified(reply.request, validators)) return reply.code(304).send();
+  return reply.sendFile(path.basename(file), path.dirname(file), {
+    cacheControl: false,
+    etag: false,
+    lastModified: false,
+  });
 }
 
 function findIn(folder: string, requested: string): string | undefined {

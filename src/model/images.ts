@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { MAX_URL_LENGTH } from './limits.js';
 import { normaliseUrl } from './links.js';
 import type { PublishRules } from './publish.js';
@@ -14,6 +15,8 @@ export interface ImageChoice {
   namesIn?: 'server' | 'folder';
   /** The folders in the records' paths after which an image's name begins. */
   root?: string;
+  /** Whether a path that lacks the root is of another picture than the one that its file name would lead to. */
+  needsRoot: boolean;
 }
 
 /** An image server's URL, cut wherever the name goes; or the address under which we serve a database's images. */
@@ -22,7 +25,7 @@ export type ImageLink = { parts: string[] } | { prefix: string };
 export const MAX_IMAGES = 1000;
 /** A link and a name may each take half of a URL. */
 export const MAX_IMAGE_PART = Math.floor(MAX_URL_LENGTH / 2) - 16;
-export const PICTURE_ENDINGS = ['jpg', 'jpeg', 'png', 'gif', 'webp', 'avif'];
+export const PICTURE_ENDINGS = ['jpg', 'jpeg', 'png', 'gif', 'webp', 'avif', 'bmp'];
 
 const NO_PICTURE = /\.(pdf|docx?|xlsx?|pptx?|txt|rtf|html?|xml|zip|mp[34]|m4[av]|wav|avi|mov|wmv|mpe?g)$/i;
 // An image server can convert these. A browser cannot show them.
@@ -32,20 +35,30 @@ const OTHER_SCHEME = /^(?!file:)[a-z][a-z0-9+.-]+:/i;
 const OUTSIDE_PATH = /^(file:|[a-z]:|[\\/])|(^|[\\/])\.\.[\\/]/i;
 
 /** The image that a field's value stands for, if it can be shown. */
-export function toImage(value: string, { namesIn, root }: ImageChoice): string | undefined {
+export function toImage(value: string, choice: ImageChoice): string | undefined {
+  const { namesIn } = choice;
   if (FULL_URL.test(value)) {
     const url = normaliseUrl(value);
     return url && url.length <= MAX_URL_LENGTH && isPicture(new URL(url).pathname) ? url : undefined;
   }
   if (!namesIn || OTHER_SCHEME.test(value) || NO_PICTURE.test(value)) return undefined;
-  if (namesIn === 'folder' && !isPicture(value)) return undefined;
-  const name = nameIn(value, root).map(encodeURIComponent).join('/');
+  const ending = /\.([a-z]{3,4})$/i.exec(value)?.[1]?.toLowerCase();
+  if (namesIn === 'folder' && (!isPicture(value) || (ending && !PICTURE_ENDINGS.includes(ending)))) return undefined;
+  const name = nameIn(/^file:/i.test(value) ? percentDecode(value) : value, choice)
+    .map(encodeURIComponent)
+    .join('/');
   return name !== '' && name !== '-' && name.length <= MAX_IMAGE_PART ? name : undefined;
 }
 
 export function imageUrl(link: ImageLink, priref: number, image: string): string {
   if (FULL_URL.test(image)) return image;
   return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
+}
+
+/** In any letter case, and where one of them leaves its ending to be found. */
+export function mayBeSameFile(a: string, b: string): boolean {
+  const [one = '', other = ''] = [a, b].map((image) => percentDecode(image).normalize().toLowerCase());
+  return one === other || one === other.replace(/\.\w+$/, '') || other === one.replace(/\.\w+$/, '');
 }
 
 export function imageFieldsOf(choice: ImageChoice | undefined): string[] {
@@ -59,14 +72,15 @@ function isPicture(name: string): boolean {
 }
 
 /** What follows the root. Failing that, a path that starts somewhere on the museum's network leaves only its file. */
-function nameIn(path: string, root: string | undefined): string[] {
+function nameIn(path: string, { root, needsRoot }: ImageChoice): string[] {
   const segments = segmentsOf(path);
   const roots = segmentsOf(root?.toLowerCase() ?? '');
   const rootAt = segments.findIndex((_, at) =>
     roots.every((folder, offset) => segments[at + offset]?.toLowerCase() === folder),
   );
   if (roots.length > 0 && rootAt >= 0) return segments.slice(rootAt + roots.length);
-  return OUTSIDE_PATH.test(path) ? segments.slice(-1) : segments;
+  if (!OUTSIDE_PATH.test(path)) return segments;
+  return needsRoot ? [] : segments.slice(-1);
 }
 
 function segmentsOf(path: string): string[] {

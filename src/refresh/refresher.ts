@@ -90,7 +90,7 @@ export class Refresher {
     this.reading ??= await this.open(presentation);
     await this.reading.read(run);
     this.inherited = {};
-    const report = reportOn(run.plan, run.summary);
+    const report = reportOn(run.plan, writer.state);
     return {
       ...report,
       notes: [...notes, ...report.notes],
@@ -110,13 +110,8 @@ export class Refresher {
   }
 }
 
-/** Also where nothing was public under the settings before, or it was at other URLs. */
+/** Also where the records were at other URLs, or none was public under the settings before. */
 function isFirstLoad(state: CatalogueState | undefined, selection: string, presentation: Presentation): boolean {
-  if (!state) return true;
-  if (state.load.selection === selection) return false;
-  const { totals } = state.load;
-  return (
-    totals.public + totals.held === 0 ||
-    fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))
-  );
+  if (!state || fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))) return true;
+  return state.load.selection !== selection && state.load.totals.public + state.load.totals.held === 0;
 }

@@ -1,4 +1,4 @@
-import type { LoadSummary } from '../catalogue/state.js';
+import { type CatalogueState, vanishedFieldsOf } from '../catalogue/state.js';
 import type { Rule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
 import { type MarkPlan, markedImageFields, marksOf, RESTRICTED } from './marks.js';
@@ -14,11 +14,17 @@ export interface Report {
 }
 
 const NAMED_RECORDS = 10;
+const SPELLING = 'Check its spelling, and that the source gives it.';
 
-export function reportOn(plan: MarkPlan, summary: LoadSummary | undefined): Report {
+export function unusedImageFieldWarning(field: string): string {
+  return `No record has the field ${field}, which <Images> names. ${SPELLING}`;
+}
+
+export function reportOn(plan: MarkPlan, state: CatalogueState | undefined): Report {
   const { name, publish } = plan.database;
-  if (!summary) return { notes: [], warnings: [], problems: [] };
-  const { totals, skipped, vanishedFields } = summary;
+  if (!state) return { notes: [], warnings: [], problems: [] };
+  const { totals, skipped } = state.load;
+  const vanishedFields = vanishedFieldsOf(state);
   const accept = `Check the source. If it is right, run: sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept`;
   const marked = (mark: string): number | undefined => totals.marked[marksOf(plan).indexOf(mark)];
   const unused = (rules: Rule[]): string[] =>
@@ -27,7 +33,6 @@ export function reportOn(plan: MarkPlan, summary: LoadSummary | undefined): Repo
       .filter((field) => totals.public + totals.withheld > 0 && marked(field) === 0 && !vanishedFields.includes(field));
   const about = (count: number | undefined, message: (records: string) => string): string[] =>
     count ? [message(counted(count, 'record'))] : [];
-  const spelling = 'Check its spelling, and that the source gives it.';
 
   return {
     notes: [
@@ -40,14 +45,12 @@ export function reportOn(plan: MarkPlan, summary: LoadSummary | undefined): Repo
     ],
     warnings: [
       ...unused(publish.require).map(
-        (field) => `No record has the required field ${field}, so none is public. ${spelling}`,
+        (field) => `No record has the required field ${field}, so none is public. ${SPELLING}`,
       ),
       ...unused(publish.exclude).map(
-        (field) => `No record has the field ${field}, so its Exclude rule withholds nothing. ${spelling}`,
+        (field) => `No record has the field ${field}, so its Exclude rule withholds nothing. ${SPELLING}`,
       ),
-      ...unused(markedImageFields(plan).map((field) => ({ field }))).map(
-        (field) => `No record has the field ${field}, which <Images> names. ${spelling}`,
-      ),
+      ...unused(markedImageFields(plan).map((field) => ({ field }))).map(unusedImageFieldWarning),
       ...about(
         skipped.unnumbered,
         (records) =>

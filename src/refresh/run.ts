@@ -148,6 +148,14 @@ export class Run {
     this.writer.summarise(summaries);
   }
 
+  get vanishedImageFields(): string[] {
+    return this.writer.state?.vanishedImageFields ?? [];
+  }
+
+  set vanishedImageFields(fields: string[]) {
+    this.writer.note({ vanishedImageFields: fields.length > 0 ? fields : undefined });
+  }
+
   recall<T>(key = this.version): T | undefined {
     const memo = this.writer.state?.memo;
     return memo?.key === key ? (memo.value as T) : undefined;

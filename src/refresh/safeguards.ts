@@ -5,7 +5,7 @@ import { covers, disjointRanges } from '../model/ranges.js';
 import { imageExcludesOf, type MarkPlan, marksOf } from './marks.js';
 
 /** Up to this many records, a sweeping change is taken for a cataloguer's work. */
-const PLAUSIBLE_RECORDS = 100;
+export const PLAUSIBLE_RECORDS = 100;
 
 type Guarded = Pick<LoadSummary, 'totals' | 'listedRanges' | 'commonFields' | 'vanishedFields'>;
 
@@ -30,7 +30,7 @@ export function safeguard(
 
   const vanishedFields = excluded.filter((field) => before.commonFields.includes(field) && countOf(field) === 0);
   if (vanishedFields.some((field) => withholding.includes(field))) merge.withholdNewcomers();
-  if (vanishedFields.some((field) => imageExcludesOf(plan).includes(field))) merge.keepImages();
+  if (vanishedFields.some((field) => imageExcludesOf(plan).includes(field))) merge.withholdNewImages();
 
   // What a new rule withholds was meant to go, unless it leaves nothing, which is how a misspelt field looks.
   const kind = before.rules !== rules && staged.public > 0 ? 'missing' : 'any';

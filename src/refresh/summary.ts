@@ -4,7 +4,7 @@ import type { AdlibRecord, XmlElement } from '../adlib/record.js';
 import { ShownValues } from '../adlib/shown-values.js';
 import type { Summary } from '../catalogue/entry.js';
 import type { SummaryPlan } from '../catalogue/state.js';
-import { type ImageChoice, MAX_IMAGES, toImage } from '../model/images.js';
+import { type ImageChoice, MAX_IMAGES, mayBeSameFile, toImage } from '../model/images.js';
 import { isPublic } from '../model/publish.js';
 import { shortened } from '../model/wording.js';
 
@@ -22,7 +22,7 @@ export function summaryOf({ element, isRestricted }: AdlibRecord, { naming, imag
 
 function allowedImages(record: XmlElement, choice: ImageChoice): string[] {
   const allowed = new Set<string>();
-  const withheld = new Set<string>();
+  const withheld: string[] = [];
   for (const { value, contentOf } of imagesIn(record, choice.field)) {
     const image = toImage(value, choice);
     if (image === undefined) continue;
@@ -30,8 +30,8 @@ function allowedImages(record: XmlElement, choice: ImageChoice): string[] {
       choice.recordFields.includes(field) ? ownContent(record, field) : contentOf(field),
     );
     if (isAllowed) allowed.add(image);
-    else withheld.add(image.toLowerCase());
+    else withheld.push(image);
   }
   // Two paths can end in one name, and then it may lead to the withheld file.
-  return [...allowed].filter((image) => !withheld.has(image.toLowerCase())).slice(0, MAX_IMAGES);
+  return [...allowed].slice(0, MAX_IMAGES).filter((image) => !withheld.some((other) => mayBeSameFile(image, other)));
 }

@@ -30,6 +30,7 @@ export function readImages(element: Element | undefined, prefix: string, values:
       recordFields,
       namesIn: folder ? 'folder' : parts && 'server',
       root: values.text(attributes.root) ?? (folder && path.win32.basename(folder)),
+      needsRoot: values.text(attributes.root) !== undefined,
     },
     link: parts ? { parts } : { prefix },
     folder,

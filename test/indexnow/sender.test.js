@@ -107,6 +107,16 @@ t.test('a database that is not announced sends nothing', async (t) => {
   t.strictSame(await sendAfter(0), []);
 });
 
+t.test('a record that went while the deep link changed is not sent under the new one', async (t) => {
+  const { endpoint, catalogue, sendAfter } = await startSending(t, [1, 2]);
+  catalogue.write(
+    'mapper.xml',
+    mapperXml([databaseXml(`${RULE}<RedirectUrl>${PUBLIC_URL}/object/{0}</RedirectUrl>`)], endpoint.top),
+  );
+  await catalogue.load([1]);
+  t.strictSame(await sendAfter(0), []);
+});
+
 t.test('202 counts as sent', async (t) => {
   const { endpoint, catalogue, warnings, sendAfter } = await startSending(t, [1]);
   endpoint.answer = (response) => response.writeHead(202).end();

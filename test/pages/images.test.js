@@ -1,7 +1,9 @@
+import { utimesSync } from 'node:fs';
 import t from 'tap';
 import { databaseXml, mapperXml, PUBLIC_URL, record, span } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { entriesOf, locsOf } from '../support/sitemaps.js';
+import { nextSecond } from '../support/waiting.js';
 
 const SET = '/sitemapper/collect/sitemap/1';
 const SERVER = 'https://images.example/i?w=800&id=';
@@ -26,6 +28,7 @@ t.test('the values that records hold become URLs that are encoded once', async (
     ['https://cdn.example/caf%C3%A9 één.jpg?a=1&amp;b=2', 'https://cdn.example/caf%C3%A9%20%C3%A9%C3%A9n.jpg?a=1&b=2'],
     ['https://user:secret@cdn.example/a.jpg'],
     ['javascript:alert(1)'],
+    ['file:///M:/images/a%20b.jpg', 'a%20b.jpg'],
     ['report.pdf'],
     [''],
   ];
@@ -43,10 +46,10 @@ t.test('the values that records hold become URLs that are encoded once', async (
   t.notMatch(await site.body('/details/collect/10'), 'javascript');
 });
 
-t.test('root keeps the folders that follow it', async (t) => {
+t.test('root keeps the folders that follow it, and a path elsewhere is not taken for a namesake', async (t) => {
   const site = await startSite(t, {
     more: fromServer('', 'root="images"'),
-    records: [record(1, image('M:\\Images\\prints\\1.jpg'))],
+    records: [record(1, image('M:\\Images\\prints\\1.jpg') + image('D:\\scans\\2.jpg'))],
   });
   t.strictSame(await imagesByRecord(site), [['prints/1.jpg']]);
 });
@@ -62,6 +65,7 @@ t.test('a rule is judged for each image, and withholds where it cannot be told w
     [image('a.jpg', `${WEB}<embargo>2099</embargo>`) + image('b.jpg', WEB), ['b.jpg']],
     [`<image>a.jpg</image><image>b.jpg</image>${WEB}${WEB}<embargo>2099</embargo>`, []],
     [image('m:\\web\\a.jpg', WEB) + image('m:\\private\\A.jpg'), []],
+    [image('A1', WEB) + image('a1.jpg') + image('a1.png', WEB), ['a1.png']],
     [`${image('a.jpg', WEB)}<in_copyright>x</in_copyright>`, []],
   ];
   const site = await startSite(t, {
@@ -115,6 +119,21 @@ t.test('images stay withheld when the field that excludes them vanishes from the
   t.equal((await imagesByRecord(site)).flat().length, 150);
 });
 
+t.test('an image can still be withdrawn while such a field is away', async (t) => {
+  const records = (first, more) => [
+    record(1, image('1.jpg', first)),
+    ...span(2, 150).map((priref) => record(priref, image('x.jpg', WEB + more))),
+  ];
+  const site = await startSite(t, {
+    more: fromServer('<Require field="web"/><Exclude field="embargo"/>'),
+    records: records(WEB, '<embargo>x</embargo>'),
+  });
+  await site.replaceRecords(records(WEB, ''));
+  t.strictSame((await imagesByRecord(site)).flat(), ['1.jpg']);
+  await site.replaceRecords(records('', ''));
+  t.strictSame((await imagesByRecord(site)).flat(), []);
+});
+
 t.test('pictures from a folder', async (t) => {
   const settings = (rules) =>
     `<Publish><Exclude field="private"/></Publish><Images field="image" path="pictures">${rules}</Images>`;
@@ -161,6 +180,16 @@ t.test('pictures from a folder', async (t) => {
       '1/bare%00',
     ])
       t.match(await site.get(`/images/collect/${path}`), { statusCode: 404, body: missing }, path);
+  });
+
+  t.test('count as changed when a copy with an old date replaces them', async (t) => {
+    await nextSecond();
+    const visit = { 'if-modified-since': new Date().toUTCString() };
+    t.equal(await site.status(bare, visit), 304);
+    await nextSecond();
+    site.write('pictures/bare.png', 'another');
+    utimesSync(site.at('pictures/bare.png'), 1e9, 1e9);
+    t.equal(await site.body(bare, visit), 'another');
   });
 
   t.test('answer 503 while the folder is away', async (t) => {

@@ -317,3 +317,38 @@ t.test('without a search or Publish, no title or image is asked for or kept', as
     { length: 30 },
   );
 });
+
+t.test('images stay withheld when the field that excludes them vanishes, until that is accepted', async (t) => {
+  const { catalogue, collection, after } = await follow(t, startWebApi, {
+    numbers: span(1, 150),
+    more: WEB_RULE + IMAGES,
+    prepare: ({ records }) => {
+      for (const [priref, record] of records) record.more = { image: `${priref}.jpg`, hidden: priref > 1 && 'x' };
+    },
+  });
+  await after(0);
+  collection.save(2, { more: { image: '2.jpg' } });
+  t.strictSame([(await after(60)).problems, imagesIn(catalogue)], [[], ['1.jpg', '2.jpg']], 'one edit is believed');
+  for (const record of collection.records.values()) record.more.hidden = false;
+  for (const options of [{ full: true }, {}, { full: true }]) {
+    t.match((await after(60, options)).problems, [/hidden has vanished.*new images/]);
+    t.strictSame(imagesIn(catalogue), ['1.jpg', '2.jpg']);
+  }
+  t.match(await after(60, { accept: true }), { problems: { length: 0 }, warnings: [/No record has the field hidden/] });
+  t.equal(imagesIn(catalogue).length, 90);
+});
+
+t.test('a title and images that cannot be read just now stay, and are asked for again', async (t) => {
+  const { catalogue, collection, standIn, after } = await follow(t, startWebApi, {
+    more: WEB_RULE + IMAGES,
+    prepare: illustrate,
+  });
+  await after(60);
+  collection.save(1, { more: { image: 'new.jpg' } });
+  standIn.intercept = (response, _, { url }) => url.includes('image') && WEBAPI_FAULTS.errorIn200(response);
+  t.match((await after(60)).warnings, [/images of 1 record could not be read/]);
+  t.equal(imagesIn(catalogue)[0], '1.jpg');
+  standIn.recover();
+  await after(60);
+  t.equal(imagesIn(catalogue)[0], 'new.jpg');
+});

@@ -35,7 +35,7 @@ export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
     const isLoaded = run.isLoadedFrom(await source.version());
     const memo = isLoaded ? run.recall<Memo>() : undefined;
     await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);
-    if (run.plan.options.full) run.summaries.markStale('all');
+    if (run.plan.options.full) run.summaries.markStale();
     await summariser.catchUp(run);
   };
 }
@@ -163,7 +163,7 @@ class QueryRefresh {
     await this.loadRanges(sweep.suspects, verdicts);
     // An image's permission can lie in a linked record, whose edits give ours no new date.
     const hasImageRules = imageFieldsOf(run.plan.presentation.summary?.images).length > 1;
-    run.summaries.markStale(hasImageRules || this.source.dates === 'none' ? 'all' : 'unread');
+    if (hasImageRules || this.source.dates === 'none') run.summaries.markStale();
     run.remember({ cursor: memo.cursor, sweepAt: sweep.startedAt + SWEEP_EVERY_MS } satisfies Memo);
   }
 }

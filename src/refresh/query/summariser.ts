@@ -2,11 +2,14 @@ import pLimit from 'p-limit';
 import { hasFieldAnywhere } from '../../adlib/image-fields.js';
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import type { SummaryPlan } from '../../catalogue/state.js';
+import type { NumberedSummary } from '../../catalogue/summaries.js';
 import { hasCode } from '../../model/errors.js';
 import { imageFieldsOf } from '../../model/images.js';
+import { counted } from '../../model/wording.js';
 import type { QuerySource } from '../../sources/source.js';
 import type { Run } from '../run.js';
 import { summaryOf } from '../summary.js';
+import { ImageGuard } from './image-guard.js';
 import { FETCHES_AT_ONCE, omissionWarning } from './verdicts.js';
 
 const BATCH = 500;
@@ -30,33 +33,56 @@ export class Summariser {
   async catchUp(run: Run): Promise<void> {
     const { presentation, options } = run.plan;
     const plan = presentation.summary;
+    const guard = new ImageGuard(run, plan?.images, (priref) => this.fetch(priref));
+    await guard.review();
     if (!plan) return;
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
-    const gathered: Parameters<Run['summarise']>[0] = [];
+    const gathered: NumberedSummary[] = [];
     let committedAt = performance.now();
+    let unreadable = 0;
+    let numbers = run.summaries.staleFrom(1, BATCH);
     try {
-      for (let numbers = run.summaries.staleFrom(1, BATCH); numbers.length > 0; ) {
+      while (numbers.length > 0) {
         options.signal?.throwIfAborted();
-        const records = await this.read(numbers, plan, run);
-        for (const priref of numbers) {
-          const record = records.get(priref);
-          gathered.push({ priref, ...(record && !record.isUnreadable ? summaryOf(record, plan) : { images: [] }) });
-        }
+        const summaries = await this.summarise(numbers, plan, run, guard);
+        // Corrupt records have a warning of their own.
+        const known = new Set([...run.unreadable, ...summaries.map(({ priref }) => priref)]);
+        unreadable += numbers.filter((priref) => !known.has(priref)).length;
+        gathered.push(...(await guard.admit(summaries)));
+        numbers = run.summaries.staleFrom(Math.max(...numbers) + 1, BATCH);
         if (performance.now() >= deadline) break;
         if (performance.now() - committedAt > COMMIT_EVERY_MS) {
           run.summarise(gathered.splice(0));
           committedAt = performance.now();
         }
-        numbers = run.summaries.staleFrom(Math.max(...numbers) + 1, BATCH);
       }
     } finally {
       run.summarise(gathered);
     }
+    if (unreadable > 0)
+      run.warnings.push(
+        `The title and images of ${counted(unreadable, 'record')} could not be read. They stay as they were, and will be asked for again.`,
+      );
+    if (numbers.length === 0) run.warnings.push(...guard.warnings());
+  }
+
+  /** A record that the source does not give is left out, and so stays stale. */
+  private async summarise(
+    numbers: number[],
+    plan: SummaryPlan,
+    run: Run,
+    guard: ImageGuard,
+  ): Promise<NumberedSummary[]> {
+    if (!plan.naming && !plan.images) return numbers.map((priref) => ({ priref, title: '', images: [], marks: 0 }));
+    const records = await this.read(numbers, plan, run);
+    return numbers.flatMap((priref) => {
+      const record = records.get(priref);
+      return record && !record.isUnreadable ? { priref, ...summaryOf(record, plan), marks: guard.marksOf(record) } : [];
+    });
   }
 
   private async read(numbers: number[], plan: SummaryPlan, run: Run): Promise<Map<number, AdlibRecord | undefined>> {
     const records = new Map<number, AdlibRecord | undefined>();
-    if (!plan.naming && !plan.images) return records;
     const fetchAll = (prirefs: number[]): Promise<unknown> =>
       pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) => records.set(priref, await this.fetch(priref)));
     const range = { lower: Math.min(...numbers), upper: Math.max(...numbers) };
