@@ -7,13 +7,16 @@ const ADLIB_NAMES = new Map([
   ['type', 'object_name'],
   ['format', 'material'],
   ['coverage', 'production.place'],
+  ['spatial', 'production.place'],
+  ['created', 'production.date.start'],
   ['identifier', 'object_number'],
 ]);
 
 const PREFIX = /^dc(terms)?:/;
 
 export function withAdlibTwin(field: XmlElement): XmlElement[] {
-  const name = ADLIB_NAMES.get(field.name);
+  const isSize = /^(format|extent)$/.test(field.name) && /\d\s*[cm]m\b/.test(field.text);
+  const name = isSize ? 'dimension.value' : ADLIB_NAMES.get(field.name);
   // An identifier is often a link, and a format a media type.
   const isAdlibValue = !/^(https?:|[a-z]+\/[\w.+-]+$)/.test(field.text.trim());
   return name && isAdlibValue ? [field, { ...field, name }] : [field];

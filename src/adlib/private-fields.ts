@@ -7,6 +7,11 @@ export function isPrivateName(name: string): boolean {
   return PRIVATE_NAME.test(name);
 }
 
-export function isFilePath(text: string): boolean {
-  return /^([a-z]:\\|[a-z]:\/\w|\\\\\w|\.\.?[\\/]|file:\/)|^[^\\\n]*\\[^\\\n]+\.[a-z]\w{2,3}$/i.test(text);
+const WHOLE_PATH = /^([a-z]:\/\w|\.\.?[\\/]|\/[\w.-]+\/\S|[^\\\n:]*\\[^\\\n]+\.[a-z]\w{2,3}$)/i;
+// A path may hold spaces, so it runs to its file's ending, else to the end of the line.
+const PATH_IN_TEXT = /(\b[a-z]:\\|\\\\\w|\bfile:\/)(.{0,260}?\.[a-z]\w{2,3}(?![\w\\])|.*)/gi;
+
+export function withoutFilePaths(text: string): string {
+  const rest = text.replace(PATH_IN_TEXT, '').trim();
+  return WHOLE_PATH.test(rest) ? '' : rest;
 }

@@ -1,6 +1,6 @@
 import { withDublinCore } from './dublin-core.js';
 import { isSameName, type Occurrence, occurrencesOf } from './fields.js';
-import { isFilePath, isPrivateName } from './private-fields.js';
+import { isPrivateName, withoutFilePaths } from './private-fields.js';
 import type { XmlElement } from './record.js';
 import { inNearestLanguage, languageOf, nearestOf } from './translations.js';
 
@@ -16,6 +16,8 @@ const GROUP_NAMES = new Map([
 ]);
 // The photographer of a reproduction is not the maker of the work.
 const MEDIA_GROUP = /^(reproduction|media)/i;
+const OTHER_SUBJECT = /^(exhibition|tentoonstelling|ausstellung|exposition)/i;
+const TEXT_MARKUP = /^(highlight|[abipu]|em|strong|su[bp]|span|br|div|[ou]l|li)$/i;
 const PLACEHOLDER = /^(-*|0000(-00-00)?)$/;
 
 /** The fields that can give a record its name. */
@@ -81,14 +83,15 @@ export class ShownValues {
 
   private valueIn(element: XmlElement): ShownValue | undefined {
     const value = shownValueOf(element, this.language);
-    return value && !PLACEHOLDER.test(value.text) && !isFilePath(value.text) ? value : undefined;
+    const text = withoutFilePaths(value?.text ?? '');
+    return PLACEHOLDER.test(text) ? undefined : { ...value, text };
   }
 }
 
 /** Of a linked record only the term, name or reference is taken: the rest of it may be private. */
 export function shownValueOf(element: XmlElement, language: string): ShownValue | undefined {
-  const parts = element.children.filter(({ name }) => name !== 'highlight');
-  if (parts.length === 0) return { text: element.text.trim(), language: languageOf(element) };
+  const parts = element.children.filter(({ name }) => !TEXT_MARKUP.test(name));
+  if (parts.length === 0) return { text: textOf(element), language: languageOf(element) };
   const holders = [['value', 'text'], ['term'], ['name'], ['reference_number']].map((names) =>
     parts.filter(({ name }) => names.includes(name)),
   );
@@ -96,9 +99,15 @@ export function shownValueOf(element: XmlElement, language: string): ShownValue 
   return nearest && shownValueOf(nearest, language);
 }
 
+function textOf({ text, children }: XmlElement): string {
+  const isAllParagraphs = children.length > 1 && children.every(({ name }) => name === 'p');
+  return isAllParagraphs ? children.map((paragraph) => paragraph.text.trim()).join('\n') : text.trim();
+}
+
 /** Stricter than the publish rules: a wrong guess here would show what belongs to a donor or a valuation. */
 function isSurelyGroup({ name, children }: XmlElement, field: string): boolean {
-  if (isPrivateName(name) || children.some((child) => child.name === 'term' || child.name === 'name')) return false;
+  if (isPrivateName(name) || (OTHER_SUBJECT.test(name) && !OTHER_SUBJECT.test(field))) return false;
+  if (children.some((child) => child.name === 'term' || child.name === 'name')) return false;
   if (MEDIA_GROUP.test(name)) return MEDIA_GROUP.test(field);
   return GROUP_NAMES.get(field)?.test(name) ?? true;
 }

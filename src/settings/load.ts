@@ -6,7 +6,7 @@ import { normaliseUrl } from '../model/links.js';
 import { readDatabase, type SharedSettings } from './database.js';
 import { childOf, childrenOf, type Element, parseDocument } from './document.js';
 import { readIndexNow } from './index-now.js';
-import { linkToPages, makesDocuments } from './pages.js';
+import { linkToPages } from './pages.js';
 import { isInside } from './paths.js';
 import { Problems, type Spot } from './problems.js';
 import type { DatabaseSettings, Settings } from './settings.js';
@@ -143,7 +143,7 @@ function readDatabases(root: Element, shared: SharedSettings, values: Values): D
     if (database.source.type === 'file') refuseInPublicFolder(spotOf('Source'), database.source.path, values);
     if (database.location) refuseInPublicFolder(spotOf('Location'), database.location.path, values);
     if (database.images?.folder) refuseInPublicFolder(spotOf('Images'), database.images.folder, values);
-    if (makesDocuments(database)) linkToPages(database, databases, element, values);
+    linkToPages(database, databases, element, values);
   }
   return databases;
 }

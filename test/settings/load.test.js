@@ -227,6 +227,16 @@ t.test('wrong settings for pages, pictures, languages and IndexNow are refused w
     t.match(await errorsOf(t, mapperXml([databaseXml()], top)), [expected], top);
 });
 
+t.test("a second way to a database's records links to its pages, and is warned of if it shows more", async (t) => {
+  for (const styleSheet of ['builtin:es-document', 'own.xslt']) {
+    const first = databaseXml('<Publish><Require field="web"/></Publish><Fields><Hide field="creator"/></Fields>');
+    const second = databaseXml(`<StyleSheet>${styleSheet}</StyleSheet><Announce>false</Announce>`, 'intranet');
+    const { settings, warnings } = await load(t, mapperXml([first, second]));
+    t.match(warnings, [/other <Publish> rules/, /shows creator, which collect hides/]);
+    t.strictSame(settings.databases[1].catalogueLinks[0].value, settings.databases[0].deepLink);
+  }
+});
+
 t.test('a live source is checked, and its secrets are kept apart from what it selects', async (t) => {
   const errorsIn = async (source) => (await errorsOf(t, mapperXml([`<Name>a</Name>${source}`]))).join('\n');
   t.match(await errorsIn('<Source type="webapi" url="api.example"/>'), /must be a full URL.*\n.*has no database/);

@@ -11,7 +11,7 @@ export interface Row {
   values: ShownValue[];
 }
 
-/** Fields that are shown as a part of another's value, where that is shown. */
+/** Fields that are shown as a part of another's value. They get a row only with a label or element of their own. */
 const PART_OF = new Map([
   ['lead_word', 'title'],
   ['creator.role', 'creator'],
@@ -24,7 +24,7 @@ const PART_OF = new Map([
 export function rowsOf(record: ShownValues, fields: ShownField[], language: string): Row[] {
   const rows = new Map<string, Row>();
   for (const { name, heading, labels = [], element } of fields) {
-    if (fields.some((whole) => whole.name === PART_OF.get(name))) continue;
+    if (PART_OF.has(name) && labels.length === 0 && element === undefined) continue;
     const label = translationIn(labels, language);
     const key = JSON.stringify([heading, label, element]);
     const row = rows.get(key) ?? { heading, label, element, values: [] };
@@ -49,10 +49,8 @@ function valuesOf(record: ShownValues, field: string): ShownValue[] {
         language,
       }));
     case 'production.date.start':
-    case 'dating.date.start': {
-      const ends = [field, field.replace(/start$/, 'end')].flatMap((end) => record.of(end)[0]?.text ?? []);
-      return ends.length > 0 ? [{ text: [...new Set(ends)].join('–') }] : [];
-    }
+    case 'dating.date.start':
+      return periodsOf(record, field, field.replace(/start$/, 'end'));
     case 'dimension.value':
       return record
         .withCompanions(field, ['dimension.type', 'dimension.unit'])
@@ -60,4 +58,12 @@ function valuesOf(record: ShownValues, field: string): ShownValue[] {
     default:
       return record.of(field);
   }
+}
+
+/** An end without a start is open at its beginning. */
+function periodsOf(record: ShownValues, start: string, end: string): ShownValue[] {
+  const starts = record.withCompanions(start, [end]);
+  const ends = record.of(end);
+  if (starts.length === 0) return ends.map(({ text }) => ({ text: `–${text}` }));
+  return starts.map(({ text, companions: [until = text] }) => ({ text: until === text ? text : `${text}–${until}` }));
 }
