@@ -7,6 +7,9 @@
   <!-- The zone of the times in the records. Without it, sitemaps give the date alone. -->
   <TimeZone>Europe/London</TimeZone>
 
+  <!-- Behind a web server on this machine, this puts the true client in the log. -->
+  <!-- <TrustProxy>loopback</TrustProxy> -->
+
   <!-- How the pages look. It also takes a logo, and the url of the museum's own site. -->
   <Site name="Aldermouth Harbour Museum" colour="#1f4653"/>
 

@@ -4,6 +4,7 @@ import { BUILTIN_NAMES } from '#dist/settings/settings.js';
 
 const inProject = (path) => new URL(`../${path}`, import.meta.url);
 
-await cp(inProject('src/pages/builtin'), inProject('dist/pages/builtin'), { recursive: true });
+for (const folder of ['pages/builtin', 'admin/assets'])
+  await cp(inProject(`src/${folder}`), inProject(`dist/${folder}`), { recursive: true });
 await Promise.all(BUILTIN_NAMES.map(precompileBuiltin));
 await chmod(inProject('dist/cli/main.js'), 0o755);

@@ -10,7 +10,7 @@ const LAYERS = [
   ['sources', 'catalogue'],
   ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow'],
   ['service'],
-  ['http'],
+  ['http', 'admin'],
   ['cli'],
 ];
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
@@ -39,7 +39,7 @@ t.test('each big library is known to one folder', async (t) => {
     ...new Set(imports.filter(({ target }) => target === name).map(({ file }) => path.dirname(file))),
   ];
   t.strictSame(usersOf('knex'), [path.join('sources', 'sql')]);
-  t.strictSame(usersOf('fastify'), ['http']);
+  t.strictSame(usersOf('fastify'), ['admin', 'http']);
   t.strictSame(usersOf('better-sqlite3'), ['catalogue']);
   t.strictSame(usersOf('saxon-js'), [path.join('pages', 'saxon')]);
 });

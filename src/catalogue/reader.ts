@@ -5,6 +5,7 @@ import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import { COMMITTED_AT, HELD, isCurrent, PUBLIC } from './schema.js';
 import { type CatalogueState, readState } from './state.js';
+import { StoredRecords, type StoredRow } from './stored.js';
 import type { UrlSetRow } from './url-sets.js';
 
 export interface UrlSetSummary extends UrlSetRow {
@@ -97,6 +98,16 @@ export class CatalogueReader {
     return status === PUBLIC
       ? { isHeld: false, digest, changedAt, images: images?.split(' ') ?? [], awaitsImages: isUnread === 1 }
       : { isHeld: true };
+  }
+
+  /** For the administrator, who may know why a record is not public. */
+  row(priref: number): StoredRow | undefined {
+    return new StoredRecords(this.db).row(priref);
+  }
+
+  /** How many records wait in the IndexNow queue. */
+  countNotices(): number {
+    return this.db.prepare<[], number>('SELECT count(*) FROM notices WHERE revision IS NOT NULL').pluck().get() ?? 0;
   }
 
   /** Runs queries that have to agree with each other. */

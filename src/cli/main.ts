@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, type Option } from 'commander';
 import { SitemapperError } from '../model/errors.js';
+import { escapeControls } from '../model/escape.js';
 import { VERSION } from '../model/version.js';
 import { demo } from './demo.js';
 import * as options from './options.js';
@@ -16,36 +17,31 @@ const program = new Command('sitemapper')
   .version(VERSION)
   .exitOverride();
 
-function serveCommand(name: string, hidden: boolean): Command {
-  const { config, host, port, publicUrl, stateDir, adminPort } = options;
-  const command = program.command(name, { hidden });
-  for (const option of [config, host, port, publicUrl, stateDir, adminPort]) command.addOption(option);
-  return command;
+const { config, stateDir, publicUrl, host, port, adminPort, adminHost, adminPassword } = options;
+const LISTENING = [host, port, adminPort, adminHost, adminPassword];
+const SETTINGS = [config, publicUrl, stateDir];
+
+function command(name: string, shared: Option[], hidden = false): Command {
+  return shared.reduce((made, option) => made.addOption(option), program.command(name, { hidden }));
 }
 
-serveCommand('serve', false).description('run the service').action(serve);
+// The administrator's commands are loaded when they are used, so that the service does not carry them.
+command('serve', [...SETTINGS, ...LISTENING])
+  .description('run the service')
+  .action(serve);
 
 // What `npm start` runs.
-serveCommand('start', true).action((given: ServeOptions) =>
+command('start', [...SETTINGS, ...LISTENING], true).action((given: ServeOptions) =>
   given.config !== options.DEFAULT_CONFIG || existsSync(given.config) ? serve(given) : demo(given),
 );
 
-program
-  .command('demo')
-  .description('run the service on a temporary copy of the sample collection')
-  .addOption(options.host)
-  .addOption(options.port)
-  .addOption(options.adminPort)
-  .action(demo);
+command('demo', LISTENING).description('run the service on a temporary copy of the sample collection').action(demo);
 
-program
-  .command('refresh')
+command('refresh', [config, stateDir])
   .description('bring the catalogues up to date and exit; safe beside a running service')
   .argument('[name]', 'only this database')
   .option('--full', 'read the source even if it looks unchanged')
   .option('--accept', 'drop the records that are being held, and believe a field that has vanished')
-  .addOption(options.config)
-  .addOption(options.stateDir)
   .action(refresh);
 
 try {
@@ -54,7 +50,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE;
   } else if (error instanceof SitemapperError) {
-    console.error(error.message);
+    console.error(error.message.split('\n').map(escapeControls).join('\n'));
     process.exitCode = error.code === 'settings' ? WRONG_USE : FAILED;
   } else {
     throw error;

@@ -1,9 +1,28 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { normaliseUrl } from '../model/links.js';
 import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/load.js';
 
 /** Each flag is also a variable: --state-dir is SITEMAPPER_STATE_DIR. */
 function option(flag: string, value: string, description: string): Option {
   return new Option(`--${flag} <${value}>`, description).env(`SITEMAPPER_${flag.toUpperCase().replaceAll('-', '_')}`);
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** For a flag that may be given several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function repeatedUrl(text: string, earlier?: string[]): string[] {
+  const url = normaliseUrl(text);
+  if (url === undefined) throw new InvalidArgumentError('Give a full URL without a password.');
+  return repeated(url, earlier);
 }
 
 function parsePort(text: string): number {
@@ -31,6 +50,12 @@ export const host = option('host', 'address', 'the address to listen on').defaul
 export const port = option('port', 'number', 'the port to listen on; 0 takes a free one')
   .argParser(parsePort)
   .default(DEFAULT_PORT);
-export const adminPort = option('admin-port', 'number|off', 'has no effect in this version')
+export const adminPort = option('admin-port', 'number|off', "the console's port")
   .argParser((text) => (text === 'off' ? text : parsePort(text)))
-  .hideHelp();
+  .default(8081);
+export const adminHost = option(
+  'admin-host',
+  'address',
+  "the console's address; any but loopback needs a password",
+).default('127.0.0.1');
+export const adminPassword = option('admin-password', 'text', "the console's password; prefer the variable");

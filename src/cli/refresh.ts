@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SitemapperError } from '../model/errors.js';
 import { escapeControls } from '../model/escape.js';
 import { counted, suggest } from '../model/wording.js';
-import { everyFew } from '../refresh/progress.js';
 import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';
 import type { RefreshOptions } from '../refresh/run.js';
 import { loadSettings } from '../settings/load.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { DEFAULT_PORT } from './options.js';
+import { createProgress } from './terminal.js';
 
 export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'accept'> {
   config: string;
@@ -16,8 +16,6 @@ export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'ac
 }
 
 const LOCK_RETRY_MS = 200;
-const PROGRESS_MS = 500;
-const CLEAR_LINE = '\r\x1b[K';
 
 /** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
 export async function refresh(
@@ -51,8 +49,8 @@ export async function refresh(
 
 async function refreshInTurn(database: DatabaseSettings, settings: Settings, options: RefreshOptions): Promise<Report> {
   const refresher = new Refresher(database, settings);
-  const show = (text: string): boolean => process.stderr.isTTY && process.stderr.write(`${CLEAR_LINE}${text}`);
-  const onProgress = everyFew(PROGRESS_MS, (count) => show(`${database.name}: ${counted(count, 'record')} read`));
+  const progress = createProgress();
+  const onProgress = (count: number): void => progress.show(`${database.name}: ${counted(count, 'record')} read`);
   try {
     for (let isFirst = true; ; isFirst = false) {
       const report = await refresher.run({ ...options, onProgress });
@@ -61,7 +59,7 @@ async function refreshInTurn(database: DatabaseSettings, settings: Settings, opt
       await sleep(LOCK_RETRY_MS);
     }
   } finally {
-    show('');
+    progress.clear();
     await refresher.close();
   }
 }

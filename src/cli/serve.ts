@@ -1,11 +1,12 @@
 import { buildApp } from '../http/app.js';
 import { browseUrl, indexUrl, linkTo } from '../model/links.js';
-import { type Service, startService } from '../service/service.js';
-import { loadSettings } from '../settings/load.js';
+import { Host } from '../service/host.js';
+import type { Service } from '../service/service.js';
+import { type ConsoleOptions, requireConsolePassword, startConsole } from './console.js';
 import { findPort, localUrl } from './port.js';
 import { createProcessLog } from './process-log.js';
 
-export interface ServeOptions {
+export interface ServeOptions extends ConsoleOptions {
   config: string;
   host: string;
   port: number;
@@ -17,41 +18,38 @@ export interface ServeOptions {
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGBREAK'];
 
 /** Runs the service until it is told to stop. */
-export async function serve({ config, host, port: wantedPort, publicUrl, stateDir }: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions): Promise<void> {
+  const { config, host: address, publicUrl, stateDir } = options;
+  requireConsolePassword(options);
   const log = createProcessLog();
-  const port = wantedPort || (await findPort(host, 0));
-  const { settings, warnings } = await loadSettings({
-    file: config,
-    environment: process.env,
-    port,
-    publicUrl: publicUrl || undefined,
-    stateDir,
+  const port = await findPort(address, options.port);
+  const host = await Host.start(
+    { file: config, environment: process.env, port, publicUrl: publicUrl || undefined, stateDir },
+    log,
+  );
+  // The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short.
+  const stopped = new Promise((resolve) => {
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
-  for (const warning of warnings) log.warn(warning);
-  if (!settings.hasPublicUrl) {
-    log.warn('PublicUrl is not set, so sitemaps are served to this machine only and no robots.txt is written.');
-  }
-  await findPort(host, port);
-
-  const service = await startService(settings, log);
-  const app = await buildApp(service, log);
+  let admin: Awaited<ReturnType<typeof startConsole>>;
+  const app = await buildApp(host, log, (...answer) => admin?.onAnswer(...answer));
   try {
-    // The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short.
-    const stopped = new Promise((resolve) => {
-      for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-    });
-    await app.listen({ host, port });
-    console.log(describe(service, localUrl(host, port)));
+    // The public port comes first, in case the console was given the same one.
+    await app.listen({ host: address, port });
+    admin = await startConsole(host, options, log);
+    console.log(describe(host.service, localUrl(address, port), admin?.url));
     await stopped;
     log.info('Stopping, once the open requests are answered.');
   } finally {
-    await app.close();
+    await Promise.all([app.close(), admin?.close()]);
+    await host.close();
   }
 }
 
-function describe({ settings, databases }: Service, listeningAt: string): string {
+function describe({ settings, databases }: Service, listeningAt: string, consoleUrl: string | undefined): string {
   const { publicUrl } = settings;
   const rows: [string, string][] = [['Front page', `${publicUrl}/`]];
+  if (consoleUrl) rows.unshift(['Console', consoleUrl]);
   for (const database of databases) {
     const { name, deepLink, browse } = database.settings;
     rows.push([`Sitemap of ${name}`, indexUrl(publicUrl, name)]);

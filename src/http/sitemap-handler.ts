@@ -2,19 +2,20 @@ import { negotiate } from '@fastify/accept-negotiator';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SitemapperError } from '../model/errors.js';
 import type { Service } from '../service/service.js';
+import type { Sitemap } from '../sitemaps/sitemap.js';
 import { isNotModified, setValidators } from './conditional.js';
 import { requireOwnAddress } from './own-address.js';
 import type { SitemapRoute } from './router.js';
 
 const ATTEMPTS = 3;
 
-/** Answers with an index or URL set, and returns how many URLs it sent. */
+/** Answers with an index or URL set, and returns the one that the client now has. */
 export async function sendSitemap(
   service: Service,
   { describe, isGzipFile }: SitemapRoute,
   request: FastifyRequest,
   reply: FastifyReply,
-): Promise<number> {
+): Promise<Sitemap> {
   requireOwnAddress(service.settings, request);
   if (!describe)
     throw new SitemapperError('not-found', 'There is no such sitemap. The ones that exist are named in robots.txt.');
@@ -28,7 +29,7 @@ export async function sendSitemap(
     const sitemap = describe();
     if (isNotModified(request, sitemap)) {
       setValidators(reply, sitemap, readAt).code(304).send();
-      return 0;
+      return sitemap;
     }
     const bytes = await service.sitemapBytes(sitemap, isEncoded || isGzipFile === true);
     if (!bytes) continue;
@@ -36,7 +37,7 @@ export async function sendSitemap(
     setValidators(reply, sitemap, readAt)
       .type(isGzipFile ? 'application/gzip' : 'application/xml; charset=utf-8')
       .send(bytes);
-    return sitemap.entries;
+    return sitemap;
   }
   throw new SitemapperError('unavailable', 'This sitemap is changing just now. Please try again later.');
 }

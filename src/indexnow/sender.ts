@@ -15,9 +15,15 @@ const TIMEOUT_SECONDS = 30;
 const LONGEST_BACKOFF_MS = 3_600_000;
 const LONGEST_RETRY_AFTER_MS = 24 * 3_600_000;
 
-interface Lane {
-  failures: number;
+/** How the sending of one database's queue is going. */
+export interface Sending {
   pausedUntil: number;
+  lastSent?: { at: number; urls: number };
+  message?: string;
+}
+
+interface Lane extends Sending {
+  failures: number;
   /** A batch that has been answered but not yet written off, because a refresh had the file. */
   unsettled?: { notices: Notice[]; outcome: Outcome };
   tell(lines: string[]): void;
@@ -60,6 +66,10 @@ export class IndexNowSender {
     }
   }
 
+  sendingOf(name: string): Sending | undefined {
+    return this.lanes.get(name);
+  }
+
   close(): Promise<void> {
     return this.transport.close();
   }
@@ -73,11 +83,14 @@ export class IndexNowSender {
     const outcome = await this.transport
       .send(endpoint, { 'content-type': 'application/json; charset=utf-8' }, body)
       .then((answer) => outcomeOf(answer.status, retryAfterMs(answer, this.now()), keyLocation), outcomeOfError);
-    if (outcome.isSent) this.log.info(`${database.name}: sent ${counted(urlList.length, 'URL')} to IndexNow.`);
+    if (!outcome.isSent) return outcome;
+    this.laneOf(database.name).lastSent = { at: this.now(), urls: urlList.length };
+    this.log.info(`${database.name}: sent ${counted(urlList.length, 'URL')} to IndexNow.`);
     return outcome;
   }
 
   private heed(lane: Lane, { isSent, pauseMs, retryAfterMs, isAboutEndpoint, message }: Outcome): void {
+    lane.message = message;
     lane.tell(message === undefined ? [] : [message]);
     lane.failures = isSent ? 0 : lane.failures + 1;
     const backoff = (first: number): number => Math.min(LONGEST_BACKOFF_MS, first * 2 ** (lane.failures - 1));

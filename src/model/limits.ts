@@ -5,3 +5,5 @@ export const MAX_PRIREF = 2_147_483_647;
 export const MAX_SITEMAP_ENTRIES = 50_000;
 export const MAX_SITEMAP_BYTES = 52_428_800;
 export const MAX_URL_LENGTH = 2047;
+
+export const SITEMAP_NAMESPACE = 'http://www.sitemaps.org/schemas/sitemap/0.9';

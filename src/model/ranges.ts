@@ -1,4 +1,5 @@
 import { MAX_PRIREF } from './limits.js';
+import { grouped } from './wording.js';
 
 /** Record numbers from `lower` to `upper`, both included. */
 export interface Range {
@@ -28,4 +29,8 @@ export function disjointRanges(ranges: readonly Range[]): Range[] {
 /** Whether every number in `inner` is also in `outer`. */
 export function covers(outer: readonly Range[], inner: readonly Range[]): boolean {
   return disjointRanges([...outer, ...inner]).every(({ lower }) => inRanges(outer, lower));
+}
+
+export function describeRanges(ranges: readonly Range[]): string {
+  return ranges.map(({ lower, upper }) => `${grouped(lower)} to ${grouped(upper)}`).join(', ');
 }

@@ -1,9 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf } from '../model/errors.js';
-import type { WorkerData, WorkerMessage } from './worker.js';
+import type { WorkerCommand, WorkerData, WorkerMessage } from './worker.js';
 
 export interface BackgroundRefresh {
+  ask(command: Exclude<WorkerCommand, 'stop'>): void;
   stop(): Promise<void>;
 }
 
@@ -32,13 +33,15 @@ export function refreshInBackground(
     exited = new Promise((resolve) => worker.once('exit', resolve));
     worker.on('message', onMessage);
     worker.on('error', (error) => {
-      onMessage({ notes: [], warnings: [], problems: [`Refresh broke off and will start again: ${messageOf(error)}`] });
+      const problems = [`Refresh broke off and will start again: ${messageOf(error)}`];
+      onMessage({ report: { notes: [], warnings: [], problems, hasFailed: true }, wasAsked: true });
       if (!isStopping) restart = setTimeout(start, RESTART_MS);
     });
   }
 
   start();
   return {
+    ask: (command) => worker.postMessage(command),
     async stop() {
       isStopping = true;
       clearTimeout(restart);

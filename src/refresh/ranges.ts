@@ -1,6 +1,6 @@
 import { messageOf, SitemapperError } from '../model/errors.js';
-import { covers, type Dataset, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
-import { grouped, suggest } from '../model/wording.js';
+import { covers, type Dataset, describeRanges, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
+import { suggest } from '../model/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { readInf } from '../sources/inf-file.js';
 
@@ -59,5 +59,5 @@ export async function currentRanges(database: DatabaseSettings, known: Range[] |
 }
 
 function describe(datasets: Dataset[]): string {
-  return datasets.map(({ name, lower, upper }) => `${name} (${grouped(lower)} to ${grouped(upper)})`).join(', ');
+  return datasets.map((dataset) => `${dataset.name} (${describeRanges([dataset])})`).join(', ');
 }

@@ -65,7 +65,7 @@ export class Refresher {
     if (state && !own && state.load.selection !== this.inherited.selection) {
       throw new SitemapperError(
         'catalogue',
-        'The catalogue was loaded under other settings than this service started with. Restart the service.',
+        'The catalogue was loaded under other settings than this service has. Give every process that uses this StateDir the same mapper.xml, and restart this one.',
       );
     }
 

@@ -6,18 +6,20 @@ import { everyFew } from './progress.js';
 import { Refresher } from './refresher.js';
 import type { Report } from './report.js';
 
-// The thread that refreshes one database, so that no load keeps a request waiting. Any message stops it.
+// The thread that refreshes one database, so that no load keeps a request waiting.
 
 export interface WorkerData {
   database: DatabaseSettings;
   service: Pick<Settings, 'stateDir' | 'pathMaps'>;
 }
 
-/** A report, or how many records a long refresh has read. */
-export type WorkerMessage = Report | number;
+export type WorkerCommand = 'stop' | 'refresh' | 'accept';
+
+/** How many records a refresh has read, from 0 at its start; or how it ended, and whether a command began it. */
+export type WorkerMessage = { read: number } | { report: Report; wasAsked: boolean };
 
 const BUSY_MS = 1000;
-const PROGRESS_MS = 15_000;
+const PROGRESS_MS = 1000;
 
 const { database, service }: WorkerData = workerData;
 const refresher = new Refresher(database, service);
@@ -25,7 +27,13 @@ const intervalMs = database.refreshSeconds * 1000;
 const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
 const stop = new AbortController();
 const { signal } = stop;
-parentPort?.once('message', () => {
+let wake = new AbortController();
+const asked = new Set<WorkerCommand>();
+
+parentPort?.on('message', (command: WorkerCommand) => {
+  asked.add(command);
+  wake.abort();
+  if (command !== 'stop') return;
   stop.abort();
   refresher.close();
 });
@@ -33,14 +41,22 @@ parentPort?.once('message', () => {
 let failures = 0;
 while (!signal.aborted) {
   const startedAt = performance.now();
+  const commands = [...asked];
+  asked.clear();
+  wake = new AbortController();
+  send({ read: 0 });
   const report = await refresher.run({
     signal,
+    accept: commands.includes('accept'),
     sweepMilliseconds: intervalMs / 2,
-    onProgress: everyFew(PROGRESS_MS, send),
+    onProgress: everyFew(PROGRESS_MS, (read) => send({ read })),
   });
-  if (report && !signal.aborted) send(report);
+  // Another process has the lock, so the commands wait their turn.
+  if (!report) for (const command of commands) asked.add(command);
+  else if (!signal.aborted) send({ report, wasAsked: commands.length > 0 });
   failures = report?.hasFailed ? failures + 1 : 0;
   const waitMs = report ? restAfter({ intervalMs, tookMs: performance.now() - startedAt, failures }) : BUSY_MS;
-  await sleep(waitMs, undefined, { signal }).catch(() => {});
+  await sleep(waitMs, undefined, { signal: wake.signal }).catch(() => {});
 }
 await refresher.close();
+parentPort?.close();

@@ -8,6 +8,8 @@ import { RobotsFile } from './robots-file.js';
 export interface RobotsKeeper {
   /** What /robots.txt answers, from memory. */
   content(): Buffer;
+  /** What stands in the way of crawlers now. */
+  warnings(): string[];
   stop(): Promise<void>;
 }
 
@@ -23,9 +25,14 @@ export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKe
   const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings.hasPublicUrl))];
   for (const warning of misplacedFileWarnings(settings)) log.warn(warning);
 
+  const warnings = new Map<RobotsFile, string[]>();
   const stop = new AbortController();
   async function keep(file: RobotsFile, first: Promise<string[]>): Promise<void> {
-    const warn = onlyNews((warning) => log.warn(warning));
+    const tell = onlyNews((warning) => log.warn(warning));
+    const warn = (lines: string[]): void => {
+      warnings.set(file, lines);
+      tell(lines);
+    };
     warn(await first);
     while (await sleep(LOOK_EVERY_MS, true, { signal: stop.signal }).catch(() => false)) warn(await file.update());
   }
@@ -35,6 +42,7 @@ export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKe
 
   return {
     content: () => own.content,
+    warnings: () => [...misplacedFileWarnings(settings), ...[...warnings.values()].flat()],
     async stop() {
       stop.abort();
       await waitAtMost(PATIENCE_MS, running);

@@ -2,15 +2,25 @@ import { createRequire } from 'node:module';
 import type { RobotsPlan } from './plan.js';
 
 // The package's own types describe an export that it does not have.
-const robotsParser: (url: string, text: string) => { isDisallowed(url: string, agent: string): boolean | undefined } =
-  createRequire(import.meta.url)('robots-parser');
+const robotsParser: (url: string, text: string) => RobotsRules = createRequire(import.meta.url)('robots-parser');
+
+export interface RobotsRules {
+  isDisallowed(url: string, agent: string): boolean | undefined;
+  getSitemaps(): string[];
+  /** In seconds. */
+  getCrawlDelay(agent: string): number | undefined;
+}
 
 // A crawler with a group of its own ignores `*`.
-const AGENTS = ['*', 'Googlebot', 'Bingbot'];
+export const AGENTS = ['*', 'Googlebot', 'Bingbot'];
+
+export function parseRobots(origin: string, bytes: Buffer): RobotsRules {
+  return robotsParser(`${origin}/robots.txt`, bytes.toString().replace(/^\ufeff/, ''));
+}
 
 /** Judges URLs of one site by its robots.txt (RFC 9309). */
 export function createForbids(origin: string, bytes: Buffer): (url: string, agent?: string) => boolean {
-  const robots = robotsParser(`${origin}/robots.txt`, bytes.toString().replace(/^\ufeff/, ''));
+  const robots = parseRobots(origin, bytes);
   return (url, agent = '*') => robots.isDisallowed(url, agent) === true;
 }
 

@@ -10,12 +10,11 @@ import { type Log, onlyNews } from '../model/log.js';
 import type { Range } from '../model/ranges.js';
 import type { Validators } from '../model/validators.js';
 import { VERSION } from '../model/version.js';
-import { counted } from '../model/wording.js';
 import { type BrowseList, describeBrowseList } from '../pages/browse-list.js';
 import { LiveRecords } from '../pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../pages/record-page.js';
 import type { Site } from '../pages/site.js';
-import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
+import { reportOn } from '../refresh/report.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
@@ -25,6 +24,7 @@ import { describeUrlSet } from '../sitemaps/url-set.js';
 import { createSource } from '../sources/create-source.js';
 import type { QuerySource } from '../sources/source.js';
 import { Images } from './images.js';
+import { Refreshing } from './refreshing.js';
 
 export interface DatabaseContext {
   service: Settings;
@@ -36,6 +36,7 @@ export interface DatabaseContext {
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
 export class Database {
+  readonly refreshing: Refreshing;
   /** Absent unless we serve them from a folder. */
   readonly images?: Images;
   private readonly edition: Validators;
@@ -44,14 +45,13 @@ export class Database {
   private readonly fits: (state: CatalogueState) => boolean;
   private readonly live?: LiveRecords;
   private catalogue?: CatalogueReader;
-  private refresh?: BackgroundRefresh;
 
   constructor(
     readonly settings: DatabaseSettings,
     private readonly context: DatabaseContext,
   ) {
     const { name, versions, styleSheet, titles, fields, catalogueLinks, images, browse } = settings;
-    const { publicUrl, pathMaps } = context.service;
+    const { publicUrl, pathMaps, stateDir } = context.service;
     const editionOf = (subject: string, ...inputs: unknown[]): Validators =>
       context.editions.settle(`${subject} ${name.toLowerCase()}`, {
         version: VERSION,
@@ -73,35 +73,16 @@ export class Database {
     const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${name}: ${line}`));
     if (images?.folder) this.images = new Images(images.folder, () => this.open().catalogue, warner());
     this.fits = createFitTest(settings);
+    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context.log, () => {
+      if (this.catalogue?.isOrphaned) this.closeCatalogue();
+    });
     if (!isFetchedLive(settings.source)) return;
     this.live = new LiveRecords({
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
-      fetches: new Fetches(catalogueFile(context.service.stateDir, name)),
+      fetches: new Fetches(catalogueFile(stateDir, name)),
       onOutcome: warner(),
       now: Date.now,
-    });
-  }
-
-  /** Resolves when the first refresh has ended, well or not. */
-  startRefreshing(): Promise<void> {
-    const { log, service } = this.context;
-    const logger = (level: keyof Log): ((lines: string[]) => void) =>
-      onlyNews((line) => log[level](`${this.settings.name}: ${line}`));
-    const [note, warn, complain] = [logger('info'), logger('warn'), logger('error')];
-    return new Promise((resolve) => {
-      const { stateDir, pathMaps } = service;
-      this.refresh = refreshInBackground({ database: this.settings, service: { stateDir, pathMaps } }, (report) => {
-        if (typeof report === 'number') {
-          log.info(`${this.settings.name}: ${counted(report, 'record')} read so far.`);
-          return;
-        }
-        if (this.catalogue?.isOrphaned) this.closeCatalogue();
-        note(report.notes);
-        warn(report.warnings);
-        complain(report.problems);
-        resolve();
-      });
     });
   }
 
@@ -119,6 +100,23 @@ export class Database {
         `The database ${this.settings.name} is not loaded yet. Please try again later.`,
       );
     return listable;
+  }
+
+  /** The same, or undefined. */
+  tryOpen(): Listable | undefined {
+    const { settings, edition } = this;
+    try {
+      this.catalogue ??= CatalogueReader.tryOpen(catalogueFile(this.context.service.stateDir, settings.name));
+      const { catalogue } = this;
+      const snapshot = catalogue?.snapshot();
+      return catalogue && snapshot && this.fits(snapshot.state)
+        ? { settings, catalogue, snapshot, edition }
+        : undefined;
+    } catch {
+      // Refresh meets the same fault, and reports it with the cure.
+      this.closeCatalogue();
+      return undefined;
+    }
   }
 
   index(spelling: Spelling): Sitemap {
@@ -141,29 +139,21 @@ export class Database {
     return describeBrowseList({ ...this.open(), edition: this.pagesEdition }, this.context.site, block);
   }
 
+  /** What is held is read from the catalogue, since another process may have refreshed it last. */
+  get problems(): string[] {
+    const report = this.refreshing.last?.report;
+    const state = this.tryOpen()?.snapshot.state;
+    const held = state ? reportOn({ database: this.settings, presentation: state.presentation }, state).problems : [];
+    return [...(report?.hasFailed ? report.problems : []), ...held];
+  }
+
   get publicCount(): number | undefined {
     return this.tryOpen()?.snapshot.state.load.totals.public;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.refresh?.stop(), this.live?.close()]);
+    await this.live?.close();
     this.closeCatalogue();
-  }
-
-  private tryOpen(): Listable | undefined {
-    const { settings, edition } = this;
-    try {
-      this.catalogue ??= CatalogueReader.tryOpen(catalogueFile(this.context.service.stateDir, settings.name));
-      const { catalogue } = this;
-      const snapshot = catalogue?.snapshot();
-      return catalogue && snapshot && this.fits(snapshot.state)
-        ? { settings, catalogue, snapshot, edition }
-        : undefined;
-    } catch {
-      // Refresh meets the same fault, and reports it with the cure.
-      this.closeCatalogue();
-      return undefined;
-    }
   }
 
   private closeCatalogue(): void {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyFileOf } from '../indexnow/key-file.js';
+import type { Sending } from '../indexnow/sender.js';
 import { waitAtMost } from '../model/deadline.js';
 import type { Log } from '../model/log.js';
 import type { Settings } from '../settings/settings.js';
@@ -9,14 +10,19 @@ const LOOK_EVERY_MS = 1000;
 // A submission that is under way gets this long to be answered and written off.
 const PATIENCE_MS = 3000;
 
-/** Keeps sending the databases' IndexNow queues, and returns the way to stop it. */
+export interface Notifier {
+  sendingOf(name: string): Sending | undefined;
+  stop(): Promise<void>;
+}
+
+/** Keeps sending the databases' IndexNow queues. */
 export async function startNotifying(
   settings: Settings,
   databases: Database[],
   log: Log,
-): Promise<() => Promise<void>> {
+): Promise<Notifier | undefined> {
   const { indexNow, publicUrl, hasPublicUrl } = settings;
-  if (!indexNow) return async () => {};
+  if (!indexNow) return undefined;
   const notifying = databases.filter(({ settings: database }) => {
     if (!database.notifies) return false;
     const { url, isOurs } = keyFileOf(indexNow.key, publicUrl, database);
@@ -39,10 +45,13 @@ export async function startNotifying(
     }
   }
   const running = keepSending();
-  return async () => {
-    stop.abort();
-    await waitAtMost(PATIENCE_MS, running);
-    await sender.close();
-    await running;
+  return {
+    sendingOf: (name) => sender.sendingOf(name),
+    async stop() {
+      stop.abort();
+      await waitAtMost(PATIENCE_MS, running);
+      await sender.close();
+      await running;
+    },
   };
 }

@@ -1,4 +1,5 @@
 import { createEditions } from '../catalogue/editions.js';
+import { Visits } from '../catalogue/visits.js';
 import { waitAtMost } from '../model/deadline.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { rootUrlSetLink } from '../model/links.js';
@@ -6,13 +7,14 @@ import type { Log } from '../model/log.js';
 import { VERSION } from '../model/version.js';
 import { createRenderer } from '../pages/renderer.js';
 import { type Site, siteOf } from '../pages/site.js';
-import { keepRobots } from '../robots/keeper.js';
+import { keepRobots, type RobotsKeeper } from '../robots/keeper.js';
 import { rootIndexed, type Settings } from '../settings/settings.js';
 import { createSitemapCache, type SitemapBytes } from '../sitemaps/cache.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { Database } from './database.js';
-import { startNotifying } from './notifier.js';
+import { type Notifier, startNotifying } from './notifier.js';
+import { openRequestLog, type RequestLog } from './request-log.js';
 import { checkFiles } from './start-up.js';
 
 export interface Service {
@@ -23,17 +25,26 @@ export interface Service {
   rootDatabases: Database[];
   rootIndex(): Sitemap;
   sitemapBytes: SitemapBytes;
-  robots(): Buffer;
+  robots: RobotsKeeper;
+  /** Absent unless IndexNow is set up. */
+  notifier?: Notifier;
+  requestLog: RequestLog;
+  visits: Visits;
+  /** Stops all that writes in the background. Requests are still answered. */
+  stopJobs(): Promise<void>;
   close(): Promise<void>;
 }
 
 // A small collection loads within this time, and then never has to answer 503.
 const FIRST_LOAD_PATIENCE_MS = 3000;
+const SAVE_VISITS_MS = 10_000;
 
-/** Starts everything but the listener. */
-export async function startService(settings: Settings, log: Log): Promise<Service> {
+/** Starts everything but the listeners. If the settings are wrong it throws, and has left `previous` running. */
+export async function startService(settings: Settings, log: Log, previous?: Service): Promise<Service> {
   const editions = createEditions(settings.stateDir, Date.now);
   const stylesheets = await checkFiles(settings, editions, log);
+  // Two refreshes under different settings would undo each other's work.
+  await previous?.stopJobs();
   const site = siteOf(settings);
   const renderer = createRenderer(settings);
   const databases = settings.databases.map((database, at) => {
@@ -47,14 +58,11 @@ export async function startService(settings: Settings, log: Log): Promise<Servic
     });
   });
 
-  const firstLoads = databases.map((database) => {
-    const { isReady } = database;
-    const refreshed = database.startRefreshing();
-    return isReady ? undefined : refreshed;
-  });
+  const firstLoads = databases.filter(({ isReady }) => !isReady).map(({ refreshing }) => refreshing.nextEnd());
   const robots = await keepRobots(settings, log);
-  const stopNotifying = await startNotifying(settings, databases, log);
-  await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
+  const notifier = await startNotifying(settings, databases, log);
+  // Stricter rules must not wait while the previous service goes on answering.
+  if (!previous) await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
 
   const rootDatabases = databases.filter((database) => rootIndexed(settings).includes(database.settings));
   const rootParts = rootDatabases.map((database) => ({
@@ -65,6 +73,21 @@ export async function startService(settings: Settings, log: Log): Promise<Servic
     version: VERSION,
     links: fingerprint(rootParts.map(({ link }) => link)),
   });
+
+  const requestLog = openRequestLog(settings.log, log);
+  const visits = new Visits(settings.stateDir);
+  const saving = setInterval(() => visits.save(), SAVE_VISITS_MS).unref();
+
+  let stopping: Promise<unknown> | undefined;
+  async function stopJobs(): Promise<void> {
+    stopping ??= Promise.all([
+      robots.stop(),
+      notifier?.stop(),
+      ...databases.map(({ refreshing }) => refreshing.stop()),
+    ]);
+    await stopping;
+    visits.save();
+  }
 
   return {
     settings,
@@ -78,10 +101,16 @@ export async function startService(settings: Settings, log: Log): Promise<Servic
         rootEdition,
       ),
     sitemapBytes: createSitemapCache(),
-    robots: robots.content,
+    robots,
+    notifier,
+    requestLog,
+    visits,
+    stopJobs,
     async close() {
-      await stopNotifying();
-      await Promise.all([robots.stop(), renderer.close(), ...databases.map((database) => database.close())]);
+      await stopJobs();
+      clearInterval(saving);
+      visits.close();
+      await Promise.all([requestLog.close(), renderer.close(), ...databases.map((database) => database.close())]);
     },
   };
 }

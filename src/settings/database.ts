@@ -39,10 +39,9 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
   }
   const location = readLocation(child('Location'), values);
   const source = readSource(child('Source'), location !== undefined, values);
-  const showsContent =
-    !isFetchedLive(source) ||
-    child('Publish') !== undefined ||
-    (source.type === 'webapi' && source.search !== undefined);
+  const selection = source.type === 'webapi' ? source.search : source.type === 'oai' ? source.set : undefined;
+  const saysWhatIsPublic = child('Publish') !== undefined || selection !== undefined;
+  const showsContent = saysWhatIsPublic || !isFetchedLive(source);
   const imagesElement = child('Images');
   const images = readImages(imagesElement, `${publicUrl}/images/${percentEncode(name)}/`, values);
   if (imagesElement && !showsContent)
@@ -58,6 +57,7 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
     datasets: childrenOf(element, 'Dataset').flatMap((dataset) => readDataset(dataset, values) ?? []),
     source,
     publish: readPublishRules(child('Publish'), values),
+    saysWhatIsPublic,
     showsContent,
     styleSheet: readStyleSheet(element, { isDeepLinkOurs, showsContent }, values),
     fields: readShownFields(child('Fields'), values),

@@ -11,6 +11,7 @@ import { isInside } from './paths.js';
 import { Problems, type Spot } from './problems.js';
 import type { DatabaseSettings, Settings } from './settings.js';
 import { readSite } from './site.js';
+import { readTrustProxy } from './trust-proxy.js';
 import { type Environment, Values } from './values.js';
 
 export interface LoadOptions {
@@ -26,10 +27,21 @@ export interface LoadOptions {
 export const PUBLIC_URL_CURE =
   'Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.';
 
+export const NO_PUBLIC_URL =
+  'PublicUrl is not set, so sitemaps are served to this machine only and no robots.txt is written.';
+
+export interface LoadedSettings {
+  settings: Settings;
+  warnings: string[];
+}
+
 /** Throws one error with a line for each thing that is wrong. */
-export async function loadSettings(options: LoadOptions): Promise<{ settings: Settings; warnings: string[] }> {
+export async function loadSettings(options: LoadOptions): Promise<LoadedSettings> {
+  return parseSettings(await readSettingsText(options.file), options);
+}
+
+export function parseSettings(text: string, options: LoadOptions): LoadedSettings {
   const problems = new Problems(options.file);
-  const text = await readText(options.file);
   if (text.trim() === '')
     throw new SitemapperError('settings', `${options.file} is empty. Start from mapper.example.xml.`);
   const root = parseDocument(text, problems);
@@ -48,12 +60,12 @@ export function publicFolderOf(folder: string): string {
   return path.join(folder, 'public');
 }
 
-async function readText(file: string): Promise<string> {
+export async function readSettingsText(file: string): Promise<string> {
   try {
     return decodeText(await readFile(file));
   } catch (error) {
     const reason = hasCode(error, 'ENOENT')
-      ? 'does not exist. Name your mapper.xml with --config, or try "sitemapper demo" first.'
+      ? 'does not exist. Name your mapper.xml with --config, make one with "sitemapper init", or try "sitemapper demo" first.'
       : `cannot be read: ${messageOf(error)}`;
     throw new SitemapperError('settings', `${file} ${reason}`);
   }
@@ -83,6 +95,7 @@ function readSettings(root: Element, options: LoadOptions, values: Values): Sett
     },
     pathMaps: values.pathMaps,
     pageTimeoutSeconds: values.integer(child('PageTimeout'), 1, 600) ?? 5,
+    trustedProxies: readTrustProxy(child('TrustProxy'), values),
     site: readSite(child('Site'), publicUrl, values),
     language,
     indexNow,

@@ -8,6 +8,7 @@ import type { IndexNowSettings } from './index-now.js';
 import type { PathMap } from './paths.js';
 import type { SiteSettings } from './site.js';
 import type { SourceSettings } from './source-settings.js';
+import type { Subnet } from './trust-proxy.js';
 
 /** mapper.xml, checked. Plain data with absolute paths, so that it can be handed to a worker. */
 export interface Settings {
@@ -23,6 +24,7 @@ export interface Settings {
   log: { file: string; maxKilobytes: number; keep: number };
   pathMaps: PathMap[];
   pageTimeoutSeconds: number;
+  trustedProxies: Subnet[];
   site: SiteSettings;
   language: string;
   indexNow?: IndexNowSettings;
@@ -42,6 +44,8 @@ export interface DatabaseSettings {
   datasets: Dataset[];
   source: SourceSettings;
   publish: PublishRules;
+  /** Whether there is a `Publish`, a search or a set. */
+  saysWhatIsPublic: boolean;
   /** False for a live source of which nothing says what is public: we show none of its text or images. */
   showsContent: boolean;
   /** Absent where the service renders no pages. */

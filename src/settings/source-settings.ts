@@ -66,3 +66,16 @@ export interface SqlServer {
 export function isFetchedLive({ type }: SourceSettings): boolean {
   return type === 'webapi' || type === 'sql';
 }
+
+/** For a sentence. It leaves out the login, and a URL's query, which may hold a key. */
+export function describeSource(source: SourceSettings): string {
+  if (source.type === 'file') return `the export ${source.path}`;
+  if (source.type === 'sql')
+    return source.server
+      ? `the SQL database ${source.server.database} on ${source.server.host}`
+      : 'the SQL Server that the .inf names';
+  const [address] = source.url.split('?');
+  return source.type === 'oai'
+    ? `the OAI-PMH repository at ${address}`
+    : `${source.database} in the WebAPI at ${address}`;
+}

@@ -1,8 +1,9 @@
+import { SITEMAP_NAMESPACE } from '../model/limits.js';
 import type { EntryLayout } from '../model/url-entries.js';
 
 export function documentStart(root: 'urlset' | 'sitemapindex', layout?: EntryLayout): string {
   const namespaces = [
-    'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"',
+    `xmlns="${SITEMAP_NAMESPACE}"`,
     ...(layout?.versions ? ['xmlns:xhtml="http://www.w3.org/1999/xhtml"'] : []),
     ...(layout?.imageLink ? ['xmlns:image="http://www.google.com/schemas/sitemap-image/1.1"'] : []),
   ];

@@ -1,10 +1,13 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
+import type { FetchedSet } from '../catalogue/visits.js';
 import type { Validators } from '../model/validators.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
 /** An index or URL set, described before it is written, so that a 304 costs nothing. */
 export interface Sitemap extends Validators {
   entries: number;
+  /** Of a whole URL set. */
+  identity?: FetchedSet;
   /** Undefined if a refresh changed the content after it was described. */
   write(): Promise<Buffer | undefined>;
 }

@@ -29,6 +29,7 @@ export function describeUrlSet(database: Listable, start: number): Sitemap {
     etag: fingerprint(edition.etag, window.digest, from),
     changedAt: Math.max(contentChangedAt, edition.changedAt),
     entries: entries * database.settings.versions.length,
+    identity: isWhole ? { database: database.settings.name, start: window.start, digest: window.digest } : undefined,
     write: () => write(database, window, from),
   };
 }

@@ -41,3 +41,17 @@ t.test('a log that cannot be written fails no request, and is taken up again', a
   await site.stop();
   t.match(site.read('blocked/mapper.txt'), '/sitemapper/collect');
 });
+
+t.test('X-Forwarded-For is believed only as far as TrustProxy reaches', async (t) => {
+  const chains = ['192.0.2.7', '198.51.100.1, 192.0.2.7:5678, 10.1.2.3', '[2001:db8::1]:443', 'not an address'];
+  for (const [setting, expected] of [
+    ['', chains.map(() => '127.0.0.1')],
+    ['<TrustProxy>10.0.0.0/8</TrustProxy>', chains.map(() => '127.0.0.1')],
+    ['<TrustProxy>loopback, 10.0.0.0/8</TrustProxy>', ['192.0.2.7', '192.0.2.7', '2001:db8::1', '127.0.0.1']],
+  ]) {
+    const site = await startSite(t, { top: withLog(setting) });
+    for (const chain of chains) await site.get('/sitemapper/collect', { 'x-forwarded-for': chain });
+    await site.stop();
+    t.strictSame(site.read('mapper.txt').match(/(?<=^\S+ )\S+/gm), expected, setting);
+  }
+});

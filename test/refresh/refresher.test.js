@@ -157,7 +157,7 @@ t.test('a service with the old rules does not undo a refresh under new ones', as
   await running.run();
   catalogue.configure(WEB_RULE);
   await catalogue.refresh();
-  t.match((await running.run()).problems, [/other settings.*Restart/]);
+  t.match((await running.run()).problems, [/other settings.*restart/]);
   t.strictSame(catalogue.listed(), [1]);
 });
 

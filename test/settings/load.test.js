@@ -222,6 +222,7 @@ t.test('wrong settings for pages, pictures, languages and IndexNow are refused w
     ['<Site colour="red;}body{display:none"/>', /Write a colour/],
     ['<Site logo="javascript:alert(1)"/>', /Write a full URL/],
     ['<IndexNow key="short"/>', /8 to 128/],
+    ['<TrustProxy>10.0.0.0/33</TrustProxy>', /Write loopback/],
     ['<IndexNow/>', /has no key/],
   ])
     t.match(await errorsOf(t, mapperXml([databaseXml()], top)), [expected], top);

@@ -1,3 +1,4 @@
+import './plain-children.js';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
@@ -5,8 +6,12 @@ import { until } from './waiting.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-export function launch(args, { cwd, env } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...process.env, ...env } });
+/** `command` is another installation's, and the other options are those of `spawn`. */
+export function launch(args, { command = [process.execPath, MAIN], env, ...options } = {}) {
+  const child = spawn(command[0], [...command.slice(1), ...args], {
+    ...options,
+    env: { ...process.env, SITEMAPPER_ADMIN_PORT: '0', ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {
@@ -34,5 +39,6 @@ export async function startCommand(t, args, { isReady = true, ...options } = {})
     return /listening at (\S+)\n/.exec(output.stdout);
   });
   if (isReady) await until(async () => (await fetch(`${url}/readyz`)).ok);
-  return { url, output, stop };
+  const consoleUrl = /Console +(\S+)\/\n/.exec(output.stdout)?.[1];
+  return { url, consoleUrl, output, stop };
 }

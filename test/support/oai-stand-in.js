@@ -58,7 +58,15 @@ export async function startOai(t, collection, quirks = {}) {
 
   function answer({ verb, ...query }) {
     const identity = `<Identify><granularity>${quirks.takesDaysOnly ? 'YYYY-MM-DD' : 'YYYY-MM-DDThh:mm:ssZ'}</granularity></Identify>`;
-    const content = verb === 'Identify' ? identity : verb === 'ListRecords' ? listRecords(query) : error('badVerb');
+    const formats = ['oai_dc', 'oai_adlib'].map(
+      (prefix) => `<metadataFormat><metadataPrefix>${prefix}</metadataPrefix></metadataFormat>`,
+    );
+    const fixed = {
+      Identify: identity,
+      ListMetadataFormats: `<ListMetadataFormats>${formats.join('')}</ListMetadataFormats>`,
+      ListSets: '<ListSets><set><setSpec>web</setSpec><setName>For the web</setName></set></ListSets>',
+    };
+    const content = verb === 'ListRecords' ? listRecords(query) : (fixed[verb] ?? error('badVerb'));
     return `<?xml version="1.0" encoding="utf-8"?><OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><responseDate>${wallTime(collection.time)}Z</responseDate>${content}</OAI-PMH>`;
   }
 

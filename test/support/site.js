@@ -1,12 +1,9 @@
+import './plain-children.js';
 import { buildApp } from '#dist/http/app.js';
 import { Refresher } from '#dist/refresh/refresher.js';
-import { startService } from '#dist/service/service.js';
-import { settingsIn } from './catalogue.js';
+import { Host } from '#dist/service/host.js';
 import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
 import { until } from './waiting.js';
-
-// tap's loader would be started again in every worker, which doubles the time of these tests.
-delete process.env.NODE_OPTIONS;
 
 /** The real app on a temporary folder. `more` goes into the settings of its one database, `collect`. */
 export async function startSite(t, { records = [1, 2, 3], more, top, databases = [databaseXml(more)], files } = {}) {
@@ -16,25 +13,32 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
     ['info', 'warn', 'error'].map((level) => [level, (line) => logged.push(`${level}: ${line}`)]),
   );
   let app;
-  let service;
+  let host;
 
   async function refresh(options) {
-    for (const database of service.settings.databases) {
-      const refresher = new Refresher(database, service.settings);
+    const { settings } = host.service;
+    for (const database of settings.databases) {
+      const refresher = new Refresher(database, settings);
       await until(() => refresher.run(options));
       await refresher.close();
     }
   }
 
-  async function restart() {
+  async function stop() {
     await app?.close();
-    service = await startService(await settingsIn(folder), log);
-    app = await buildApp(service, log);
+    await host?.close();
+    [app, host] = [];
+  }
+
+  async function restart() {
+    await stop();
+    host = await Host.start({ file: folder.at('mapper.xml'), environment: {}, port: 8080 }, log);
+    app = await buildApp(host, log);
     // On a busy machine the first load may outlast the start.
     await refresh();
   }
 
-  t.teardown(() => app?.close());
+  t.teardown(stop);
   await restart();
   const get = (url, headers, method = 'GET') =>
     app.inject({ method, url: url.replace(/^https?:\/\/[^/]+/, ''), headers });
@@ -43,8 +47,9 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
     get,
     restart,
     refresh,
-    stop: () => app.close(),
-    service: () => service,
+    stop,
+    host: () => host,
+    service: () => host.service,
     logged: () => logged.join('\n'),
     status: async (url, headers) => (await get(url, headers)).statusCode,
     body: async (url, headers) => (await get(url, headers)).body,

@@ -13,7 +13,7 @@ export const WEBAPI_FAULTS = {
 /**
  * Answers as wwwopac.ashx does. `quirks` may be changed at any time:
  * pageCap, isShuffled, hasEmptyError, omitsEmptyList, has12HourClock, briefFields, corrupt (numbers),
- * takesDaysOnly and cannotSearchDates. `pointer 12` finds the records that are not `isUnlisted`.
+ * aliases, takesDaysOnly and cannotSearchDates. `pointer 12` finds the records that are not `isUnlisted`.
  */
 export async function startWebApi(t, collection, quirks = {}, makeServer = undefined) {
   function find(search) {
@@ -50,7 +50,14 @@ export async function startWebApi(t, collection, quirks = {}, makeServer = undef
     return `<record priref="${priref}" created="2008-06-23T12:24:50" modification="${time}" selected="false">${fields.map(([name, value]) => `<${name}>${value}</${name}>`).join('')}</record>`;
   }
 
-  function answer({ database, search = '', xmltype, fields, startfrom = 1, limit = 10 }) {
+  function answer({ command, database, search = '', xmltype, fields, startfrom = 1, limit = 10 }) {
+    if (command === 'listdatabases') {
+      const aliases = Object.entries(quirks.aliases ?? { collect: 'collect' });
+      const records = aliases.map(
+        ([alias, location]) => `<record><database>${alias}</database><datasource>${location}</datasource></record>`,
+      );
+      return `<adlibXML><recordList>${records.join('')}</recordList></adlibXML>`;
+    }
     const found = find(search);
     if (database !== 'collect' || xmltype !== 'grouped' || !found)
       return errorXml(`Cannot do ${search} in ${database}`);

@@ -13,14 +13,17 @@ export interface Answer {
   body: Buffer;
 }
 
-const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
+export const MAX_ANSWER_BYTES = 64 * 1024 * 1024;
 const CONNECTIONS = 4;
 
 /** Single requests, through `HTTPS_PROXY` where that is set. It follows no redirect. */
 export class Transport {
   private dispatcher?: Dispatcher;
 
-  constructor(private readonly access: HttpAccess) {}
+  constructor(
+    private readonly access: HttpAccess,
+    private readonly maxBytes = MAX_ANSWER_BYTES,
+  ) {}
 
   /** A POST if there is a body. */
   async send(url: URL | string, headers: Record<string, string>, body?: string): Promise<Answer> {
@@ -37,7 +40,7 @@ export class Transport {
     return {
       status: response.statusCode,
       headers: response.headers,
-      body: isGzipped ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_ANSWER_BYTES }) : bytes,
+      body: isGzipped ? await promisify(gunzip)(bytes, { maxOutputLength: this.maxBytes }) : bytes,
     };
   }
 
@@ -53,7 +56,7 @@ export class Transport {
       requestTls: tls,
       // NTLM logs in a connection, not a request.
       connections: login?.kind === 'ntlm' ? 1 : CONNECTIONS,
-      maxResponseSize: MAX_ANSWER_BYTES,
+      maxResponseSize: this.maxBytes,
       headersTimeout: 0,
       bodyTimeout: 0,
     });

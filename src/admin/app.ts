@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import { waitAtMost } from '../model/deadline.js';
+import { HTML } from '../pages/html/markup.js';
+import type { Database } from '../service/database.js';
+import type { Host } from '../service/host.js';
+import { guard } from './guard.js';
+import type { Metrics } from './metrics.js';
+import { doubtOf } from './page/database.js';
+import { consolePage } from './page/page.js';
+
+const ASSETS: [name: string, file: string, type: string][] = [
+  ['sitemapper.css', '../../public/sitemapper.css', 'text/css'],
+  ['console.css', './assets/console.css', 'text/css'],
+  ['console.js', './assets/console.js', 'text/javascript'],
+];
+// A quick refresh is waited for, so that the next page shows what came of it.
+const REFRESH_PATIENCE_MS = 3000;
+
+/** The console and /metrics. Its links are relative, so it also works through a tunnel or under a path. */
+export function buildConsole(host: Host, metrics: Metrics, password: string | undefined): FastifyInstance {
+  const app = Fastify({ forceCloseConnections: true, bodyLimit: 4096 });
+  app.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_, body, done) =>
+    done(null, new URLSearchParams(String(body))),
+  );
+  const token = guard(app, password);
+
+  function command(name: 'refresh' | 'accept', isAllowed: (database: Database, form: URLSearchParams) => boolean) {
+    return async ({ body }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+      const form = body as URLSearchParams;
+      const at = host.service.databases.findIndex(({ settings }) => settings.name === form.get('database'));
+      const database = host.service.databases[at];
+      if (!database || !isAllowed(database, form))
+        return reply
+          .code(409)
+          .send('Nothing was done, because things have changed since that page was made. Go back and reload it.\n');
+      await waitAtMost(REFRESH_PATIENCE_MS, database.refreshing.ask(name));
+      return reply.redirect(`./#database-${at}`, 303);
+    };
+  }
+
+  app.get('/', async ({ url }, reply) => {
+    const question = new URL(url, 'http://localhost').searchParams;
+    return reply.type(HTML).send(consolePage(host, { token, question }));
+  });
+  app.post(
+    '/refresh',
+    command('refresh', () => true),
+  );
+  app.post(
+    '/accept',
+    command('accept', (database, form) => form.get('doubt') === doubtOf(database)?.id),
+  );
+  app.get('/metrics', async (_, reply) =>
+    reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
+  );
+  for (const [name, file, type] of ASSETS)
+    app.get(`/${name}`, async (_, reply) =>
+      reply.type(`${type}; charset=utf-8`).send(await readFile(new URL(file, import.meta.url))),
+    );
+  return app;
+}

@@ -1,0 +1,87 @@
+import { vanishedFieldsOf } from '../../catalogue/state.js';
+import { fingerprint } from '../../model/fingerprint.js';
+import { counted, grouped } from '../../model/wording.js';
+import { html, type Markup } from '../../pages/html/markup.js';
+import type { Database } from '../../service/database.js';
+import type { Service } from '../../service/service.js';
+import { describeSource } from '../../settings/source-settings.js';
+import { answerAbout } from './answer.js';
+import { messages, type PageRequest, timeOf } from './parts.js';
+
+export function needsAttention(database: Database): boolean {
+  return database.problems.length > 0;
+}
+
+/** What the safeguards are holding back. Its `id` ties an acceptance to what the administrator was shown. */
+export function doubtOf(database: Database): { id: string; consent: string } | undefined {
+  const state = database.tryOpen()?.snapshot.state;
+  if (!state) return undefined;
+  const { held } = state.load.totals;
+  const consequences = [
+    ...(held > 0 ? [`remove ${counted(held, 'held record')} from the sitemaps`] : []),
+    ...vanishedFieldsOf(state).map((field) => `publish what ${field} used to withhold`),
+  ];
+  const consent = `The source is right: ${consequences.join(', and ')}.`;
+  return consequences.length > 0 ? { id: fingerprint(consent), consent } : undefined;
+}
+
+export function databaseCard(
+  service: Service,
+  database: Database,
+  id: string,
+  { token, question }: PageRequest,
+): Markup {
+  const { name } = database.settings;
+  const named = html`<input type="hidden" name="database" value="${name}">`;
+  const signed = html`${named}<input type="hidden" name="token" value="${token}">`;
+  const doubt = doubtOf(database);
+  const asked = question.get('database') === name ? (question.get('record') ?? undefined) : undefined;
+  const accept =
+    doubt &&
+    html`<form class="accept" method="post" action="accept">${signed}
+<label><input type="checkbox" name="doubt" value="${doubt.id}" required> ${doubt.consent}</label>
+<button>Accept</button></form>`;
+
+  return html`<section class="database" id="${id}" aria-labelledby="${id}-name">
+<div id="${id}-state" data-live>${state(database, id)}</div>
+<div id="${id}-doubt" data-live>${accept}</div>
+<div class="actions">
+<form method="get" action="./#${id}">${named}
+<label>Why is record <input name="record" inputmode="numeric" size="10" value="${asked}" required> in or out?</label>
+<button>Explain</button></form>
+<form method="post" action="refresh">${signed}<button>Refresh now</button></form>
+</div>
+${asked !== undefined && answerAbout(asked, database, service.settings)}
+</section>`;
+}
+
+function state(database: Database, id: string): Markup {
+  const { settings, refreshing, isReady } = database;
+  const { last, running, succeededAt } = refreshing;
+  const snapshot = database.tryOpen()?.snapshot;
+  const totals = snapshot?.state.load.totals;
+  const [tone, badge] = needsAttention(database)
+    ? ['problem', isReady ? 'Serving, with a problem' : 'Answering 503']
+    : isReady
+      ? ['fine', 'Serving']
+      : ['warning', 'Loading'];
+  const counts = totals && {
+    Public: totals.public,
+    ...(totals.held > 0 && { Held: totals.held }),
+    Withheld: totals.withheld,
+    'Outside the ranges': totals.outOfRange,
+    'URL sets': snapshot.urlSets.length,
+  };
+  const sentences = [
+    html`From ${describeSource(settings.source)}.`,
+    last && html`${last.report.hasFailed ? 'Refresh failed' : 'Last refreshed'} ${timeOf(last.at)}.`,
+    last?.report.hasFailed && succeededAt !== undefined && html`It last worked ${timeOf(succeededAt)}.`,
+    running &&
+      html`<strong>Refreshing, begun ${timeOf(running.since)}: ${counted(running.read, 'record')} read.</strong>`,
+  ];
+  return html`<div class="title"><h2 id="${id}-name">${settings.name}</h2><span class="badge ${tone}">${badge}</span></div>
+${counts && html`<dl class="counts">${Object.entries(counts).map(([label, count]) => html`<div><dt>${label}</dt><dd>${grouped(count)}</dd></div>`)}</dl>`}
+<p class="quiet">${sentences}</p>
+${messages('Problem', database.problems)}
+${messages('Warning', last?.report.warnings ?? [])}`;
+}

@@ -1,0 +1,51 @@
+import t from 'tap';
+import { databaseXml, mapperXml, PUBLIC_URL, record } from '../support/files.js';
+import { startSite } from '../support/site.js';
+import { numbersOf } from '../support/sitemaps.js';
+import { until } from '../support/waiting.js';
+
+const SET = '/sitemapper/collect/sitemap/1';
+
+t.test('an edit applies without a restart, and what it does not touch keeps answering', async (t) => {
+  const site = await startSite(t);
+  const { etag } = (await site.get(SET)).headers;
+  site.write('mapper.xml', mapperXml([databaseXml(), databaseXml('', 'second')]));
+  const statuses = new Set();
+  await until(async () => {
+    statuses.add(await site.status(SET, { 'if-none-match': etag }));
+    return (await site.status('/sitemapper/second')) === 200;
+  });
+  t.strictSame([...statuses], [304]);
+  t.match(site.read('public/robots.txt'), `Sitemap: ${PUBLIC_URL}/sitemapper/second`);
+});
+
+t.test('a stricter rule withholds from the moment that it is in use', async (t) => {
+  const site = await startSite(t, { records: [1, record(2, '<private>x</private>')] });
+  site.write('mapper.xml', mapperXml([databaseXml('<Publish><Exclude field="private"/></Publish>')]));
+  await until(() => site.logged().includes('was edited, and is in use'));
+  t.not(await site.status('/details/collect/2'), 200);
+  await until(async () => (await site.status(SET)) === 200);
+  t.strictSame(numbersOf(await site.body(SET)), [1]);
+});
+
+t.test('a broken edit keeps the old settings at work, and says why until it is mended', async (t) => {
+  const site = await startSite(t, { more: '<Refresh>1</Refresh>' });
+  const original = site.read('mapper.xml');
+  for (const [edit, reason] of [
+    [() => site.write('mapper.xml', mapperXml([databaseXml('<PageSise>1</PageSise>')])), /Did you mean PageSize/],
+    [
+      () => site.write('mapper.xml', mapperXml([databaseXml('<StyleSheet>none.xslt</StyleSheet>')])),
+      /none\.xslt does not exist/,
+    ],
+    [() => site.remove('mapper.xml'), /mapper\.xml does not exist/],
+  ]) {
+    edit();
+    await until(() => reason.test(site.host().refusal));
+    t.match(site.logged(), reason);
+    t.equal(await site.status(SET), 200);
+  }
+  site.write('export.xml', '<adlibXML><recordList><record priref="9"/></recordList></adlibXML>');
+  await until(async () => numbersOf(await site.body(SET)).includes(9));
+  site.write('mapper.xml', original);
+  await until(() => site.host().refusal === undefined);
+});
