@@ -8,9 +8,9 @@ const LAYERS = [
   ['adlib', 'model'],
   ['settings'],
   ['sources', 'catalogue'],
-  ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow'],
+  ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],
   ['service'],
-  ['http', 'admin'],
+  ['http', 'admin', 'audit'],
   ['cli'],
 ];
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));

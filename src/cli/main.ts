@@ -44,6 +44,17 @@ command('refresh', [config, stateDir])
   .option('--accept', 'drop the records that are being held, and believe a field that has vanished')
   .action(refresh);
 
+command('audit', [])
+  .description('crawl a live site as a search engine would, and report its faults')
+  .argument('<url>', 'the site, its robots.txt, or a sitemap')
+  .option('--sample <count>', 'how many pages to fetch', options.wholeNumber(0, 1_000_000), 20)
+  .option('--all', 'fetch every page')
+  .option('--delay <ms>', 'the pause between requests', options.wholeNumber(0, 60_000), 250)
+  .option('--timeout <seconds>', 'how long an answer may take', options.wholeNumber(1, 3600), 30)
+  .option('--strict', 'exit with 1 for warnings too')
+  .option('--json', 'print the result as JSON')
+  .action(async (url, given) => (await import('./audit.js')).audit(url, given));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,0 +1,62 @@
+import { type AuditCounts, auditSite } from '../audit/audit.js';
+import type { Finding } from '../audit/findings.js';
+import { SitemapperError } from '../model/errors.js';
+import { normaliseUrl } from '../model/links.js';
+import { counted, grouped } from '../model/wording.js';
+import { createProgress, print } from './terminal.js';
+
+export interface AuditCommandOptions {
+  all?: boolean;
+  sample: number;
+  delay: number;
+  timeout: number;
+  strict?: boolean;
+  json?: boolean;
+}
+
+/** The exit status is 1 if there is a problem. */
+export async function audit(
+  given: string,
+  { all, sample, delay, timeout, strict, json }: AuditCommandOptions,
+): Promise<void> {
+  const url = normaliseUrl(given);
+  if (!url)
+    throw new SitemapperError(
+      'settings',
+      'Give the full URL of a site or a sitemap, without a password, such as https://collection.example.org.',
+    );
+  const progress = createProgress();
+  const report = await auditSite(url, {
+    sample: all ? 'all' : sample,
+    delayMs: delay,
+    timeoutSeconds: timeout,
+    onProgress: (counts) => progress.show(describeCounts(counts)),
+  }).finally(progress.clear);
+
+  const ok = report.findings.every(({ level }) => level === 'warning' && !strict);
+  if (!ok) process.exitCode = 1;
+  if (json) return console.log(JSON.stringify({ ok, ...report }, undefined, 2));
+  const problems = report.findings.filter(({ level }) => level === 'problem').length;
+  const warnings = report.findings.length - problems;
+  print([
+    ...report.findings.flatMap(describeFinding),
+    `${describeCounts(report.counts)}.`,
+    report.findings.length === 0
+      ? 'Nothing is wrong.'
+      : `${counted(problems, 'problem')}, ${counted(warnings, 'warning')}.`,
+  ]);
+}
+
+function describeCounts({ indexes, urlSets, urls, pages }: AuditCounts): string {
+  return `Read ${counted(indexes + urlSets, 'sitemap')} with ${counted(urls, 'URL')}, and ${counted(pages, 'page')}`;
+}
+
+function describeFinding({ level, title, count, examples, cure }: Finding): string[] {
+  return [
+    `${level === 'problem' ? 'Problem' : 'Warning'}: ${title}`,
+    ...examples.map(({ url, detail }) => `  ${url} ${detail}`),
+    ...(count > examples.length ? [`  and ${grouped(count - examples.length)} more`] : []),
+    `  ${cure}`,
+    '',
+  ];
+}
