@@ -10,7 +10,7 @@ const LAYERS = [
   ['sources', 'catalogue'],
   ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],
   ['service'],
-  ['http', 'admin', 'audit'],
+  ['http', 'admin', 'check', 'audit'],
   ['cli'],
 ];
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));

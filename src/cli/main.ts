@@ -26,6 +26,12 @@ function command(name: string, shared: Option[], hidden = false): Command {
 }
 
 // The administrator's commands are loaded when they are used, so that the service does not carry them.
+command('check', SETTINGS)
+  .description('try the settings against the source, and say what to mend; changes nothing')
+  .option('--against <url>', 'an old sitemap index to compare with; repeats', options.repeatedUrl)
+  .option('--json', 'print the result as JSON')
+  .action(async (given) => (await import('./check.js')).check(given));
+
 command('serve', [...SETTINGS, ...LISTENING])
   .description('run the service')
   .action(serve);

@@ -1,0 +1,54 @@
+import { type Fetcher, isOk, outcomeOf, redirectOf } from '../crawl/fetcher.js';
+import { marksOf } from '../crawl/page-marks.js';
+import { linkTo } from '../model/links.js';
+import { counted } from '../model/wording.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+import { spreadOf } from '../sources/samples.js';
+import { about, type Finding } from './finding.js';
+
+const { ok, note, warning, problem } = about('links');
+const TRIED_RECORDS = 3;
+
+/** Asks for the pages of a few public records. */
+export async function checkLinks(
+  { versions, isDeepLinkOurs }: DatabaseSettings,
+  numbers: number[],
+  fetcher: Fetcher,
+): Promise<Finding[]> {
+  const [first, ...others] = versions;
+  const urls = [
+    ...spreadOf(numbers, TRIED_RECORDS).map((priref) => linkTo(first.deepLink, priref)),
+    ...others.map(({ deepLink }) => linkTo(deepLink, numbers[0] ?? 1)),
+  ];
+  for (const url of urls) {
+    const fetched = await fetcher.get(url);
+    const outcome = `${url} ${outcomeOf(fetched)}.`;
+    if (isOk(fetched)) {
+      const { isNoindex, foreignCanonical } = marksOf(fetched);
+      if (isNoindex)
+        return [
+          problem(
+            `${url} is marked noindex, so search engines will not show it. Have the mark removed, or list other pages.`,
+          ),
+        ];
+      if (foreignCanonical)
+        return [warning(`${url} names ${foreignCanonical} as its true address. Use that form in <RedirectUrl>.`)];
+    } else if (isDeepLinkOurs) {
+      return [
+        note(
+          `${outcome} That is to be expected until the service runs and your web server passes requests on. Then run sitemapper audit.`,
+        ),
+      ];
+    } else if ('failure' in fetched) {
+      return [warning(`${outcome} Open it in a browser: this machine may just be unable to reach that site.`)];
+    } else {
+      const target = redirectOf(fetched);
+      return [
+        target
+          ? warning(`${url} redirects to ${target}. Give <RedirectUrl> the form of the final address.`)
+          : problem(`${outcome} Compare <RedirectUrl> with the address of a record in your browser.`),
+      ];
+    }
+  }
+  return [ok(`Tried ${counted(urls.length, 'deep link')}, such as ${urls[0]}, and each answers.`)];
+}
