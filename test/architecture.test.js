@@ -10,7 +10,7 @@ const LAYERS = [
   ['sources', 'catalogue'],
   ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],
   ['service'],
-  ['http', 'admin', 'check', 'audit'],
+  ['http', 'admin', 'init', 'check', 'audit'],
   ['cli'],
 ];
 const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));

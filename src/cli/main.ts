@@ -26,6 +26,23 @@ function command(name: string, shared: Option[], hidden = false): Command {
 }
 
 // The administrator's commands are loaded when they are used, so that the service does not carry them.
+command('init', [config, publicUrl])
+  .description('write a first mapper.xml; on a terminal it asks for what the flags leave open')
+  .argument(
+    '<thing>',
+    'an export, a WebAPI or OAI-PMH URL, a folder of .inf files, an adlibweb.xml, or the mapper.xml of sitemapper.ashx',
+  )
+  .option('--database <name>', 'a database to publish, or name>dataset of an .inf; repeats', options.repeated)
+  .option('--name <name>', "the database's name in URLs")
+  .option('--publish <rule>', 'what is public: field, field=value or all')
+  .option('--record-url <url>', "one record's existing page; once for each database", options.repeated)
+  .option('--images <place>', "the pictures' folder, or an image server's URL with {0}")
+  .option('--webapi <url>', 'read the records through this WebAPI, and not from SQL Server')
+  .option('--search <statement>', 'the WebAPI search that finds the public records')
+  .option('--user <name>', 'the login for the source; its password is read from SITEMAPPER_SOURCE_PASSWORD')
+  .option('--path-map <from=to>', 'where a Windows share is mounted; repeats', options.repeated)
+  .action(async (thing, given) => (await import('./init.js')).init(thing, given));
+
 command('check', SETTINGS)
   .description('try the settings against the source, and say what to mend; changes nothing')
   .option('--against <url>', 'an old sitemap index to compare with; repeats', options.repeatedUrl)

@@ -1,0 +1,55 @@
+/** An element of the file to be written, or a comment. */
+export type Node = Setting | { comment: string; example?: Setting };
+
+export interface Setting {
+  name: string;
+  text?: string;
+  attributes?: Record<string, string | undefined>;
+  children?: Setting[];
+}
+
+/** A database that could be published. */
+export interface Offer {
+  name: string;
+  /** What it is, for a list to choose from. */
+  about?: string;
+  /** As Axiell writes it, with an absolute or Windows path. */
+  location?: string;
+  /** The attributes of its `Source`. */
+  source?: Record<string, string | undefined>;
+  /** Settings that it brings with it. */
+  kept?: Setting[];
+}
+
+/** What the administrator has, as far as we could tell. */
+export interface Finds {
+  /** For a sentence. */
+  what: string;
+  offers: Offer[];
+  /** They are published already, so all are wanted. */
+  areChosen?: boolean;
+  /** Their names are those of a WebAPI's aliases. */
+  areAliases?: boolean;
+}
+
+/** What the administrator said with flags. */
+export interface Wishes {
+  config: string;
+  publicUrl?: string;
+  database?: string[];
+  name?: string;
+  webapi?: string;
+  user?: string;
+  search?: string;
+  recordUrl?: string[];
+  publish?: string;
+  images?: string;
+  pathMap?: string[];
+}
+
+/** The way to the administrator. Without a terminal, every answer is the empty one. */
+export interface Dialogue {
+  tell(line: string): void;
+  /** `read` throws our own error for an answer that will not do. */
+  ask<T>(question: string, read: (answer: string) => T): Promise<T>;
+}
