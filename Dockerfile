@@ -16,7 +16,8 @@ RUN mkdir /data && chown node:node /data
 USER node
 WORKDIR /data
 VOLUME /data
-ENV SITEMAPPER_HOST=0.0.0.0 SITEMAPPER_PORT=8080
+# Stylesheets are compiled in TMPDIR. With that in the volume, the root can be read-only.
+ENV SITEMAPPER_HOST=0.0.0.0 SITEMAPPER_PORT=8080 TMPDIR=/data
 EXPOSE 8080
 HEALTHCHECK CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.SITEMAPPER_PORT}/healthz`).then((r) => process.exit(r.ok ? 0 : 1))"]
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]
