@@ -19,6 +19,8 @@ export interface AuditReport {
   findings: Finding[];
 }
 
+const SITEMAP_PATH = /\.(xml|gz)$|\/sitemapper(\.ashx)?\/.|sitemap\/?$/i;
+
 /** Crawls a site as a search engine would. `url` is the site, its robots.txt, or a sitemap. */
 export async function auditSite(
   url: string,
@@ -61,17 +63,9 @@ async function findSitemaps(url: string, visitor: Visitor): Promise<string[]> {
   const { origin, pathname, search } = new URL(url);
   const robots = await visitor.robotsOf(origin);
   const isSite = pathname === '/' || pathname === '/robots.txt';
-  if (!isSite || search) {
-    // A service under a path has its front page there.
-    const page = await visitor.fetcher.follow(url);
-    if (
-      !isOk(page) ||
-      !/html/i.test(String(page.headers['content-type'])) ||
-      /<(urlset|sitemapindex)/.test(String(page.body.subarray(0, 1000)))
-    ) {
-      visitor.isBlocked(url, robots);
-      return [url];
-    }
+  if ((!isSite || search) && (SITEMAP_PATH.test(pathname) || !(await isWebPage(url, visitor)))) {
+    visitor.isBlocked(url, robots);
+    return [url];
   }
 
   const roots: string[] = [];
@@ -87,4 +81,10 @@ async function findSitemaps(url: string, visitor: Visitor): Promise<string[]> {
   if (isOk(await visitor.fetcher.follow(usual))) return [usual];
   visitor.findings.add('no-sitemap', `${origin}/robots.txt`, `names none, and there is none at ${usual}`);
   return [];
+}
+
+/** A service under a path has its front page there. */
+async function isWebPage(url: string, { fetcher }: Visitor): Promise<boolean> {
+  const page = await fetcher.follow(url);
+  return isOk(page) && /<html|<!doctype html/i.test(String(page.body.subarray(0, 1000)));
 }

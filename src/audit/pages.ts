@@ -1,13 +1,13 @@
 import { randomInt } from 'node:crypto';
 import { isOk } from '../crawl/fetcher.js';
 import { marksOf } from '../crawl/page-marks.js';
-import { MAX_PRIREF } from '../model/limits.js';
+import { UNLIKELY_PRIREF } from '../model/limits.js';
 import type { UrlMemory } from './url-memory.js';
 import type { Visitor } from './visitor.js';
 
 const CHECKED_FOR_304 = 3;
 const PROBED_SHAPES = 5;
-const UNLIKELY = String(MAX_PRIREF - 1);
+const UNLIKELY = String(UNLIKELY_PRIREF);
 
 /** Fetches listed pages and judges them. */
 export class PageCheck {

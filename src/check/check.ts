@@ -1,4 +1,5 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Totals } from '../catalogue/state.js';
@@ -50,6 +51,8 @@ export async function checkSetUp(
   const advice = settings.hasPublicUrl ? warnings : [...warnings, `${NO_PUBLIC_URL} Set it before you go live.`];
   const findings = [...advice.map((line) => about('settings').warning(line)), ...(await checkStorage(settings))];
   const scratch = { ...settings, stateDir: await mkdtemp(path.join(tmpdir(), 'sitemapper-check-')) };
+  const removeScratch = (): void => rmSync(scratch.stateDir, { recursive: true, force: true, maxRetries: 5 });
+  process.once('exit', removeScratch);
   const databases: DatabaseResult[] = [];
   try {
     for (const database of settings.databases)
@@ -57,7 +60,8 @@ export async function checkSetUp(
         await checkDatabase(database, scratch, oldIndexes.get(database), (count) => onProgress(database.name, count)),
       );
   } finally {
-    await rm(scratch.stateDir, { recursive: true, force: true, maxRetries: 5 });
+    process.off('exit', removeScratch);
+    removeScratch();
   }
   return {
     ok: [findings, ...databases.map((database) => database.findings)].flat().every(({ level }) => level !== 'problem'),

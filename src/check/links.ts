@@ -1,5 +1,6 @@
 import { type Fetcher, isOk, outcomeOf, redirectOf } from '../crawl/fetcher.js';
 import { marksOf } from '../crawl/page-marks.js';
+import { UNLIKELY_PRIREF } from '../model/limits.js';
 import { linkTo } from '../model/links.js';
 import { counted } from '../model/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
@@ -50,5 +51,13 @@ export async function checkLinks(
       ];
     }
   }
+  const missing = linkTo(first.deepLink, UNLIKELY_PRIREF);
+  const probe = await fetcher.get(missing);
+  if (isOk(probe) && !marksOf(probe).isNoindex)
+    return [
+      warning(
+        `${missing} answers 200 too, though there is no such record. Open ${urls[0]} to see that it is the right one; and removed records will linger in search.`,
+      ),
+    ];
   return [ok(`Tried ${counted(urls.length, 'deep link')}, such as ${urls[0]}, and each answers.`)];
 }

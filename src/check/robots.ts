@@ -62,6 +62,13 @@ export async function checkRecordHost(
       ]
     : [];
 
+  if ('status' in fetched && fetched.status >= 500)
+    blocked.push(
+      problem(
+        `${origin}/robots.txt answers ${fetched.status}, and Google does not crawl a site while that lasts. Have it answer 200 or 404.`,
+      ),
+    );
+
   const isSameHost = new URL(publicUrl).origin === origin;
   const spellings = [index, indexUrl(publicUrl, database.name, 'sitemapper.ashx')].map((url) => url.toLowerCase());
   if (robots.getSitemaps().some((named) => spellings.includes(named.toLowerCase())))

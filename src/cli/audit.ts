@@ -40,7 +40,8 @@ export async function audit(
   const warnings = report.findings.length - problems;
   print([
     ...report.findings.flatMap(describeFinding),
-    `${describeCounts(report.counts)}.`,
+    `${describeCounts(report.counts)}${report.sitemaps.length > 0 ? ', from:' : '.'}`,
+    ...report.sitemaps.map((sitemap) => `  ${sitemap}`),
     report.findings.length === 0
       ? 'Nothing is wrong.'
       : `${counted(problems, 'problem')}, ${counted(warnings, 'warning')}.`,

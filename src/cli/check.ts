@@ -19,6 +19,8 @@ const INDENT = ' '.repeat('  WARNING  '.length);
 
 /** The exit status is 1 if there is a problem. */
 export async function check({ config, publicUrl, stateDir, against = [], json }: CheckCommandOptions): Promise<void> {
+  // Only an exit of our own removes the temporary catalogue.
+  process.once('SIGINT', () => process.exit(1));
   const progress = createProgress();
   try {
     const loaded = await loadSettings({

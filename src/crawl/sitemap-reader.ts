@@ -2,6 +2,7 @@ import { SaxesParser } from 'saxes';
 import { decodeText } from '../adlib/encoding.js';
 import { MAX_DEPTH } from '../adlib/limits.js';
 import { messageOf } from '../model/errors.js';
+import { SITEMAP_NAMESPACE } from '../model/limits.js';
 
 export interface SitemapEntry {
   loc?: string;
@@ -19,6 +20,17 @@ const ENTRY_NAMES = { sitemapindex: 'sitemap', urlset: 'url' };
 
 /** Reads anyone's index or URL set, or says why it is none. It takes any namespace, since Axiell's service writes none. */
 export function readSitemap(bytes: Buffer): ReadSitemap | { fault: string } {
+  // The protocol also has a form with a URL on each line.
+  if (/^\ufeff?https?:\/\//.test(String(bytes.subarray(0, 20)))) {
+    const lines = decodeText(bytes)
+      .split('\n')
+      .map((line) => line.trim());
+    return {
+      kind: 'urlset',
+      namespace: SITEMAP_NAMESPACE,
+      entries: lines.filter(Boolean).map((loc) => ({ loc, images: 0 })),
+    };
+  }
   const parser = new SaxesParser({ xmlns: true });
   let sitemap: ReadSitemap | undefined;
   let entry: SitemapEntry | undefined;

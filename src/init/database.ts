@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { AdlibRecord } from '../adlib/record.js';
 import { hasCode, messageOf } from '../model/errors.js';
 import { isInside, isUnmapped, resolvePath } from '../settings/paths.js';
 import type { Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
 import { suggestFields } from './fields.js';
 import type { Dialogue, Node, Offer, Wishes } from './plan.js';
 import { imageNodes, publishNodes } from './publishing.js';
@@ -40,9 +40,9 @@ export async function databaseNodes(
   }
   if (source) nodes.push({ comment: 'Where the records come from.' }, { name: 'Source', attributes: source });
 
-  // What cannot be reached from here may well be from the server, but an export was named on this machine.
+  // An .inf or SQL Server that cannot be reached from here may well be from the server.
   const forgive = (error: unknown): undefined => {
-    if (source?.path !== undefined || hasCode(error, 'bad-input')) throw error;
+    if (!hasCode(error, 'unreachable')) throw error;
     dialogue.tell(`${name}: ${messageOf(error)}`);
     return undefined;
   };
@@ -59,12 +59,13 @@ export async function databaseNodes(
       })),
     );
   }
-  const records = (datasets || source ? await sampleRecords(draft).catch(forgive) : undefined) ?? [];
+  const records = (source ? await sampleRecords(draft) : datasets && (await sampleRecords(draft).catch(forgive))) ?? [];
 
   const subject = {
     name,
     suggestions: suggestFields(records.map(({ element }) => element)),
     sampled: records.length,
+    isLive: draft.databases.some((database) => isFetchedLive(database.source)),
     hasSelection: Boolean(wishes.search ?? offer.source?.search ?? offer.source?.set),
   };
   const kept =
@@ -75,20 +76,14 @@ export async function databaseNodes(
   return [
     ...nodes,
     ...(await publishNodes(subject, wishes.publish, dialogue)),
-    ...(hasLink ? [{ comment: 'The record pages, as before.' }] : await linkNodes(name, recordUrl, records, dialogue)),
+    ...(hasLink ? [{ comment: 'The record pages, as before.' }] : await linkNodes(name, recordUrl, dialogue)),
     ...kept.filter((setting) => hasLink || setting.name !== 'RedirectUrl'),
     ...(await imageNodes(subject, wishes.images, { dialogue, toPath })),
   ];
 }
 
-async function linkNodes(
-  name: string,
-  given: string | undefined,
-  records: AdlibRecord[],
-  dialogue: Dialogue,
-): Promise<Node[]> {
-  const known = new Set(records.flatMap(({ priref }) => priref ?? []));
-  const read = (url: string): string => url && deriveDeepLink(url, known);
+async function linkNodes(name: string, given: string | undefined, dialogue: Dialogue): Promise<Node[]> {
+  const read = (url: string): string => url && deriveDeepLink(url);
   const link =
     given === undefined
       ? await dialogue.ask(

@@ -9,6 +9,7 @@ import { findFile } from '../settings/find-file.js';
 import { readSettingsText } from '../settings/load.js';
 import { resolvePath } from '../settings/paths.js';
 import { Problems } from '../settings/problems.js';
+import { unwrapped } from '../settings/values.js';
 import type { Finds, Offer, Setting } from './plan.js';
 
 const EXPORT_ENDING = /\.(xml|dat|csv|tsv|txt)(\.gz)?$/i;
@@ -87,7 +88,7 @@ async function findInMapper(file: string): Promise<Finds> {
     const links = childrenOf(database, 'RedirectUrl', 'BaseUrl').map(
       ({ text, attributes }): Setting => ({
         name: 'RedirectUrl',
-        text: text.trim().replace(/\s*\n\s*/g, ''),
+        text: unwrapped(text),
         attributes: { lang: attributes.lang?.text },
       }),
     );

@@ -35,7 +35,7 @@ export async function draftSettings(
     const question =
       'To read the records through the WebAPI, give the URL of wwwopac.ashx [read them from SQL Server]:';
     const server = wishes.webapi === undefined ? await dialogue.ask(question, read) : read(wishes.webapi);
-    if (server) offers = await withWebApi(offers, server, finds.areAliases === true);
+    if (server) offers = await withWebApi(offers, server, finds.areAliases === true, dialogue);
     else
       dialogue.tell(
         'The records will be read from the SQL Server that the .inf names. To use the WebAPI instead, give --webapi.',

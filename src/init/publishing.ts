@@ -1,6 +1,8 @@
+import { isSameName } from '../adlib/fields.js';
 import { SitemapperError } from '../model/errors.js';
 import { describeRule } from '../refresh/explain.js';
-import type { Flag, Suggestions } from './fields.js';
+import type { Suggestions } from './fields.js';
+import type { Flag, Proposal } from './flags.js';
 import type { Dialogue, Node, Setting } from './plan.js';
 
 const EXAMPLE: Setting = {
@@ -13,67 +15,78 @@ export interface Subject {
   suggestions: Suggestions;
   sampled: number;
   hasSelection: boolean;
+  isLive: boolean;
 }
 
-/** What is public. A flag that the records have is used unless the administrator says otherwise. */
-export async function publishNodes(
-  { name, suggestions: { flags }, sampled, hasSelection }: Subject,
-  wish: string | undefined,
-  dialogue: Dialogue,
-): Promise<Node[]> {
-  const suggested = [
-    ...flags.filter(({ kind }) => kind === 'Require').slice(0, 1),
-    ...flags.filter(({ kind }) => kind === 'Exclude'),
-  ];
-  const found = flags.map(
-    ({ rule, values, filled }) =>
-      `${rule.field} is filled in ${filled} of the ${sampled} records that were read${values.length > 0 ? `, with: ${values.join(', ')}` : ''}.`,
-  );
-  for (const line of found) dialogue.tell(`${name}: ${line}`);
-  const proposal = suggested
-    .map(({ kind, rule }) => `${kind === 'Require' ? 'only if' : 'not if'} ${describeRule(rule)}`)
-    .join(', ');
+/** What is public. The flags that the records have are used unless the administrator says otherwise. */
+export async function publishNodes(subject: Subject, wish: string | undefined, dialogue: Dialogue): Promise<Node[]> {
+  const { name, suggestions, sampled, hasSelection, isLive } = subject;
+  const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
+  const comments = suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) }));
+  for (const { comment } of comments) tell(comment);
+  const { permission, restrictions } = proposalsOf(suggestions.flags);
+  const proposed = [...permission, ...restrictions];
   const answer =
     wish ??
     (await dialogue.ask(
-      `Which records of ${name} are public? Give field=value, or "all"${proposal ? ` [${proposal}]` : ''}:`,
+      `Which records of ${name} are public? Give field=value, or "all"${proposed.length > 0 ? ` [${describe(proposed)}]` : ''}:`,
       String,
     ));
-  const comments = found.map((comment) => ({ comment }));
+  const publish = (rules: Proposal[]): Setting => ({ name: 'Publish', children: rules.map(toSetting) });
+  const withRules = (rules: Proposal[]): Node[] => {
+    tell(`a record will be public ${describe(rules)}.`);
+    return [...comments, { comment: 'A record is public if every Require holds and no Exclude does.' }, publish(rules)];
+  };
 
-  if (answer.toLowerCase() === 'all')
+  if (/^all$/i.test(answer))
     return [
       ...comments,
       { comment: 'Every record that the source gives is public.' },
       { name: 'Publish', attributes: { all: 'true' } },
     ];
-  const [field = '', ...value] = answer.split('=');
-  const asked: Pick<Flag, 'kind' | 'rule'>[] = [
-    { kind: 'Require', rule: { field: field.trim(), equals: value.join('=').trim() || undefined } },
-  ];
-  const rules = answer
-    ? [...asked, ...suggested.filter(({ kind, rule }) => kind === 'Exclude' && rule.field !== field.trim())]
-    : suggested;
-  if (rules.length > 0) {
-    if (!answer) dialogue.tell(`${name}: a record will be public ${proposal}.`);
+  if (!/^(y|yes)?$/i.test(answer)) {
+    const [field = '', ...value] = answer.split('=').map((part) => part.trim());
+    if (sampled > 0 && !suggestions.fields.some((each) => isSameName(each, field)))
+      tell(`none of the ${sampled} records that were read has ${field}. Check its spelling.`);
+    return withRules([
+      { kind: 'Require', rule: { field, equals: value.join('=') || undefined } },
+      ...restrictions.filter(({ rule }) => rule.field !== field),
+    ]);
+  }
+  if (permission.length > 0 || (hasSelection && restrictions.length > 0)) return withRules(proposed);
+  if (hasSelection)
     return [
       ...comments,
-      { comment: 'A record is public if every Require holds and no Exclude does.' },
-      { name: 'Publish', children: rules.map(toSetting) },
+      { comment: 'All that the Source selects is public. A rule can withhold more:', example: EXAMPLE },
     ];
-  }
-  if (hasSelection)
-    return [{ comment: 'All that the Source selects is public. A rule can withhold more:', example: EXAMPLE }];
-  dialogue.tell(
-    `${name}: nothing says which records are public, so ALL will be listed. Give <Publish> a rule, or say that this is right with <Publish all="true"/>.`,
+
+  tell(
+    `${sampled > 0 ? 'nothing says which records are public' : 'no record was read to find a publish field in'}, so ALL will be listed that no rule withholds. Give <Publish> a rule, or say that this is right with <Publish all="true"/>.`,
   );
+  // Any rule would switch on the built-in page, for a database that may be full of unpublished records.
+  if (restrictions.length > 0 && !isLive) return withRules(restrictions);
+  const comment =
+    'ALL records are listed. If that is right, say so with <Publish all="true"/>. If not, name your own field:';
   return [
-    {
-      comment:
-        'ALL records are listed. If that is right, say so with <Publish all="true"/>. If not, name your own field:',
-      example: EXAMPLE,
-    },
+    ...comments,
+    { comment, example: { ...EXAMPLE, children: [...(EXAMPLE.children ?? []), ...restrictions.map(toSetting)] } },
   ];
+}
+
+function proposalsOf(flags: Flag[]): { permission: Proposal[]; restrictions: Proposal[] } {
+  return {
+    permission: flags.find(({ sense }) => sense === 'publishes')?.proposals ?? [],
+    restrictions: flags.filter(({ sense }) => sense === 'withholds').flatMap(({ proposals }) => proposals),
+  };
+}
+
+function describeFlag({ field, values, filled, sense }: Flag, sampled: number): string {
+  const seen = `${field} is filled in ${filled} of the ${sampled} records that were read${values.length > 0 ? `, with: ${values.join(', ')}` : ''}.`;
+  return sense === 'unclear' ? `${seen} Its name does not tell what that means, so no rule uses it.` : seen;
+}
+
+function describe(rules: Proposal[]): string {
+  return rules.map(({ kind, rule }) => `${kind === 'Require' ? 'only if' : 'not if'} ${describeRule(rule)}`).join(', ');
 }
 
 /** Pictures have rights of their own, so they stay a suggestion until the administrator says where they are. */
@@ -83,7 +96,8 @@ export async function imageNodes(
   { dialogue, toPath }: { dialogue: Dialogue; toPath(file: string): string },
 ): Promise<Node[]> {
   if (!images && !wish) return [];
-  const { field = 'reproduction.reference', example, flag } = images ?? {};
+  const { field = 'reproduction.reference', example, flags = [] } = images ?? {};
+  const rules = Object.values(proposalsOf(flags)).flat().map(toSetting);
   if (images) dialogue.tell(`${name}: ${field} names pictures, such as ${example}.`);
   const place =
     wish ??
@@ -92,7 +106,11 @@ export async function imageNodes(
       readPlace,
     ));
   const where = /^https?:/i.test(readPlace(place)) ? { url: place } : { path: place ? toPath(place) : 'images' };
-  const setting: Setting = { name: 'Images', attributes: { field, ...where }, children: flag && [toSetting(flag)] };
+  const setting: Setting = {
+    name: 'Images',
+    attributes: { field, ...where },
+    children: rules.length > 0 ? rules : undefined,
+  };
   if (place)
     return [
       {
@@ -115,6 +133,6 @@ function readPlace(place: string): string {
   return place;
 }
 
-function toSetting({ kind, rule }: Pick<Flag, 'kind' | 'rule'>): Setting {
+function toSetting({ kind, rule }: Proposal): Setting {
   return { name: kind, attributes: { ...rule } };
 }

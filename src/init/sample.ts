@@ -1,5 +1,6 @@
 import type { AdlibRecord } from '../adlib/record.js';
-import type { Dataset } from '../model/ranges.js';
+import { SitemapperError } from '../model/errors.js';
+import { type Dataset, disjointRanges, inRanges } from '../model/ranges.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { Settings } from '../settings/settings.js';
 import { createSource } from '../sources/create-source.js';
@@ -33,6 +34,14 @@ export async function withoutPrivateDatasets({
   if (database.location.dataset) return undefined;
   const { datasets } = await readInf(database.location.path);
   const left = datasets.filter(({ name }) => soundsPrivate(name));
-  const kept = datasets.filter(({ lower, upper }) => left.every((other) => other.upper < lower || other.lower > upper));
-  return left.length > 0 && kept.length > 0 ? { kept, left } : undefined;
+  if (left.length === 0) return undefined;
+  // Datasets overlap, so it is the private numbers that are cut out.
+  const kept = disjointRanges(datasets)
+    .filter(({ lower }) => !inRanges(left, lower))
+    .map((range) => ({ ...range, name: datasets.find((dataset) => inRanges([dataset], range.lower))?.name ?? '' }));
+  if (kept.length > 0) return { kept, left };
+  throw new SitemapperError(
+    'settings',
+    `Every record of ${database.name} is in a dataset that sounds private. To publish one, name it: --database "${database.name}>${left[0]?.name}"`,
+  );
 }

@@ -7,12 +7,10 @@ import type { Environment } from '../settings/values.js';
 import { HttpClient } from '../sources/http/client.js';
 import type { Finds, Offer } from './plan.js';
 
-export const PASSWORD_VARIABLE = 'SITEMAPPER_SOURCE_PASSWORD';
-export const KEY_VARIABLE = 'SITEMAPPER_SOURCE_KEY';
+const PASSWORD_VARIABLE = 'SITEMAPPER_SOURCE_PASSWORD';
 
 const OF_ONE_REQUEST =
-  /^(database|search|xmltype|fields|limit|startfrom|output|command|verb|set|metadataPrefix|from|until|identifier|resumptionToken)$/i;
-const SECRET_PARAMETER = /key|pass|pwd|token|secret|auth/i;
+  /^(database|search|xmltype|fields|limit|startfrom|output|command|verb|set|metadataPrefix|from|until|identifier|resumptionToken|language|lang)$/i;
 
 /** A WebAPI or OAI-PMH URL as it was pasted. Its secrets go into `environment`, and the settings name the variables. */
 export class Server {
@@ -32,9 +30,10 @@ export class Server {
       if (OF_ONE_REQUEST.test(name)) this.asked.set(name.toLowerCase(), value);
       else {
         this.url.searchParams.append(name, value);
-        const isSecret = SECRET_PARAMETER.test(name);
-        if (isSecret) environment[KEY_VARIABLE] = encodeURIComponent(value);
-        query.push(`${encodeURIComponent(name)}=${isSecret ? `\${${KEY_VARIABLE}}` : encodeURIComponent(value)}`);
+        // What is no part of either protocol may be a key.
+        const variable = `SITEMAPPER_SOURCE_${name.toUpperCase().replace(/\W/g, '_')}`;
+        environment[variable] = encodeURIComponent(value);
+        query.push(`${encodeURIComponent(name)}=${value && `\${${variable}}`}`);
       }
     }
     const user = givenUser ?? (percentDecode(username) || undefined);
@@ -71,7 +70,9 @@ export class Server {
   /** Those that were named need no list, which a site may have switched off. */
   async databases(named: string[] = []): Promise<Offer[]> {
     // A search for one record is an example, and any other is a selection.
-    const search = /^(all|priref\s*=.*)?$/i.test(this.asked.get('search') ?? '') ? undefined : this.asked.get('search');
+    const search = /^(all|priref\s*=\s*\d+)?$/i.test(this.asked.get('search') ?? '')
+      ? undefined
+      : this.asked.get('search');
     const offer = (name: string, about?: string): Offer => ({
       name,
       about,

@@ -1,28 +1,37 @@
 import { SitemapperError } from '../model/errors.js';
-import type { Offer } from './plan.js';
+import type { Dialogue, Offer } from './plan.js';
 import type { Server } from './servers.js';
 
 /** Gives databases that are known by their .inf the WebAPI as their source. */
-export async function withWebApi(offers: Offer[], server: Server, areAliases: boolean): Promise<Offer[]> {
+export async function withWebApi(
+  offers: Offer[],
+  server: Server,
+  areAliases: boolean,
+  dialogue: Dialogue,
+): Promise<Offer[]> {
   const aliases = await server.databases(areAliases ? offers.map(({ name }) => name) : []);
   return offers.map((offer) => {
     const wanted = shortLocationOf(offer.location ?? '');
-    const alias =
-      (areAliases
-        ? undefined
-        : [wanted, wanted.split('>')[0]]
-            .map((location) => aliases.find(({ about }) => about && shortLocationOf(about) === location))
-            .find(Boolean)) ??
-      aliases.find(({ name }) => name.toLowerCase() === offer.name.toLowerCase()) ??
-      // One that was named in the URL.
-      (offers.length === 1 && aliases.length === 1 && !aliases[0]?.about ? aliases[0] : undefined);
-    if (!alias) {
+    const named = aliases.filter(({ name }) => name.toLowerCase() === offer.name.toLowerCase());
+    const at = (location?: string): Offer[] =>
+      aliases.filter(({ about }) => about && shortLocationOf(about) === location);
+    const fitting = [at(wanted), at(wanted.split('>')[0])];
+    // Aliases of one database can differ in what they let through, so none is picked at random.
+    const [alias, rival] =
+      [
+        named.filter((each) => !each.about || fitting.flat().includes(each)),
+        ...fitting,
+        offers.length === 1 ? aliases.filter(({ about }) => !about) : [],
+        named,
+      ].find(({ length }) => length > 0) ?? [];
+    if (!alias || rival) {
       const names = aliases.map(({ name }) => name).join(', ');
       throw new SitemapperError(
         'settings',
-        `None of the WebAPI's databases (${names}) is known to be ${wanted}. Set up one at a time, with --database and ?database=alias in the URL.`,
+        `It is not clear which of the WebAPI's databases (${names}) is ${offer.name}. Set up one at a time, with --database and ?database=alias in the URL.`,
       );
     }
+    dialogue.tell(`${offer.name}: read from ${alias.name} in the WebAPI.`);
     // An alias has its dataset built in. An .inf still decides where it was the one to do so.
     return { ...offer, source: alias.source, location: areAliases ? undefined : offer.location };
   });

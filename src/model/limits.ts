@@ -1,5 +1,7 @@
 /** Record numbers are positive 32-bit integers in Axiell. */
 export const MAX_PRIREF = 2_147_483_647;
+/** For asking a site for a record that it cannot have. */
+export const UNLIKELY_PRIREF = MAX_PRIREF - 1;
 
 // The limits of sitemaps.org 0.9.
 export const MAX_SITEMAP_ENTRIES = 50_000;

@@ -6,6 +6,8 @@ import type { Problems } from './problems.js';
 
 export type Environment = Record<string, string | undefined>;
 
+const MAX_VALUE_CHARACTERS = 10_000;
+
 /**
  * Reads the values in mapper.xml. One that is absent, empty or wrong gives undefined, and a wrong one is reported.
  * Messages quote a value as it was written, so that the secret in a `${VARIABLE}` stays out of them.
@@ -21,6 +23,8 @@ export class Values {
 
   text(value: Value | undefined): string | undefined {
     if (!value) return undefined;
+    if (value.text.length > MAX_VALUE_CHARACTERS)
+      return this.problems.error(value, 'is over 10,000 characters long. Shorten it.');
     let isComplete = true;
     const text = value.text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
       const content = this.environment[name];
@@ -44,7 +48,7 @@ export class Values {
 
   /** A long URL may be wrapped over lines. */
   url(value: Value | undefined): string | undefined {
-    return this.text(value)?.replace(/\s*\n\s*/g, '');
+    return unwrapped(this.text(value));
   }
 
   integer(value: Value | undefined, least: number, most: number): number | undefined {
@@ -108,4 +112,11 @@ export class Values {
     if (!value || text === undefined) return undefined;
     return read(text) ?? this.problems.error(value, `cannot be ${JSON.stringify(value.text.trim())}. ${cure}`);
   }
+}
+
+export function unwrapped(url: string | undefined): string | undefined {
+  return url
+    ?.split('\n')
+    .map((line) => line.trim())
+    .join('');
 }

@@ -131,6 +131,16 @@ t.test("URLs outside a sitemap's folder get a warning unless robots.txt names it
   t.match((await audit(`${url}/maps/index.xml`)).findings, [{ kind: 'scope-folder', level: 'warning', count: 2 }]);
 });
 
+t.test('a sitemap in plain text passes, and a web page at the URL of a sitemap does not', async (t) => {
+  const { url } = await startSiteWith(t, (url) => ({
+    '/maps/1.xml.gz': `${url}/r/1\r\n${url}/r/2\r\n`,
+    '/sitemapper/collect': PAGE,
+    '/collection': PAGE,
+  }));
+  t.match(await audit(`${url}/collection`), { findings: { length: 0 }, counts: { pages: 2 } });
+  t.match((await audit(`${url}/sitemapper/collect`)).findings, [{ kind: 'invalid-xml' }]);
+});
+
 t.test('a server that keeps failing is left alone', async (t) => {
   const site = await startSiteWith(t, (url) => ({
     ...listing(() => span(2, 99).map((number) => `${url}/r/${number}`))(url),

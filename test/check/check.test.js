@@ -148,6 +148,17 @@ t.test('deep links on another host are tried, and get the ways to make the sitem
   });
 });
 
+t.test("a records' host whose robots.txt fails, and that answers 200 to anything, is reported", async (t) => {
+  const { url } = await startWebSite(t, () => ({
+    '/robots.txt': (response) => response.writeHead(500).end(),
+    '*': '<html>',
+  }));
+  t.match(
+    (await check(t, { more: WEB_RULE + elsewhere(url) })).said,
+    /problem robots .*answers 500.*warning links .*answers 200 too/s,
+  );
+});
+
 t.test('--against lists what a switch would lose and add', async (t) => {
   const old = await startWebSite(t, (url) => ({
     '/SiteMapper/sitemapper.ashx/collect': index([`${url}/set`], ''),

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { draftSettings } from '#dist/init/init.js';
 import { deriveDeepLink } from '#dist/init/record-url.js';
+import { isPublic } from '#dist/model/publish.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { Collection } from '../support/collection.js';
 import { run } from '../support/command.js';
@@ -24,7 +25,7 @@ async function init(files, thing, wishes = {}, answers = []) {
   };
   const config = files.at('new/mapper.xml');
   const text = await draftSettings(/^http/.test(thing) ? thing : files.at(thing), { config, ...wishes }, dialogue, {});
-  const environment = { SITEMAPPER_SOURCE_PASSWORD: 'later', SITEMAPPER_SOURCE_KEY: 'later' };
+  const environment = { SITEMAPPER_SOURCE_PASSWORD: 'later', SITEMAPPER_SOURCE_APIKEY: 'later' };
   const { settings } = parseSettings(text, { file: config, environment, port: 80 });
   return { text, said: said.join('\n'), settings, database: settings.databases[0] };
 }
@@ -32,7 +33,7 @@ async function init(files, thing, wishes = {}, answers = []) {
 t.test('the deep link is derived from the URL of one record', async (t) => {
   for (const [pasted, expected] of [
     ['/ais6/Details/collect/123', '/ais6/Details/collect/{0}'],
-    ['/2019/object/123/?page=2#top', '/2019/object/{0}/?page=2'],
+    ['/object/123/?size=2&token=SECRET#top', '/object/{0}/?size=2'],
     [
       '/dispatcher.aspx?action=detail&priref=123&page=7&utm_source=x',
       '/dispatcher.aspx?action=detail&priref={0}&page=7',
@@ -41,9 +42,10 @@ t.test('the deep link is derived from the URL of one record', async (t) => {
     ['/object/7/view/2', '/object/{0}/view/2'],
     ['/o-{0}', '/o-{0}'],
   ])
-    t.equal(deriveDeepLink(`https://a.example:8443${pasted}`, new Set([7])), `https://a.example:8443${expected}`);
-  t.throws(() => deriveDeepLink('https://a.example/object/SK-A-12', new Set()), /no record number.*\{0\}/);
-  t.throws(() => deriveDeepLink('https://a.example/#/object/12', new Set()), /follows the #/);
+    t.equal(deriveDeepLink(`https://a.example:8443${pasted}`), `https://a.example:8443${expected}`);
+  t.throws(() => deriveDeepLink('https://a.example/object/SK-A-12'), /no record number.*\{0\}/);
+  t.throws(() => deriveDeepLink('https://a.example/2019/object/12'), /several numbers/);
+  t.throws(() => deriveDeepLink('https://a.example/#/object/12'), /follows the #/);
 });
 
 t.test("an export's publish field becomes the rule, and its pictures a suggestion", async (t) => {
@@ -93,6 +95,44 @@ t.test('a flag whose values say nothing publishes nothing, and no flag is said a
   t.match(await init(files, 'plain.xml', { publish: 'all' }), { database: { saysWhatIsPublic: true } });
 });
 
+t.test('no suggested rule publishes what a flag withholds', async (t) => {
+  const names = ['exclude_from_web', 'web_restricted', 'nopublish', 'notPublished', 'nietpubliceren', 'publish_block'];
+  for (const [field, values, expected] of [
+    ...names.map((name) => [name, ['', 'x'], [true, false]]),
+    ['embargo', ['no', '2040-01-01', 'no'], [true, false, true]],
+    ['confidential', ['', 'no', 'yes', 'ja'], [true, true, false, false]],
+    ['publish', ['x', 'true', ''], [true, true, false]],
+    ['publish_review', ['x', ''], [true, true]],
+  ]) {
+    const fields = values.map((value) => `<website>https://a.example</website><${field}>${value}</${field}>`);
+    const { database } = await init(
+      makeFolder(t, { 'e.xml': exportXml(fields.map((xml, at) => record(at + 1, xml))) }),
+      'e.xml',
+    );
+    const contentOf = (value) => ({ values: value ? [value] : [], isFilled: value !== '', doubts: [] });
+    t.strictSame(
+      values.map((value) => isPublic(database.publish, () => contentOf(value))),
+      expected,
+      field,
+    );
+  }
+});
+
+t.test(
+  'a restriction alone does not switch on the pages of a live source, and a selection is never dropped',
+  async (t) => {
+    const collection = newCollection();
+    for (const priref of collection.numbers) collection.save(priref, { isPublic: false, embargo: priref === 1 && 'x' });
+    const url = `http://127.0.0.1:${(await startWebApi(t, collection)).port}/wwwopac.ashx`;
+    t.match(await init(makeFolder(t), url), { said: 'ALL will be listed', database: { showsContent: false } });
+    t.equal(
+      (await init(makeFolder(t), `${url}?search=priref=1 and pointer 12`)).database.source.search,
+      'priref=1 and pointer 12',
+    );
+    await t.rejects(init(makeFolder(t), url, { database: ['colect'] }), /Cannot do .* in colect/);
+  },
+);
+
 t.test('of a folder of .inf files only the chosen are published, and never people or orders by default', async (t) => {
   const files = makeFolder(t, {
     'data/Collect.inf': infWith({ intern: [1, 99], orders: [100, 199], all: [1, 999] }),
@@ -107,7 +147,7 @@ t.test('of a folder of .inf files only the chosen are published, and never peopl
   t.match(said, /2 {2}people {2}\(probably private\)/);
   t.match(settings.databases, {
     length: 1,
-    0: { source: { type: 'file' }, datasets: { length: 1, 0: { name: 'intern' } } },
+    0: { source: { type: 'file' }, datasets: { length: 2, 0: { upper: 99 }, 1: { lower: 200, upper: 999 } } },
   });
   t.match((await init(files, 'data', { database: ['collect>orders'] })).database.location, { dataset: 'orders' });
 });
@@ -148,7 +188,7 @@ t.test(
   'the mapper.xml of sitemapper.ashx keeps its URLs, ranges and stylesheet, and can move to the WebAPI',
   async (t) => {
     const { port } = await startWebApi(t, newCollection(), {
-      aliases: { persons: 'people', collect: 'data+museum&gt;intern' },
+      aliases: { persons: 'people', intranet: 'museum', collect: 'data+museum&gt;intern' },
     });
     const old =
       '<Name>objects</Name><BaseUrl>\n https://a.example/d?a=1&priref=\n</BaseUrl><Location>data+museum>intern</Location><StyleSheet>xslt\\page.xslt</StyleSheet>';
