@@ -33,23 +33,30 @@ export function ownContent(
 
 /** Names match in any case. Tags, which have two characters, do not. */
 export function isSameName(a: string, b: string): boolean {
-  return a === b || (a.length > 2 && a.length === b.length && a.toLowerCase() === b.toLowerCase());
+  // Lengths first: nearly every comparison of a load ends there.
+  return a.length === b.length && (a === b || (a.length > 2 && a.toLowerCase() === b.toLowerCase()));
 }
 
 /** A field lies directly in the record or in its groups, and never in a linked record. */
 export function occurrencesOf(record: XmlElement, field: string): { own: Occurrence[]; doubtful: Occurrence[] } {
-  const isField = ({ name }: XmlElement): boolean => isSameName(name, field);
-  const wrappers = record.children.filter((child) => child.children.some(isField) && !isLinkedRecord(child, record));
-  // A group is often named after its field: Material/material.
-  const ungrouped = record.children.filter((child) => isField(child) && !wrappers.includes(child));
-  const isGroup = (wrapper: XmlElement): boolean =>
-    isField(wrapper) || (ungrouped.length === 0 && !LINK_NAME.test(wrapper.name));
-  const fieldsIn = (holders: XmlElement[]): Occurrence[] =>
-    holders.flatMap((holder) => holder.children.filter(isField).map((element) => ({ element, holder })));
-  return {
-    own: [...ungrouped.map((element) => ({ element, holder: record })), ...fieldsIn(wrappers.filter(isGroup))],
-    doubtful: fieldsIn(wrappers.filter((wrapper) => !isGroup(wrapper))),
-  };
+  const ungrouped: Occurrence[] = [];
+  const wrapped: Occurrence[] = [];
+  let links: Set<string> | undefined;
+  // Plain loops, because a load comes here several times for every record.
+  for (const child of record.children) {
+    const before = wrapped.length;
+    for (const element of child.children) if (isSameName(element.name, field)) wrapped.push({ element, holder: child });
+    if (wrapped.length > before) {
+      links ??= linkNamesIn(record);
+      if (links.has(child.name) || isLinkedRecord(child)) wrapped.length = before;
+    }
+    // A group is often named after its field: Material/material.
+    if (wrapped.length === before && isSameName(child.name, field)) ungrouped.push({ element: child, holder: record });
+  }
+  const isInGroup = ({ holder: { name } }: Occurrence): boolean =>
+    isSameName(name, field) || (ungrouped.length === 0 && !LINK_NAME.test(name));
+  if (wrapped.length === 0) return { own: ungrouped, doubtful: wrapped };
+  return { own: ungrouped.concat(wrapped.filter(isInGroup)), doubtful: wrapped.filter((each) => !isInGroup(each)) };
 }
 
 function elementsOf(occurrences: Occurrence[]): XmlElement[] {
@@ -57,13 +64,19 @@ function elementsOf(occurrences: Occurrence[]): XmlElement[] {
 }
 
 /** Groups are named differently at every site, so a linked record is told from one by what it carries. */
-function isLinkedRecord({ name, attributes, children }: XmlElement, record: XmlElement): boolean {
+function isLinkedRecord({ attributes, children }: XmlElement): boolean {
   return (
     attributes.priref !== undefined ||
     attributes.linkref !== undefined ||
-    children.some((child) => child.name === 'priref') ||
-    record.children.some((sibling) => sibling.name === `${name}.lref`)
+    children.some((child) => child.name === 'priref')
   );
+}
+
+/** The fields that have a `<name>.lref` beside them. */
+function linkNamesIn({ children }: XmlElement): Set<string> {
+  const names = new Set<string>();
+  for (const { name } of children) if (name.endsWith('.lref')) names.add(name.slice(0, -'.lref'.length));
+  return names;
 }
 
 /** An enumeration's labels do not count where its code is beside them. */

@@ -4,6 +4,10 @@ import { shownValueOf } from './shown-values.js';
 
 type Content = ReturnType<typeof ownContent>;
 
+// Judging takes the square of their number. No real record has so many, and cutting the list could drop a withheld one.
+const MAX_OCCURRENCES = 3000;
+const MAX_DOUBTS = 20;
+
 export interface ImageOccurrence {
   value: string;
   /** What the record says about this image in another field. */
@@ -12,27 +16,15 @@ export interface ImageOccurrence {
 
 export function imagesIn(record: XmlElement, imageField: string): ImageOccurrence[] {
   const images = occurrencesOf(record, imageField).own;
+  if (images.length > MAX_OCCURRENCES) return [];
 
-  /** Outside an image's group only the position tells whose a value is, and only if none was left out. */
-  function contentByPosition(position: number, field: string): Content {
-    // A group of the images' kind speaks for its own image, also when it has none.
-    const isImage = (child: XmlElement): boolean =>
-      images.some(({ holder, element }) =>
-        holder === record ? element === child && !isSameName(field, imageField) : holder.name === child.name,
-      );
-    const rest = { ...record, children: record.children.filter((child) => !isImage(child)) };
-    const { own, doubtful } = occurrencesOf(rest, field);
-    const coded = own.map(({ element }) => element).filter((element) => !isLabel(element));
-    const isUngrouped = [...images, ...own].every(({ holder }) => holder === record || holder === rest);
-    if (coded.length === images.length && doubtful.length === 0 && (isUngrouped || images.length === 1))
-      return ownContent({ ...record, children: coded.slice(position, position + 1) }, field);
-    const { values, doubts } = ownContent(rest, field);
-    return { values: [], isFilled: false, doubts: [...values, ...doubts] };
-  }
+  const byPosition = new Map<string, (position: number) => Content>();
 
   function contentOf({ holder, element }: Occurrence, position: number, field: string): Content {
     const near = holder === record ? [element] : [holder, element];
-    const contents = [...near.map((each) => ownContent(each, field)), contentByPosition(position, field)];
+    const contentAt = byPosition.get(field) ?? contentsByPosition(record, images, field, isSameName(field, imageField));
+    byPosition.set(field, contentAt);
+    const contents = [...near.map((each) => ownContent(each, field)), contentAt(position)];
     return {
       values: contents.flatMap(({ values }) => values),
       isFilled: contents.some(({ isFilled }) => isFilled),
@@ -44,6 +36,32 @@ export function imagesIn(record: XmlElement, imageField: string): ImageOccurrenc
     const value = shownValueOf(image.element, 'en')?.text;
     return value ? { value, contentOf: (field: string) => contentOf(image, position, field) } : [];
   });
+}
+
+/** Outside an image's group only the position tells whose a value is, and only if none was left out. */
+function contentsByPosition(
+  record: XmlElement,
+  images: Occurrence[],
+  field: string,
+  isImageField: boolean,
+): (position: number) => Content {
+  // A group of the images' kind speaks for its own image, also when it has none.
+  const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));
+  const elements = new Set(isImageField ? [] : images.map(({ element }) => element));
+  const rest = {
+    ...record,
+    children: record.children.filter((child) => !groupNames.has(child.name) && !elements.has(child)),
+  };
+  const { own, doubtful } = occurrencesOf(rest, field);
+  const coded = own.map(({ element }) => element).filter((element) => !isLabel(element));
+  const isUngrouped = groupNames.size === 0 && own.every(({ holder }) => holder === rest);
+  if (coded.length === images.length && doubtful.length === 0 && (isUngrouped || images.length === 1))
+    return (position) => ownContent({ ...record, children: coded.slice(position, position + 1) }, field);
+  const { values, doubts } = ownContent(rest, field);
+  const distinct = [...new Set([...values, ...doubts])];
+  // Undefined stands for any value, and saves holding thousands against each image.
+  const unplaced = { values: [], isFilled: false, doubts: distinct.length > MAX_DOUBTS ? [undefined] : distinct };
+  return () => unplaced;
 }
 
 /** At any depth, since a field that describes an image may lie in the linked media record. */

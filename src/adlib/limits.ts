@@ -1,3 +1,4 @@
-// Both keep memory flat, and lie far above what real records hold.
+// These keep memory flat, and lie far above what real records hold.
 export const MAX_RECORD_CHARACTERS = 16_000_000;
 export const MAX_DEPTH = 100;
+export const MAX_INF_BYTES = 32 * 1024 * 1024;

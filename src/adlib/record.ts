@@ -24,9 +24,10 @@ export interface AdlibRecord {
 
 export function toRecord(element: XmlElement, xml: string): AdlibRecord {
   const { priref, modification, deleted } = element.attributes;
-  const numbers = [priref ?? '', ...element.children.filter(({ name }) => name === 'priref').map(({ text }) => text)];
+  const numberIn = ({ name, text }: XmlElement): number | undefined =>
+    name === 'priref' ? parsePriref(text) : undefined;
   return {
-    priref: numbers.map(parsePriref).find((number) => number !== undefined),
+    priref: parsePriref(priref ?? '') ?? element.children.map(numberIn).find(Boolean),
     modification,
     isDeleted: deleted?.trim().toLowerCase() === 'true',
     element,

@@ -41,26 +41,27 @@ export class ShownValues {
 
   /** Each value with the texts that stand beside it: in its group, or at its position in an unstructured record. */
   withCompanions(field: string, others: string[]): (ShownValue & { companions: (string | undefined)[] })[] {
-    const occurrences = this.occurrences(field);
-    const candidates = others.map((other) => this.occurrences(other));
-    return occurrences.flatMap((occurrence) => {
-      const isBeside = ({ holder }: Occurrence): boolean => holder === occurrence.holder;
-      const peers = occurrences.filter(isBeside);
-      const companions = candidates.map((all) => {
-        const beside = all.filter(isBeside);
-        // Where empty occurrences were left out, positions say nothing.
-        const companion = beside.length === peers.length ? beside[peers.indexOf(occurrence)] : undefined;
-        return companion && this.valueIn(companion.element)?.text;
-      });
-      const value = this.valueIn(occurrence.element);
-      return value ? { ...value, companions } : [];
-    });
+    const peers = byHolder(this.occurrences(field));
+    const candidates = others.map((other) => byHolder(this.occurrences(other)));
+    return [...peers].flatMap(([holder, own]) =>
+      own.flatMap((element, at) => {
+        const companions = candidates.map((all) => {
+          // Where empty occurrences were left out, positions say nothing.
+          const beside = all.get(holder);
+          const companion = beside?.length === own.length ? beside[at] : undefined;
+          return companion && this.valueIn(companion)?.text;
+        });
+        const value = this.valueIn(element);
+        return value ? { ...value, companions } : [];
+      }),
+    );
   }
 
   /** With its article, which libraries keep apart. */
   get titles(): ShownValue[] {
-    const [first, ...others] = this.of('title');
-    if (!first) return [];
+    const titles = this.of('title');
+    const [first, ...others] = titles;
+    if (!first || this.occurrences('lead_word').length === 0) return titles;
     const grouped = this.withCompanions('title', ['lead_word'])[0]?.companions[0];
     const article = grouped ?? (others.length === 0 ? this.of('lead_word')[0]?.text : undefined);
     const prefix = article === undefined ? '' : /['’]$/.test(article) ? article : `${article} `;
@@ -75,9 +76,12 @@ export class ShownValues {
 
   private occurrences(field: string): Occurrence[] {
     if (!this.allowed.some((name) => isSameName(name, field))) return [];
-    const own = occurrencesOf(this.record, field).own.filter(
-      ({ holder }) => holder === this.record || isSurelyGroup(holder, field),
-    );
+    let last: { holder: XmlElement; isOwn: boolean } | undefined;
+    const own = occurrencesOf(this.record, field).own.filter(({ holder }) => {
+      // A group's occurrences follow each other, and it is judged once.
+      if (last?.holder !== holder) last = { holder, isOwn: holder === this.record || isSurelyGroup(holder, field) };
+      return last.isOwn;
+    });
     return inNearestLanguage(own, ({ element }) => element, this.language);
   }
 
@@ -97,6 +101,16 @@ export function shownValueOf(element: XmlElement, language: string): ShownValue 
   );
   const nearest = holders.map((translations) => nearestOf(translations, language)).find(Boolean);
   return nearest && shownValueOf(nearest, language);
+}
+
+function byHolder(occurrences: Occurrence[]): Map<XmlElement, XmlElement[]> {
+  const groups = new Map<XmlElement, XmlElement[]>();
+  for (const { holder, element } of occurrences) {
+    const group = groups.get(holder) ?? [];
+    groups.set(holder, group);
+    group.push(element);
+  }
+  return groups;
 }
 
 function textOf({ text, children }: XmlElement): string {

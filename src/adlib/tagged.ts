@@ -13,6 +13,7 @@ export function looksTagged(head: string): boolean {
 /** Streams the records of an Adlib tagged file (.dat). Real ones leave out the last `**`. */
 export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGenerator<TaggedRecord[]> {
   let record: TaggedRecord = [];
+  let number: string | undefined;
   let size = 0;
   let lineNumber = 0;
   let unfinished = '';
@@ -30,9 +31,10 @@ export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGen
     const [, tag, value = ''] = FIELD_LINE.exec(line) ?? [];
     if (!tag) throw new FormatError(`line ${lineNumber} is neither a field, a continuation nor **`);
     // Without this, one record's publish field could pass for the other's.
-    if (tag === '%0' && record.some((field) => field.tag === tag && field.value !== value)) {
+    if (tag === '%0' && (number ?? value) !== value) {
       throw new FormatError(`line ${lineNumber} begins a record, and the one before it has no **`);
     }
+    if (tag === '%0') number = value;
     record.push({ tag, value });
     return [];
   }
@@ -40,6 +42,7 @@ export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGen
   function finish(): TaggedRecord[] {
     const finished = record;
     record = [];
+    number = undefined;
     size = 0;
     return finished.length > 0 ? [finished] : [];
   }

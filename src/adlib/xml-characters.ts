@@ -7,7 +7,8 @@ const REFERENCES = /(?:&#(?:x[0-9a-fA-F]+|\d+);)+/g;
  * that one of them cannot fail a whole file. Lines stay where they are.
  */
 export function replaceIllegalCharacters(xml: string): string {
-  return xml.replace(FORBIDDEN, ' ').replace(REFERENCES, mendReferences);
+  const legal = xml.replace(FORBIDDEN, ' ');
+  return legal.includes('&#') ? legal.replace(REFERENCES, mendReferences) : legal;
 }
 
 function mendReferences(run: string): string {

@@ -37,6 +37,8 @@ class RecordParser {
 
   constructor() {
     this.sax.on('opentag', (tag) => this.onOpen(tag));
+    // Quicker than going through each element's attributes, since most have none.
+    this.sax.on('attribute', ({ name }) => this.notePrefix(name));
     this.sax.on('closetag', () => this.onClose());
     this.sax.on('text', (text) => this.onText(text));
     this.sax.on('cdata', (text) => this.onText(text));
@@ -90,9 +92,8 @@ class RecordParser {
       this.collecting = { element, from };
     }
     this.open.push(element);
-    if (!this.collecting) return;
-    this.notePrefix(name);
-    for (const attribute in attributes) this.notePrefix(attribute);
+    if (this.collecting) this.notePrefix(name);
+    else this.prefixes.clear();
   }
 
   private onText(text: string): void {

@@ -55,10 +55,12 @@ export function imageUrl(link: ImageLink, priref: number, image: string): string
   return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
 }
 
-/** In any letter case, and where one of them leaves its ending to be found. */
-export function mayBeSameFile(a: string, b: string): boolean {
-  const [one = '', other = ''] = [a, b].map((image) => percentDecode(image).normalize().toLowerCase());
-  return one === other || one === other.replace(/\.\w+$/, '') || other === one.replace(/\.\w+$/, '');
+/** Those that cannot lead to a withheld file: in another letter case, or where one leaves its ending to be found. */
+export function apartFrom(withheld: string[], images: string[]): string[] {
+  const nameOf = (image: string): string => percentDecode(image).normalize().toLowerCase();
+  const stemOf = (image: string): string => nameOf(image).replace(/\.\w{1,4}$/, '');
+  const [names, stems] = [new Set(withheld.map(nameOf)), new Set(withheld.map(stemOf))];
+  return images.filter((image) => !names.has(nameOf(image)) && !names.has(stemOf(image)) && !stems.has(nameOf(image)));
 }
 
 export function imageFieldsOf(choice: ImageChoice | undefined): string[] {

@@ -1,9 +1,11 @@
 import { FormatError } from '../adlib/format-error.js';
 import { lineBreaksOf } from '../adlib/xml-characters.js';
 
-const DOCTYPE = /<!--[\s\S]*?-->|<!DOCTYPE[^[>]*\[((?:<!--[\s\S]*?-->|"[^"]*"|'[^']*'|[^\]"'])*)\]\s*>/g;
+// Each piece of the subset can be matched in one way only, or an unclosed one would take exponential time.
+const DOCTYPE =
+  /<!--[\s\S]*?(?:-->|$)|<!DOCTYPE[^[<>]*\[((?:<!--(?:(?!-->)[\s\S])*-->|"[^"]*"|'[^']*'|(?!<!--)[^[\]"'])*)\]\s*>/g;
 const DECLARATION = /<!--[\s\S]*?-->|<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;
-const REFERENCE = /<!--[\s\S]*?-->|<!\[CDATA\[[\s\S]*?\]\]>|&([^\s#&;<]+);/g;
+const REFERENCE = /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|&([^\s#&;<]+);/g;
 const PREDEFINED = ['amp', 'lt', 'gt', 'quot', 'apos'];
 const MAX_NESTING = 8;
 const MAX_EXPANDED_CHARACTERS = 10_000_000;

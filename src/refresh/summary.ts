@@ -4,7 +4,7 @@ import type { AdlibRecord, XmlElement } from '../adlib/record.js';
 import { ShownValues } from '../adlib/shown-values.js';
 import type { Summary } from '../catalogue/entry.js';
 import type { SummaryPlan } from '../catalogue/state.js';
-import { type ImageChoice, MAX_IMAGES, mayBeSameFile, toImage } from '../model/images.js';
+import { apartFrom, type ImageChoice, MAX_IMAGES, toImage } from '../model/images.js';
 import { isPublic } from '../model/publish.js';
 import { shortened } from '../model/wording.js';
 
@@ -33,5 +33,5 @@ function allowedImages(record: XmlElement, choice: ImageChoice): string[] {
     else withheld.push(image);
   }
   // Two paths can end in one name, and then it may lead to the withheld file.
-  return [...allowed].slice(0, MAX_IMAGES).filter((image) => !withheld.some((other) => mayBeSameFile(image, other)));
+  return apartFrom(withheld, [...allowed]).slice(0, MAX_IMAGES);
 }

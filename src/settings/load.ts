@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText } from '../adlib/encoding.js';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
@@ -23,6 +23,8 @@ export interface LoadOptions {
   publicUrl?: string;
   stateDir?: string;
 }
+
+const MAX_SETTINGS_BYTES = 1024 * 1024;
 
 export const PUBLIC_URL_CURE =
   'Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.';
@@ -53,7 +55,7 @@ export function parseSettings(text: string, options: LoadOptions): LoadedSetting
 
 export function parsePublicUrl(text: string): string | undefined {
   const url = normaliseUrl(text);
-  return url === undefined || /[?#]/.test(url) ? undefined : url.replace(/\/+$/, '');
+  return url === undefined || /[?#]/.test(url) ? undefined : url.replace(/(?<!\/)\/+$/, '');
 }
 
 export function publicFolderOf(folder: string): string {
@@ -62,6 +64,8 @@ export function publicFolderOf(folder: string): string {
 
 export async function readSettingsText(file: string): Promise<string> {
   try {
+    if ((await stat(file)).size > MAX_SETTINGS_BYTES)
+      throw new Error('it is over 1 MB long. Name your mapper.xml with --config.');
     return decodeText(await readFile(file));
   } catch (error) {
     const reason = hasCode(error, 'ENOENT')

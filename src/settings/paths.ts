@@ -44,5 +44,5 @@ export function isInside(folder: string, file: string): boolean {
 }
 
 function segments(text: string): string[] {
-  return text.replace(/[\\/]+$/, '').split(/[\\/]/);
+  return text.replace(/(?<![\\/])[\\/]+$/, '').split(/[\\/]/);
 }

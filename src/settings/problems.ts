@@ -7,6 +7,9 @@ export interface Spot {
   label: string;
 }
 
+// A file with more is some other file.
+const MAX_ERRORS = 200;
+
 /** Collects what is wrong with a settings file, so that the administrator sees all of it at once. */
 export class Problems {
   readonly warnings: string[] = [];
@@ -24,7 +27,8 @@ export class Problems {
 
   /** Returns undefined, which stands for the value that could not be read. */
   error(spot: Spot, message: string): undefined {
-    this.errors.push({ line: spot.line, message: `${this.placeOf(spot)} ${message}` });
+    if (this.errors.push({ line: spot.line, message: `${this.placeOf(spot)} ${message}` }) >= MAX_ERRORS)
+      throw this.toError();
     return undefined;
   }
 

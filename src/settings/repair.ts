@@ -1,8 +1,9 @@
+import { MAX_DEPTH } from '../adlib/limits.js';
 import { lineBreaksOf } from '../adlib/xml-characters.js';
 import type { Problems } from './problems.js';
 
 const TOKEN =
-  /<!--[\s\S]*?(?:-->|$)|<\?[\s\S]*?\?>|<!\[CDATA\[[\s\S]*?\]\]>|<(\/?)([^\s<>/!?]+)(?:"[^"<]*"|'[^'<]*'|[^<>"'])*>|[^<]+|</g;
+  /<!--[\s\S]*?(?:-->|$)|<\?[\s\S]*?(?:\?>|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<(\/?)([^\s<>/!?]+)(?![^\s<>/!?])(?:"[^"<]*"|'[^'<]*'|[^<>"'])*>|[^<]+|</g;
 const BARE_AMPERSAND = /&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)/g;
 const DEEP_LINK = /^(RedirectUrl|BaseUrl)$/i;
 
@@ -42,8 +43,9 @@ export function repairMarkup(text: string, problems: Problems): string {
 
   function mend(token: string, slash?: string, name?: string): string {
     if (token.startsWith('<![CDATA[')) return token;
-    if (token.startsWith('<!--') && !token.endsWith('-->')) {
-      problems.error({ line, label: '<!--' }, 'is never closed. End the comment with -->.');
+    const [opening, closing] = token.startsWith('<?') ? ['<?', '?>'] : ['<!--', '-->'];
+    if (token.startsWith(opening) && !token.endsWith(closing)) {
+      problems.error({ line, label: opening }, `is never closed. End it with ${closing}.`);
       throw problems.toError();
     }
     // Dropping comments and the declaration forgives `--` inside the one and a blank line before the other.
@@ -51,7 +53,10 @@ export function repairMarkup(text: string, problems: Problems): string {
     if (name && slash) return close(name) + lineBreaksOf(token);
     const parent = open.at(-1);
     if (name && parent) parent.hasChildren = true;
-    if (name && !token.endsWith('/>')) open.push({ name, line });
+    if (name && !token.endsWith('/>') && open.push({ name, line }) > MAX_DEPTH) {
+      problems.error({ line, label: `<${name}>` }, `lies over ${MAX_DEPTH} elements deep. Check that each is closed.`);
+      throw problems.toError();
+    }
     return token.replace(BARE_AMPERSAND, '&amp;');
   }
 

@@ -28,7 +28,7 @@ export class Values {
     let isComplete = true;
     const text = value.text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
       const content = this.environment[name];
-      if (content?.trim()) return content;
+      if (typeof content === 'string' && content.trim()) return content;
       isComplete = false;
       this.problems.error(
         value,

@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { FormatError } from '../adlib/format-error.js';
 import { type Inf, parseInf } from '../adlib/inf.js';
+import { MAX_INF_BYTES } from '../adlib/limits.js';
 import { SitemapperError } from '../model/errors.js';
 import { findFile, unreachable } from '../settings/find-file.js';
 
@@ -8,6 +9,7 @@ import { findFile, unreachable } from '../settings/find-file.js';
 export async function readInf(path: string, cure = 'Restore the file.'): Promise<Inf> {
   const file = await findFile(path);
   try {
+    if ((await stat(file)).size > MAX_INF_BYTES) throw new FormatError('it is over 32 MB long, so it is no .inf');
     return parseInf(await readFile(file));
   } catch (error) {
     if (!(error instanceof FormatError)) throw unreachable(file, error);

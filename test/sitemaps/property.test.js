@@ -6,8 +6,8 @@ import { formatLastmod } from '#dist/model/dates.js';
 import { describeUrlSet } from '#dist/sitemaps/url-set.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { record } from '../support/files.js';
+import { SEED } from '../support/seed.js';
 import { numbersOf } from '../support/sitemaps.js';
-import { SEED } from '../support/source-suite.js';
 
 const HIGHEST = 120;
 

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { follow } from '../support/source-suite.js';
-import { HTTP_FAULTS, listen } from '../support/stand-in.js';
+import { HTTP_FAULTS, listen, startStandIn } from '../support/stand-in.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
 /** A WebAPI that answers only the requests that `isLetIn` accepts. */
@@ -122,4 +122,36 @@ t.test('a server that never finishes is given up on, and a redirect is not follo
   standIn.fail((response) => response.writeHead(302, { location: '/login?session=abc' }).end());
   t.match((await after(0)).problems, [/redirects to \/login\. If/]);
   t.equal(standIn.requests.length, 2);
+});
+
+t.test('a source that hangs or drips is given up on, and the catalogue stays', async (t) => {
+  const { standIn, after, isEqual } = await follow(t, startWebApi, { attributes: 'timeout="1" retries="0"' });
+  await after(0);
+  function drip(response) {
+    const dripping = setInterval(() => response.write(' '), 50);
+    response.once('close', () => clearInterval(dripping));
+  }
+  for (const fault of [() => {}, drip]) {
+    standIn.fail(fault);
+    t.match((await after(60, { full: true })).problems, [/did not answer within 1 s/]);
+    isEqual(t);
+  }
+});
+
+t.test('no login follows a redirect to another host', async (t) => {
+  const elsewhere = await startStandIn(t, () => '');
+  const redirect = (response) => response.writeHead(307, { location: `http://127.0.0.1:${elsewhere.port}/` }).end();
+  const tokenServer = await startStandIn(t, () => '');
+  tokenServer.fail(redirect);
+  for (const login of [
+    'user="ann" password="p"',
+    'user="D\\ann" password="p"',
+    'token="t"',
+    `tokenUrl="http://127.0.0.1:${tokenServer.port}/" clientId="a" clientSecret="s"`,
+  ]) {
+    const { standIn, after } = await follow(t, startWebApi, { attributes: `${login} retries="0"` });
+    standIn.fail(redirect);
+    t.equal((await after(0)).problems.length, 1, login);
+  }
+  t.strictSame([tokenServer.requests.length, elsewhere.requests.length], [1, 0]);
 });

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { makeCatalogue } from './catalogue.js';
 import { Collection, WEB_RULE } from './collection.js';
 import { span } from './files.js';
+import { SEED } from './seed.js';
 
-export const SEED = Number(process.env.SEED ?? 20_240_611);
 export const DAY = 86_400;
 
 /**

@@ -29,10 +29,11 @@ export function rowsOf(record: ShownValues, fields: ShownField[], language: stri
     const key = JSON.stringify([heading, label, element]);
     const row = rows.get(key) ?? { heading, label, element, values: [] };
     rows.set(key, row);
-    for (const value of valuesOf(record, name))
-      if (!row.values.some(({ text }) => text === value.text)) row.values.push(value);
+    row.values = [...row.values, ...valuesOf(record, name)];
   }
-  return [...rows.values()].filter(({ values }) => values.length > 0);
+  return [...rows.values()]
+    .map((row) => ({ ...row, values: [...new Map(row.values.map((value) => [value.text, value])).values()] }))
+    .filter(({ values }) => values.length > 0);
 }
 
 export function textsUnder(rows: Row[], heading: Heading): string[] {

@@ -3,7 +3,7 @@ import { type AdlibRecord, parsePriref, type XmlElement } from '../../adlib/reco
 import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
 import { buildRecord } from '../record-builder.js';
 
-const METADATA = /<((?:\w+:)?metadata)[\s>].*?<\/\1>/gs;
+const METADATA = /<((?:\w+:)?metadata)[\s>].*?(?:<\/\1>|$)/gs;
 
 /** A record that is not well-formed loses its metadata, so that it does not take the rest of its page with it. */
 export function parseResponse(xml: string): XmlElement {
@@ -24,7 +24,7 @@ export function identifierOf(record: XmlElement): string {
 /** An OAI `record` as Adlib XML. Its number is the one that ends its identifier. */
 export function toAdlibRecord(record: XmlElement): AdlibRecord {
   const header = childNamed(record, 'header');
-  const priref = parsePriref(/\d+$/.exec(identifierOf(record))?.[0] ?? '');
+  const priref = parsePriref(/(?<!\d)\d+$/.exec(identifierOf(record))?.[0] ?? '');
   const content = unwrap(childNamed(record, 'metadata')?.children[0]);
   const fields = content?.name === 'dc' ? content.children.flatMap(withAdlibTwin) : (content?.children ?? []);
   const isDeleted = header?.attributes.status === 'deleted' || content?.attributes.deleted?.toLowerCase() === 'true';
