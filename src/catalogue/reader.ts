@@ -3,7 +3,7 @@ import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import { fingerprint } from '../model/fingerprint.js';
 import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
-import { COMMITTED_AT, HELD, isCurrent, PUBLIC } from './schema.js';
+import { COMMITTED_AT, HELD, isCurrent, PUBLIC, SMALL_CACHE } from './schema.js';
 import { type CatalogueState, readState } from './state.js';
 import { StoredRecords, type StoredRow } from './stored.js';
 import type { UrlSetRow } from './url-sets.js';
@@ -62,6 +62,7 @@ export class CatalogueReader {
     private readonly db: Database,
     private readonly identity: bigint,
   ) {
+    db.pragma(SMALL_CACHE);
     this.listed = listedRecords(db);
     this.browsable = browsableRecords(db);
     this.dataVersion = db.prepare<[], number>('PRAGMA data_version').pluck();
@@ -122,6 +123,10 @@ export class CatalogueReader {
   /** Whether the file was deleted or replaced, so that this connection will see no more commits. */
   get isOrphaned(): boolean {
     return identityOf(this.db.name) !== this.identity;
+  }
+
+  get isClosed(): boolean {
+    return !this.db.open;
   }
 
   close(): void {

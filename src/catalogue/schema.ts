@@ -15,6 +15,9 @@ export const BLOCK_SIZE = 80;
 /** A revision that has no time yet was committed a moment ago, which is later than any visit. */
 export const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
 
+/** The operating system's cache does the same job, and leaves our memory the same at any size. */
+export const SMALL_CACHE = 'cache_size = -2000';
+
 /** Step n takes a file from `user_version` n to n + 1. A released step is never edited. */
 const MIGRATIONS = [
   `
@@ -107,6 +110,8 @@ export function isCurrent(db: Database): boolean {
 
 export function migrate(db: Database): void {
   if (isCurrent(db)) return;
+  // A new file gets large pages, which makes a load write in fewer pieces.
+  db.pragma('page_size = 16384');
   db.pragma('journal_mode = WAL');
   db.transaction(() => {
     for (const step of MIGRATIONS.slice(versionOf(db))) db.exec(step);

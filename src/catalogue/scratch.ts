@@ -1,11 +1,14 @@
 import { rmSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
+import { SMALL_CACHE } from './schema.js';
 
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
     stamp INTEGER, marks INTEGER, modified INTEGER, title TEXT, images TEXT
   );
+  -- An export's records, in its own order.
+  CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;
   -- The numbers that the load speaks for: a record among them that is not staged is gone.
   CREATE TABLE scratch.scope (lower INTEGER PRIMARY KEY, upper INTEGER);
   CREATE TABLE scratch.progress (key TEXT PRIMARY KEY, json TEXT);`;
@@ -42,6 +45,7 @@ export class Scratch {
 
   private attach(): void {
     this.db.prepare('ATTACH ? AS scratch').run(this.file);
+    this.db.pragma(`scratch.${SMALL_CACHE}`);
     // Only a load that can be resumed has to survive a crash.
     this.db.pragma(`scratch.journal_mode = ${this.resumeKey === undefined ? 'MEMORY' : 'DELETE'}`);
     this.db.pragma(`scratch.synchronous = ${this.resumeKey === undefined ? 'OFF' : 'NORMAL'}`);

@@ -15,8 +15,6 @@ export interface StagingContext {
   lastDocument: number;
   /** The numbers whose stored verdict may stand in for a record that was not judged; none under other settings. */
   trustedRanges: Range[];
-  /** For an export, whose copies of a record come in no order. From other sources the last copy is the latest. */
-  comparesCopies: boolean;
 }
 
 const HALF_A_DAY_MS = 12 * 3_600_000;
@@ -28,11 +26,15 @@ const IS_BETTER_COPY = `WHERE CASE
   WHEN excluded.modified <> modified THEN excluded.modified > modified
   ELSE status = ${PUBLIC} END`;
 
+const COLUMNS = 'status, lastmod, digest, document, revision, stamp, marks, modified, title, images';
+const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
+const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
+const EXPORT_BATCH = 500;
+
 /** Gathers the records of a load. Readers see nothing of it until it is merged. */
 export class Staging {
   private readonly insertDocument: Statement<[number, string]>;
-  private readonly upsert: Statement;
-  private readonly insertIfAbsent: Statement;
+  private readonly isFirstLoad: boolean;
   lastDocument: number;
 
   constructor(
@@ -41,11 +43,7 @@ export class Staging {
   ) {
     this.lastDocument = context.lastDocument;
     this.insertDocument = db.prepare('INSERT INTO documents VALUES (?, ?)');
-    const insert = 'INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO';
-    const columns = 'status, lastmod, digest, document, revision, stamp, marks, modified, title, images';
-    const replace = `UPDATE SET (${columns}) = (${columns.replace(/\w+/g, 'excluded.$&')})`;
-    this.upsert = db.prepare(`${insert} ${replace} ${context.comparesCopies ? IS_BETTER_COPY : ''}`);
-    this.insertIfAbsent = db.prepare(`${insert} NOTHING`);
+    this.isFirstLoad = db.prepare('SELECT 1 FROM records').get() === undefined;
   }
 
   /** What an interrupted load last passed to `add`, if this one goes on from it. */
@@ -53,31 +51,34 @@ export class Staging {
     return this.context.scratch.progress;
   }
 
+  /** Of two copies of a record, the last counts. */
   add(entries: (Entry | Kept)[], progress?: unknown): void {
-    const stage = this.db.transaction(() => {
-      for (const entry of entries) {
-        const isKept = entry.status === 'kept';
-        const { status, lastmod, digest, document, revision, stamp, marks } = isKept
-          ? this.keptRow(entry)
-          : this.toRow(entry);
-        const modified = isKept ? null : (entry.modified ?? null);
-        (isKept ? this.insertIfAbsent : this.upsert).run(
-          entry.priref,
-          status,
-          lastmod,
-          digest,
-          document,
-          revision,
-          stamp,
-          marks,
-          modified,
-          ...columnsOf(isKept ? undefined : entry.content?.summary),
-        );
-      }
+    const replacing = this.db.prepare(`INSERT INTO staged ${VALUES} ${REPLACE}`);
+    const ifAbsent = this.db.prepare(`INSERT OR IGNORE INTO staged ${VALUES}`);
+    this.inTransaction(() => {
+      for (const entry of entries) this.insert(entry.status === 'kept' ? ifAbsent : replacing, entry);
       if (progress !== undefined) this.context.scratch.saveProgress(progress);
     });
-    // A transaction that began by reading could not write once the IndexNow sender had.
-    stage.immediate();
+  }
+
+  /** An export comes in no order. Appending it and sorting once is far quicker than putting each record in its place. */
+  async addExport(batches: AsyncIterable<(Entry | Kept)[]>): Promise<void> {
+    const append = this.db.prepare(`INSERT INTO arrivals ${VALUES}`);
+    const waiting: Entry[] = [];
+    const kept: Kept[] = [];
+    const flush = (): void =>
+      this.inTransaction(() => {
+        for (const entry of waiting.splice(0)) this.insert(append, entry);
+      });
+    for await (const entries of batches) {
+      for (const entry of entries) entry.status === 'kept' ? kept.push(entry) : waiting.push(entry);
+      if (waiting.length >= EXPORT_BATCH) flush();
+    }
+    flush();
+    this.db.exec(
+      `INSERT INTO staged SELECT * FROM arrivals WHERE true ORDER BY priref, rowid ${REPLACE} ${IS_BETTER_COPY}`,
+    );
+    this.add(kept);
   }
 
   get size(): number {
@@ -90,10 +91,25 @@ export class Staging {
     return this.db.prepare(query).get() !== undefined;
   }
 
+  private inTransaction(work: () => void): void {
+    // A transaction that began by reading could not write once the IndexNow sender had.
+    this.db.transaction(work).immediate();
+  }
+
+  private insert(statement: Statement, entry: Entry | Kept): void {
+    const isKept = entry.status === 'kept';
+    const { status, lastmod, digest, document, revision, stamp, marks } = isKept
+      ? this.keptRow(entry)
+      : this.toRow(entry);
+    const [title, images] = columnsOf(isKept ? undefined : entry.content?.summary);
+    const modified = isKept ? null : (entry.modified ?? null);
+    statement.run(entry.priref, status, lastmod, digest, document, revision, stamp, marks, modified, title, images);
+  }
+
   private toRow({ priref, status, stamp, marks, content }: Entry): StoredRow {
     const { stored, seenAt, revision } = this.context;
     if (!content) return { status, stamp, marks, revision, lastmod: null, digest: null, document: null };
-    const old = stored.row(priref);
+    const old = this.isFirstLoad ? undefined : stored.row(priref);
     const same = old?.digest === content.digest ? old : undefined;
     // Without a date from the source, the only true one is when we saw the content change.
     const seenChanging = same ? same.lastmod : old?.status === PUBLIC ? seenAt : null;

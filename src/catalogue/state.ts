@@ -3,6 +3,7 @@ import type { Lastmod } from '../model/dates.js';
 import type { ImageChoice } from '../model/images.js';
 import type { Range } from '../model/ranges.js';
 import type { EntryLayout } from '../model/url-entries.js';
+import { damage } from './damage.js';
 
 /** The settings that shape the catalogue without deciding what is public. */
 export interface Presentation extends EntryLayout {
@@ -64,7 +65,11 @@ export interface CatalogueState {
 
 export function readState(db: Database): CatalogueState | undefined {
   const json = db.prepare<[], string>('SELECT json FROM state').pluck().get();
-  return json === undefined ? undefined : JSON.parse(json);
+  try {
+    return json === undefined ? undefined : JSON.parse(json);
+  } catch {
+    throw damage('its state cannot be read');
+  }
 }
 
 export function writeState(db: Database, state: CatalogueState): void {

@@ -2,11 +2,13 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { lastmodAt } from '../model/dates.js';
+import { messageOf } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { deepLinksOf } from '../model/url-entries.js';
+import { damage, isDamage, removeOrphanedJournal, setAside } from './damage.js';
 import { tryLock } from './lock.js';
 import { Merge, type Scope } from './merge.js';
-import { FORMAT, migrate } from './schema.js';
+import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Scratch } from './scratch.js';
 import { Staging, type StagingContext } from './staging.js';
 import { type CatalogueState, type LoadSummary, type Presentation, readState, writeState } from './state.js';
@@ -14,7 +16,7 @@ import { StoredRecords } from './stored.js';
 import { type NumberedSummary, Summaries } from './summaries.js';
 import { summariseUrlSets } from './url-sets.js';
 
-export interface Load extends Pick<StagingContext, 'trustedRanges' | 'comparesCopies'> {
+export interface Load extends Pick<StagingContext, 'trustedRanges'> {
   scope: Scope;
   presentation: Presentation;
   /** Whether its changes are queued for IndexNow. */
@@ -27,19 +29,36 @@ export interface Load extends Pick<StagingContext, 'trustedRanges' | 'comparesCo
 
 /** The one connection that may change a catalogue. Every change that readers can see is one transaction. */
 export class CatalogueWriter {
-  /** Creates the file if need be. Undefined while another refresh is at work on it. */
-  static tryOpen(file: string, now: () => number): CatalogueWriter | undefined {
+  /**
+   * Runs `work` on the catalogue, which is created if need be. A damaged one is set aside, and `work` gets a new one.
+   * Undefined while another refresh is at work on it.
+   */
+  static async use<T>(
+    file: string,
+    now: () => number,
+    work: (writer: CatalogueWriter) => Promise<T>,
+    onDamage: (reason: string, keptAs: string) => void,
+  ): Promise<T | undefined> {
+    async function attempt(): Promise<T> {
+      removeOrphanedJournal(file);
+      const db = new Sqlite(file);
+      try {
+        return await work(new CatalogueWriter(db, now));
+      } finally {
+        db.close();
+      }
+    }
     mkdirSync(path.dirname(file), { recursive: true });
     const unlock = tryLock(file);
     if (!unlock) return undefined;
-    let db: Database | undefined;
     try {
-      db = new Sqlite(file);
-      return new CatalogueWriter(db, now, unlock);
+      return await attempt();
     } catch (error) {
-      db?.close();
+      if (!isDamage(error)) throw error;
+      onDamage(messageOf(error), setAside(file));
+      return await attempt();
+    } finally {
       unlock();
-      throw error;
     }
   }
 
@@ -49,7 +68,6 @@ export class CatalogueWriter {
   private constructor(
     private readonly db: Database,
     private readonly now: () => number,
-    private readonly unlock: () => void,
   ) {
     migrate(db);
     this.stored = new StoredRecords(db);
@@ -57,6 +75,8 @@ export class CatalogueWriter {
     // The text of a withdrawn record must not linger in free pages.
     db.pragma('secure_delete = ON');
     db.pragma('synchronous = NORMAL');
+    db.pragma('wal_autocheckpoint = 4000');
+    db.pragma(SMALL_CACHE);
     // The previous writer may have died at any point.
     this.dateRevisions();
     if (this.dropLeftovers()) this.emptyJournal();
@@ -141,9 +161,10 @@ export class CatalogueWriter {
       writeState(this.db, { ...state, ...change });
   }
 
-  close(): void {
-    this.db.close();
-    this.unlock();
+  /** Reads the whole file, and throws if it is damaged. */
+  verify(): void {
+    const verdict = String(this.db.pragma('main.quick_check(1)', { simple: true }));
+    if (verdict !== 'ok') throw damage('its pages do not fit together');
   }
 
   private commit(

@@ -4,12 +4,15 @@ import { escapeControls } from '../model/escape.js';
 import type { Log } from '../model/log.js';
 
 const STANDARD_ERROR = 2;
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
 /** Logs to standard error: as lines for people on a terminal, as JSON anywhere else. */
 export function createProcessLog(): Log {
   const stream = process.stderr.isTTY
     ? pretty({ destination: STANDARD_ERROR, sync: true, ignore: 'pid,hostname', translateTime: 'SYS:HH:MM:ss' })
-    : destination(STANDARD_ERROR);
+    : destination({ dest: STANDARD_ERROR, sync: true, maxLength: MAX_UNWRITTEN_BYTES });
+  // A full disk or a closed pipe must not stop the service, and there is nowhere left to say so.
+  stream.on('error', () => {});
   const logger = pino(
     { formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
     stream,

@@ -38,7 +38,7 @@ export async function refresh(
   }
 
   for (const database of chosen) {
-    const report = await refreshInTurn(database, settings, { full, accept, keepPresentation: true });
+    const report = await refreshInTurn(database, settings, { full, accept, verify: full, keepPresentation: true });
     const about = (line: string): string => `${database.name}: ${escapeControls(line)}`;
     for (const note of report.notes) console.log(about(note));
     for (const warning of report.warnings) console.error(`Warning: ${about(warning)}`);

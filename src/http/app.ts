@@ -6,6 +6,10 @@ import { drainOnClose } from './drain.js';
 import { nothingHere, sendFailure } from './failures.js';
 import { createResponder } from './responder.js';
 
+// For a client to send its request, and for a connection on which nothing moves.
+const REQUEST_MS = 10_000;
+const SILENCE_MS = 120_000;
+
 export type OnAnswer = (route: string, status: number, seconds: number) => void;
 
 /** The public listener, for whichever service the host has at the moment. Closing it finishes open requests. */
@@ -15,7 +19,13 @@ export async function buildApp(host: { service: Service }, log: Log, onAnswer?: 
   const fail = (error: unknown, reply: FastifyReply): FastifyReply =>
     sendFailure(error, reply, { site: host.service.site, log, asText: false });
 
-  const app = Fastify({ forceCloseConnections: true, frameworkErrors: (error, _, reply) => fail(error, reply) });
+  const app = Fastify({
+    forceCloseConnections: true,
+    requestTimeout: REQUEST_MS,
+    connectionTimeout: SILENCE_MS,
+    http: { connectionsCheckingInterval: 1000, headersTimeout: REQUEST_MS },
+    frameworkErrors: (error, _, reply) => fail(error, reply),
+  });
   drainOnClose(app);
   await app.register(fastifyStatic, { serve: false, index: false, dotfiles: 'allow' });
 

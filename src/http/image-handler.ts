@@ -4,7 +4,7 @@ import { sendFile } from './public-files.js';
 import type { ImageRoute } from './router.js';
 
 export async function sendImage({ database, priref, name }: ImageRoute, reply: FastifyReply): Promise<FastifyReply> {
-  const file = await database.images?.find(priref, name);
+  const file = await database.image(priref, name);
   if (!file) throw nothingHere();
   return sendFile(file, reply);
 }

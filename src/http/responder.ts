@@ -12,6 +12,7 @@ import { sendBrowseList } from './browse-handler.js';
 import { createClientFinder } from './client-address.js';
 import { sendFailure } from './failures.js';
 import { sendImage } from './image-handler.js';
+import { Outbox } from './outbox.js';
 import { requireOwnAddress } from './own-address.js';
 import { sendPublicFile } from './public-files.js';
 import { sendRecord } from './record-handler.js';
@@ -28,6 +29,7 @@ export function createResponder(service: Service, log: Log): Responder {
   const { settings, site } = service;
   const folders = [publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER];
   const findRoute = createRouter(service);
+  const sending = { service, outbox: new Outbox() };
   const findClient = createClientFinder(settings.trustedProxies);
 
   async function sendLoggedSitemap(
@@ -37,13 +39,13 @@ export function createResponder(service: Service, log: Log): Responder {
   ): Promise<Sitemap | undefined> {
     const startedAt = performance.now();
     const client = findClient(request);
-    const sitemap = await sendSitemap(service, route, request, reply).catch((error: unknown) => {
+    const sitemap = await sendSitemap(sending, route, request, reply).catch((error: unknown) => {
       sendFailure(error, reply, { site, log, asText: true });
       return undefined;
     });
     const { method, url: path, headers } = request;
     const status = reply.statusCode;
-    const urls = sitemap && status === 200 ? sitemap.entries : 0;
+    const urls = sitemap && status === 200 ? sitemap.entries() : 0;
     const milliseconds = performance.now() - startedAt;
     service.requestLog.write({ client, agent: headers['user-agent'] ?? '', method, path, status, urls, milliseconds });
     return sitemap;

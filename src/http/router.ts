@@ -92,7 +92,7 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
   function image(path: string): Route | undefined {
     const [, databaseName, priref, name = ''] = /^\/images\/([^/]+)\/([1-9]\d{0,9})\/(.+)$/i.exec(path) ?? [];
     const database = named(databaseName?.toLowerCase());
-    return database?.images && { kind: 'image', database, priref: Number(priref), name };
+    return database?.settings.images?.folder ? { kind: 'image', database, priref: Number(priref), name } : undefined;
   }
 
   function keyFile(path: string): Route | undefined {

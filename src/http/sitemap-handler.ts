@@ -4,6 +4,7 @@ import { SitemapperError } from '../model/errors.js';
 import type { Service } from '../service/service.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { isNotModified, setValidators } from './conditional.js';
+import type { Outbox } from './outbox.js';
 import { requireOwnAddress } from './own-address.js';
 import type { SitemapRoute } from './router.js';
 
@@ -11,7 +12,7 @@ const ATTEMPTS = 3;
 
 /** Answers with an index or URL set, and returns the one that the client now has. */
 export async function sendSitemap(
-  service: Service,
+  { service, outbox }: { service: Service; outbox: Outbox },
   { describe, isGzipFile }: SitemapRoute,
   request: FastifyRequest,
   reply: FastifyReply,
@@ -33,6 +34,7 @@ export async function sendSitemap(
     }
     const bytes = await service.sitemapBytes(sitemap, isEncoded || isGzipFile === true);
     if (!bytes) continue;
+    outbox.admit(reply.raw, bytes);
     if (isEncoded) reply.header('content-encoding', 'gzip');
     setValidators(reply, sitemap, readAt)
       .type(isGzipFile ? 'application/gzip' : 'application/xml; charset=utf-8')

@@ -29,3 +29,7 @@ export function hasCode(error: unknown, code: string): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function overloaded(): SitemapperError {
+  return new SitemapperError('unavailable', 'Too much is being asked for at once. Please try again later.');
+}

@@ -50,7 +50,13 @@ export function windowAt<W extends Window>(
   start: number,
 ): { window: W; from: number } | undefined {
   const wanted = start === 0 ? (ranges[0]?.lower ?? 0) : start;
-  const window = windows.find(({ last }) => wanted <= last);
+  let [low, high] = [0, windows.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (wanted <= (windows[middle]?.last ?? 0)) high = middle;
+    else low = middle + 1;
+  }
+  const window = windows[low];
   if (!window || (wanted < window.first && wanted !== window.start)) return undefined;
   return { window, from: Math.max(wanted, window.first) };
 }

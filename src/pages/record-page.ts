@@ -3,6 +3,7 @@ import { SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { Version } from '../model/languages.js';
 import { linkTo } from '../model/links.js';
+import { SharedCache } from '../model/shared-cache.js';
 import type { Validators } from '../model/validators.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { type Content, type LiveRecords, notNow } from './live-records.js';
@@ -14,7 +15,18 @@ import type { Stylesheet } from './stylesheet.js';
 export type RecordAnswer =
   | { kind: 'redirect'; to: string }
   | { kind: 'unchanged'; validators: Validators }
-  | { kind: 'page'; validators: Validators; body: string; contentType: string };
+  | { kind: 'page'; validators: Validators; body: Buffer; contentType: string };
+
+type PageCache = SharedCache<{ body: Buffer; contentType: string }>;
+
+// A stylesheet may use the date.
+const CACHE_LIFE_MS = 60_000;
+const CACHE_BYTES = 8 * 1024 * 1024;
+
+/** By ETag. It is asked only after a record has been found public. */
+export function createPageCache(): PageCache {
+  return new SharedCache({ maxBytes: CACHE_BYTES, bytesOf: ({ body }) => body.length, lifeMs: CACHE_LIFE_MS });
+}
 
 export interface WantedPage {
   priref: number;
@@ -27,7 +39,7 @@ export interface PageContext {
   /** Of the database's settings and our version. */
   edition: Validators;
   /** Absent where the service renders none. */
-  pages?: { stylesheet: Stylesheet; renderer: Renderer };
+  pages?: { stylesheet: Stylesheet; renderer: Renderer; cache: PageCache };
   /** Absent where the catalogue has the records' XML. */
   live?: LiveRecords;
   /** Throws while the database cannot be served. */
@@ -67,13 +79,14 @@ export async function answerRecord(
 
   const { compiled } = stylesheet;
   const subject = { priref, version, xml: content.xml, images: record.images };
-  const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
-  await pages.stylesheet.dependOn(outcome.documents);
-  if ('failure' in outcome) {
+  const page = await pages.cache.get(validators.etag, async () => {
+    const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
+    await pages.stylesheet.dependOn(outcome.documents);
+    if ('body' in outcome) return { body: Buffer.from(outcome.body), contentType: outcome.contentType };
     throw new SitemapperError(
       'bad-input',
       `${settings.name}: the stylesheet failed on record ${priref}: ${outcome.failure}`,
     );
-  }
-  return { kind: 'page', validators, body: outcome.body, contentType: outcome.contentType };
+  });
+  return { kind: 'page', validators, ...page };
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
-import { messageOf, SitemapperError } from '../model/errors.js';
+import { messageOf, overloaded } from '../model/errors.js';
 import type { Settings } from '../settings/settings.js';
 import type { CompiledStylesheet } from './saxon/compile.js';
 import type { Outcome, PageInput, Task } from './saxon/worker.js';
@@ -49,8 +49,7 @@ export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Rend
 
   return {
     async render(stylesheet, input) {
-      if (limit.pendingCount >= MAX_WAITING)
-        throw new SitemapperError('unavailable', 'Too many pages are being asked for at once.');
+      if (limit.pendingCount >= MAX_WAITING) throw overloaded();
       return limit(run, stylesheet, { stylesheetId: stylesheet.id, pathMaps, ...input });
     },
     close: () => pool.destroy(),

@@ -8,7 +8,8 @@ export interface BackgroundRefresh {
   stop(): Promise<void>;
 }
 
-const RESTART_MS = 10_000;
+const FIRST_RESTART_MS = 1000;
+const LONGEST_RESTART_MS = 10 * 60_000;
 const STOP_MS = 5000;
 // A load needs a fraction of this; the limit makes the collector keep it that way.
 const HEAP_MB = 512;
@@ -22,6 +23,7 @@ export function refreshInBackground(
   let exited: Promise<unknown>;
   let restart: NodeJS.Timeout | undefined;
   let isStopping = false;
+  let deaths = 0;
 
   function start(): void {
     worker = new Worker(new URL('./worker.js', import.meta.url), {
@@ -31,11 +33,19 @@ export function refreshInBackground(
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
     exited = new Promise((resolve) => worker.once('exit', resolve));
-    worker.on('message', onMessage);
+    let cause = 'its thread ended';
+    worker.on('message', (message: WorkerMessage) => {
+      if ('report' in message) deaths = 0;
+      onMessage(message);
+    });
     worker.on('error', (error) => {
-      const problems = [`Refresh broke off and will start again: ${messageOf(error)}`];
+      cause = messageOf(error);
+    });
+    worker.once('exit', () => {
+      if (isStopping) return;
+      const problems = [`Refresh broke off and will start again: ${cause}`];
       onMessage({ report: { notes: [], warnings: [], problems, hasFailed: true }, wasAsked: true });
-      if (!isStopping) restart = setTimeout(start, RESTART_MS);
+      restart = setTimeout(start, Math.min(LONGEST_RESTART_MS, FIRST_RESTART_MS * 2 ** deaths++));
     });
   }
 

@@ -1,6 +1,6 @@
 import { hasCode, SitemapperError } from '../model/errors.js';
 import { counted } from '../model/wording.js';
-import { Ending, type ExportSource } from '../sources/source.js';
+import { Ending, type ExportSource, type Listing } from '../sources/source.js';
 import type { Run } from './run.js';
 
 interface Memo {
@@ -30,7 +30,7 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
       if (refused?.version === run.version && !options.accept) throw refused.error;
       await run
         .load('everything', async (staging) => {
-          for await (const records of listing.records()) staging.add(run.judge(records));
+          await staging.addExport(entriesOf(listing, run));
           if (listing.ending < ending && !options.accept) {
             throw new SitemapperError(
               'bad-input',
@@ -55,6 +55,10 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
       );
     }
   };
+}
+
+async function* entriesOf(listing: Listing, run: Run): AsyncGenerator<ReturnType<Run['judge']>> {
+  for await (const records of listing.records()) yield run.judge(records);
 }
 
 /** Twice the longest recent gap between exports. */

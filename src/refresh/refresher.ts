@@ -36,18 +36,26 @@ export class Refresher {
 
   /** Undefined if another refresh of this database is running. A failure is a problem in the report. */
   async run(options: RefreshOptions = {}): Promise<Report | undefined> {
-    let writer: CatalogueWriter | undefined;
+    const warnings: string[] = [];
+    const onDamage = (reason: string, keptAs: string): void => {
+      warnings.push(
+        `The catalogue was damaged (${reason}), and is made again. The old one is ${keptAs}: check the disk, and then delete it.`,
+      );
+    };
     try {
-      writer = CatalogueWriter.tryOpen(this.file, this.now);
-      return writer && (await this.refresh(writer, options));
+      const report = await CatalogueWriter.use(
+        this.file,
+        this.now,
+        (writer) => this.refresh(writer, options),
+        onDamage,
+      );
+      return report && { ...report, warnings: [...warnings, ...report.warnings] };
     } catch (error) {
       const problem =
         error instanceof SitemapperError
           ? error.message
-          : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that its folder can be written and has room; if the file is damaged, delete it.`;
-      return { notes: [], warnings: [], problems: [problem], hasFailed: true };
-    } finally {
-      writer?.close();
+          : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that its folder can be written and has room.`;
+      return { notes: [], warnings, problems: [problem], hasFailed: true };
     }
   }
 
@@ -58,6 +66,7 @@ export class Refresher {
 
   private async refresh(writer: CatalogueWriter, options: RefreshOptions): Promise<Report> {
     const { database, selection, now } = this;
+    if (options.verify) writer.verify();
     const { state } = writer;
     const own = state?.load.selection === selection ? state.load : undefined;
     this.inherited = own ? {} : (this.inherited ?? { selection: state?.load.selection });

@@ -17,6 +17,8 @@ export interface RefreshOptions {
   full?: boolean;
   /** Let go of held records, and believe a vanished field. */
   accept?: boolean;
+  /** Look for damage in the whole catalogue first. */
+  verify?: boolean;
   /** For the command line, which does not know the flags of the server whose catalogue this is. */
   keepPresentation?: boolean;
   /** How long the daily sweep, and the fetching of titles, may each go on before making way for the next look at the changes. */
@@ -109,7 +111,6 @@ export class Run {
       notifies: this.plan.notifies,
       resumeKey: isResumable ? this.version : undefined,
       trustedRanges: before?.selection === selection ? ranges : [],
-      comparesCopies: isExport,
       fill: async (staging) => {
         await fill(staging);
         if (isExport) repeated = this.seen.numbered - staging.size;

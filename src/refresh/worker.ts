@@ -13,7 +13,7 @@ export interface WorkerData {
   service: Pick<Settings, 'stateDir' | 'pathMaps'>;
 }
 
-export type WorkerCommand = 'stop' | 'refresh' | 'accept';
+export type WorkerCommand = 'stop' | 'refresh' | 'accept' | 'verify';
 
 /** How many records a refresh has read, from 0 at its start; or how it ended, and whether a command began it. */
 export type WorkerMessage = { read: number } | { report: Report; wasAsked: boolean };
@@ -48,6 +48,7 @@ while (!signal.aborted) {
   const report = await refresher.run({
     signal,
     accept: commands.includes('accept'),
+    verify: commands.includes('verify'),
     sweepMilliseconds: intervalMs / 2,
     onProgress: everyFew(PROGRESS_MS, (read) => send({ read })),
   });

@@ -1,15 +1,12 @@
 import type { Editions } from '../catalogue/editions.js';
 import { Fetches } from '../catalogue/fetches.js';
-import { CatalogueReader } from '../catalogue/reader.js';
+import type { Snapshot } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
-import { SitemapperError } from '../model/errors.js';
-import { fingerprint } from '../model/fingerprint.js';
 import { type Spelling, urlSetLink } from '../model/links.js';
 import { type Log, onlyNews } from '../model/log.js';
 import type { Range } from '../model/ranges.js';
 import type { Validators } from '../model/validators.js';
-import { VERSION } from '../model/version.js';
 import { type BrowseList, describeBrowseList } from '../pages/browse-list.js';
 import { LiveRecords } from '../pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../pages/record-page.js';
@@ -23,6 +20,8 @@ import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { describeUrlSet } from '../sitemaps/url-set.js';
 import { createSource } from '../sources/create-source.js';
 import type { QuerySource } from '../sources/source.js';
+import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
+import { settleEditions } from './database-editions.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
 
@@ -37,50 +36,34 @@ export interface DatabaseContext {
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
 export class Database {
   readonly refreshing: Refreshing;
-  /** Absent unless we serve them from a folder. */
-  readonly images?: Images;
-  private readonly edition: Validators;
-  /** Apart from the sitemaps', so that a new logo does not send crawlers through those again. */
-  private readonly pagesEdition: Validators;
+  private readonly watch: CatalogueWatch;
+  private readonly editions: ReturnType<typeof settleEditions>;
   private readonly fits: (state: CatalogueState) => boolean;
+  private readonly images?: Images;
   private readonly live?: LiveRecords;
-  private catalogue?: CatalogueReader;
+  /** What has been derived from the latest snapshot. */
+  private seen?: { snapshot: Snapshot; listable?: Listable; sitemaps: Map<string | number, Sitemap> };
 
   constructor(
     readonly settings: DatabaseSettings,
     private readonly context: DatabaseContext,
   ) {
-    const { name, versions, styleSheet, titles, fields, catalogueLinks, images, browse } = settings;
-    const { publicUrl, pathMaps, stateDir } = context.service;
-    const editionOf = (subject: string, ...inputs: unknown[]): Validators =>
-      context.editions.settle(`${subject} ${name.toLowerCase()}`, {
-        version: VERSION,
-        settings: fingerprint(publicUrl, name, versions, ...inputs),
-      });
-    const styleSheetName = styleSheet && ('path' in styleSheet ? styleSheet.path : styleSheet.builtin);
-    this.edition = editionOf('database');
-    this.pagesEdition = editionOf(
-      'pages',
-      context.site,
-      pathMaps,
-      styleSheetName,
-      titles,
-      fields,
-      catalogueLinks,
-      images,
-      browse,
-    );
-    const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${name}: ${line}`));
-    if (images?.folder) this.images = new Images(images.folder, () => this.open().catalogue, warner());
+    const { pathMaps, stateDir } = context.service;
+    const file = catalogueFile(stateDir, settings.name);
+    const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${settings.name}: ${line}`));
+    this.editions = settleEditions(settings, context.service, context.editions);
     this.fits = createFitTest(settings);
-    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context.log, () => {
-      if (this.catalogue?.isOrphaned) this.closeCatalogue();
-    });
+    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context.log, () =>
+      this.watch.look(),
+    );
+    this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));
+    if (settings.images?.folder)
+      this.images = new Images(settings.images.folder, () => this.open().catalogue, warner());
     if (!isFetchedLive(settings.source)) return;
     this.live = new LiveRecords({
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
-      fetches: new Fetches(catalogueFile(stateDir, name)),
+      fetches: new Fetches(file),
       onOutcome: warner(),
       now: Date.now,
     });
@@ -94,49 +77,62 @@ export class Database {
   /** Throws unless there is a catalogue that was built under today's settings. */
   open(): Listable {
     const listable = this.tryOpen();
-    if (!listable)
-      throw new SitemapperError(
-        'unavailable',
-        `The database ${this.settings.name} is not loaded yet. Please try again later.`,
-      );
+    if (!listable) throw notLoaded();
     return listable;
   }
 
   /** The same, or undefined. */
   tryOpen(): Listable | undefined {
-    const { settings, edition } = this;
-    try {
-      this.catalogue ??= CatalogueReader.tryOpen(catalogueFile(this.context.service.stateDir, settings.name));
-      const { catalogue } = this;
-      const snapshot = catalogue?.snapshot();
-      return catalogue && snapshot && this.fits(snapshot.state)
-        ? { settings, catalogue, snapshot, edition }
-        : undefined;
-    } catch {
-      // Refresh meets the same fault, and reports it with the cure.
-      this.closeCatalogue();
-      return undefined;
+    const opened = this.watch.read();
+    if (opened && opened.snapshot !== this.seen?.snapshot) {
+      const listable = { ...opened, settings: this.settings, edition: this.editions.sitemaps };
+      this.seen = {
+        snapshot: opened.snapshot,
+        listable: this.fits(opened.snapshot.state) ? listable : undefined,
+        sitemaps: new Map(),
+      };
     }
+    return opened && this.seen?.listable;
   }
 
   index(spelling: Spelling): Sitemap {
-    const link = urlSetLink(this.context.service.publicUrl, this.settings.name, spelling);
-    return describeIndex([{ snapshot: this.open().snapshot, link }], this.edition);
+    return this.sitemap(spelling, ({ snapshot, edition }) =>
+      describeIndex(
+        [{ snapshot, link: urlSetLink(this.context.service.publicUrl, this.settings.name, spelling) }],
+        edition,
+      ),
+    );
   }
 
   urlSet(start: number): Sitemap {
-    return describeUrlSet(this.open(), start);
+    return this.sitemap(start, (listable) => describeUrlSet(listable, start));
   }
 
   recordPage(wanted: WantedPage, hasAlready: (validators: Validators) => boolean): ReturnType<typeof answerRecord> {
-    const { settings, pagesEdition: edition, live } = this;
+    const { settings, live } = this;
     const { site, pages } = this.context;
-    const openCatalogue = (): CatalogueReader => this.open().catalogue;
-    return answerRecord({ settings, site, edition, live, pages, openCatalogue }, wanted, hasAlready);
+    const context = {
+      settings,
+      site,
+      edition: this.editions.pages,
+      live,
+      pages,
+      openCatalogue: () => this.open().catalogue,
+    };
+    return answerRecord(context, wanted, hasAlready).catch(this.watch.fail);
+  }
+
+  /** The file of a picture that we serve ourselves. */
+  async image(priref: number, name: string): Promise<string | undefined> {
+    return this.images?.find(priref, name).catch(this.watch.fail);
   }
 
   browseList(block: Range | undefined): BrowseList | undefined {
-    return describeBrowseList({ ...this.open(), edition: this.pagesEdition }, this.context.site, block);
+    try {
+      return describeBrowseList({ ...this.open(), edition: this.editions.pages }, this.context.site, block);
+    } catch (error) {
+      return this.watch.fail(error);
+    }
   }
 
   /** What is held is read from the catalogue, since another process may have refreshed it last. */
@@ -153,11 +149,20 @@ export class Database {
 
   async close(): Promise<void> {
     await this.live?.close();
-    this.closeCatalogue();
+    this.watch.close();
   }
 
-  private closeCatalogue(): void {
-    this.catalogue?.close();
-    this.catalogue = undefined;
+  private sitemap(key: string | number, describe: (listable: Listable) => Sitemap): Sitemap {
+    const listable = this.open();
+    const known = this.seen?.sitemaps.get(key);
+    if (known) return known;
+    try {
+      const described = describe(listable);
+      const sitemap = { ...described, write: () => described.write().catch(this.watch.fail) };
+      if (!sitemap.isUnlisted) this.seen?.sitemaps.set(key, sitemap);
+      return sitemap;
+    } catch (error) {
+      return this.watch.fail(error);
+    }
   }
 }

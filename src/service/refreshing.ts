@@ -49,7 +49,7 @@ export class Refreshing {
   }
 
   /** Resolves when the refresh that was asked for has ended. One that is running ends first. */
-  ask(command: 'refresh' | 'accept'): Promise<unknown> {
+  ask(command: Parameters<BackgroundRefresh['ask']>[0]): Promise<unknown> {
     this.worker.ask(command);
     return once(this.events, 'answer');
   }

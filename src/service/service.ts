@@ -5,6 +5,7 @@ import { fingerprint } from '../model/fingerprint.js';
 import { rootUrlSetLink } from '../model/links.js';
 import type { Log } from '../model/log.js';
 import { VERSION } from '../model/version.js';
+import { createPageCache } from '../pages/record-page.js';
 import { createRenderer } from '../pages/renderer.js';
 import { type Site, siteOf } from '../pages/site.js';
 import { keepRobots, type RobotsKeeper } from '../robots/keeper.js';
@@ -47,6 +48,7 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
   await previous?.stopJobs();
   const site = siteOf(settings);
   const renderer = createRenderer(settings);
+  const cache = createPageCache();
   const databases = settings.databases.map((database, at) => {
     const stylesheet = stylesheets[at];
     return new Database(database, {
@@ -54,7 +56,7 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
       site,
       editions,
       log,
-      pages: stylesheet && { stylesheet, renderer },
+      pages: stylesheet && { stylesheet, renderer, cache },
     });
   });
 

@@ -35,7 +35,7 @@ export function describeIndex(parts: IndexPart[], edition: Validators): Sitemap 
       parts.map(({ snapshot, link }) => [link, snapshot.indexDigest]),
     ),
     changedAt: Math.max(edition.changedAt, ...parts.map(({ snapshot }) => snapshot.indexChangedAt)),
-    entries,
+    entries: () => entries,
     write: async () =>
       Buffer.from(`${documentStart('sitemapindex')}${parts.map(writeEntries).join('')}</sitemapindex>\n`),
   };

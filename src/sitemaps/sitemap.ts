@@ -5,7 +5,9 @@ import type { DatabaseSettings } from '../settings/settings.js';
 
 /** An index or URL set, described before it is written, so that a 304 costs nothing. */
 export interface Sitemap extends Validators {
-  entries: number;
+  entries(): number;
+  /** It begins at a number that no index names. */
+  isUnlisted?: boolean;
   /** Of a whole URL set. */
   identity?: FetchedSet;
   /** Undefined if a refresh changed the content after it was described. */

@@ -14,9 +14,7 @@ export function describeUrlSet(database: Listable, start: number): Sitemap {
   const { catalogue, snapshot, edition } = database;
   const found = windowAt(snapshot.urlSets, snapshot.state.load.listedRanges, start);
   const isWhole = found?.from === found?.window.first;
-  const entries =
-    found && (isWhole ? found.window.count : catalogue.listed.countBetween(found.from, found.window.last));
-  if (!found || !entries) {
+  if (!found || (!isWhole && (catalogue.listed.firstFrom(found.from) ?? Infinity) > found.window.last)) {
     throw new SitemapperError(
       'not-found',
       `No public record is in a URL set that begins at ${start}. The index lists those that exist.`,
@@ -28,7 +26,9 @@ export function describeUrlSet(database: Listable, start: number): Sitemap {
   return {
     etag: fingerprint(edition.etag, window.digest, from),
     changedAt: Math.max(contentChangedAt, edition.changedAt),
-    entries: entries * database.settings.versions.length,
+    entries: () =>
+      (isWhole ? window.count : catalogue.listed.countBetween(from, window.last)) * database.settings.versions.length,
+    isUnlisted: !isWhole,
     identity: isWhole ? { database: database.settings.name, start: window.start, digest: window.digest } : undefined,
     write: () => write(database, window, from),
   };
@@ -43,13 +43,13 @@ async function write(
   const writer = new UrlSetWriter(presentation, window.count);
   for (let first = from; first <= window.last; first += SLICE) {
     if (first > from) await yieldToOthers();
+    if (catalogue.isClosed) return undefined;
     const last = Math.min(first + SLICE - 1, window.last);
     const columns = catalogue.listed.columnsBetween(first, last);
     const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(first, last));
-    const isUnchanged = catalogue
-      .snapshot()
-      ?.urlSets.some(({ start, revision }) => start === window.start && revision === window.revision);
-    if (!isUnchanged) return undefined;
+    const now = catalogue.snapshot();
+    const same = now === snapshot ? window : now?.urlSets.find(({ start }) => start === window.start);
+    if (same?.revision !== window.revision) return undefined;
     const prirefs: number[] = JSON.parse(columns[0]);
     const lastmods: (Lastmod | null)[] = JSON.parse(columns[1]);
     for (const [at, priref] of prirefs.entries()) writer.add(priref, lastmods[at] ?? null, images?.get(priref));

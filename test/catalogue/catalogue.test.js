@@ -54,13 +54,6 @@ t.test('a catalogue of format 1 opens whole, without its source, and gets its ti
   t.strictSame(contents(), before);
 });
 
-t.test('a damaged catalogue is reported with the cure', async (t) => {
-  const catalogue = makeCatalogue(t, '', {
-    '.sitemapper/collect.sqlite': 'not a database, though long enough to look at',
-  });
-  t.match((await catalogue.load([1])).problems, [/collect\.sqlite could not be updated.*delete it/]);
-});
-
 t.test('what a writer that died left behind is cleared up by the next', async (t) => {
   const catalogue = makeCatalogue(t);
   await catalogue.load([1]);

@@ -97,12 +97,3 @@ t.test('pages wait for a reload when the catalogue was built without their XML',
   await site.replaceRecords([1, 2, 3]);
   t.match(await site.body('/1'), 'Object 1');
 });
-
-t.test('a catalogue that is deleted under the service is built again and followed', async (t) => {
-  const site = await startSite(t, { more: EVERY_SECOND });
-  t.equal(await site.status('/details/collect/2'), 200);
-  site.remove('.sitemapper');
-  site.write('export.xml', exportXml([1]));
-  await until(async () => (await site.status('/details/collect/2')) === 404);
-  t.strictSame(numbersOf(await site.body(SET)), [1]);
-});

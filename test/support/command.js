@@ -40,5 +40,5 @@ export async function startCommand(t, args, { isReady = true, ...options } = {})
   });
   if (isReady) await until(async () => (await fetch(`${url}/readyz`)).ok);
   const consoleUrl = /Console +(\S+)\/\n/.exec(output.stdout)?.[1];
-  return { url, consoleUrl, output, stop };
+  return { url, consoleUrl, pid: child.pid, output, stop };
 }

@@ -30,12 +30,12 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
     [app, host] = [];
   }
 
-  async function restart() {
+  async function restart({ refreshes = true } = {}) {
     await stop();
     host = await Host.start({ file: folder.at('mapper.xml'), environment: {}, port: 8080 }, log);
     app = await buildApp(host, log);
     // On a busy machine the first load may outlast the start.
-    await refresh();
+    if (refreshes) await refresh();
   }
 
   t.teardown(stop);

@@ -15,7 +15,8 @@ import type { Naming } from './flat-records.js';
 import { readTaggedExport } from './tagged-export.js';
 
 const GZIP_MAGIC = 0x1f8b;
-const CHUNK_BYTES = 128 * 1024;
+// Text of 128 kB or more would go to V8's large-object space, which is collected late.
+const CHUNK_BYTES = 48 * 1024;
 const HEAD_CHARACTERS = 32 * 1024;
 const TAIL_CHARACTERS = 200;
 // A copy that reserves the file's size first leaves zeros where it has not written yet.

@@ -1,0 +1,29 @@
+// Keeps changing a catalogue and a robots.txt, each between two states, until it is killed.
+import { copyFileSync, renameSync } from 'node:fs';
+import { Refresher } from '#dist/refresh/refresher.js';
+import { planRobots } from '#dist/robots/plan.js';
+import { RobotsFile } from '#dist/robots/robots-file.js';
+import { loadSettings } from '#dist/settings/load.js';
+
+const { settings } = await loadSettings({ file: 'mapper.xml', environment: {}, port: 80 });
+const refresher = new Refresher(settings.databases[0], settings);
+const { own } = planRobots(settings);
+
+async function keepRefreshing() {
+  for (let turn = 0; ; turn++) {
+    copyFileSync(`${turn % 2 ? 'first' : 'second'}.xml`, 'next.xml');
+    renameSync('next.xml', 'export.xml');
+    const { problems } = await refresher.run();
+    if (problems.length > 0) throw new Error(problems[0]);
+  }
+}
+
+async function keepUpdating() {
+  for (let turn = 0; ; turn++)
+    await new RobotsFile({ ...own, indexUrls: [`${own.origin}/${turn % 2}`] }, true).update();
+}
+
+// In case the test does not live to kill it.
+setTimeout(() => process.exit(1), 30_000);
+console.log('started');
+await (process.argv[2] === 'robots' ? keepUpdating() : keepRefreshing());
