@@ -1,4 +1,4 @@
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Database } from '../service/database.js';
 import type { Host } from '../service/host.js';
 
@@ -68,19 +68,29 @@ export function createMetrics(host: Host): Metrics {
     },
   });
 
-  const requests = new Counter({
-    ...named('requests_total', 'Requests on the public listener.'),
-    labelNames: ['route', 'status'],
-  });
-  const durations = new Histogram({
-    ...named('request_duration_seconds', 'Time taken to answer them.'),
-    labelNames: ['route'],
-  });
+  // Tallied here and handed over when asked for: looking up labels costs a tenth of a 304.
+  const tallies = new Map<string, Map<number, { requests: number; seconds: number }>>();
+  function perAnswer(name: string, help: string, field: 'requests' | 'seconds'): void {
+    new Counter({
+      ...named(name, help),
+      labelNames: ['route', 'status'],
+      collect() {
+        this.reset();
+        for (const [route, byStatus] of tallies)
+          for (const [status, tally] of byStatus) this.inc({ route, status }, tally[field]);
+      },
+    });
+  }
+  perAnswer('requests_total', 'Requests on the public listener.', 'requests');
+  perAnswer('request_seconds_total', 'Time taken to answer them.', 'seconds');
+
   return {
     registry,
     onAnswer(route, status, seconds) {
-      requests.inc({ route, status });
-      durations.observe({ route }, seconds);
+      const byStatus = tallies.get(route) ?? new Map();
+      const tally = byStatus.get(status) ?? { requests: 0, seconds: 0 };
+      if (tally.requests++ === 0) tallies.set(route, byStatus.set(status, tally));
+      tally.seconds += seconds;
     },
   };
 }

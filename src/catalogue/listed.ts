@@ -1,11 +1,13 @@
 import type { Database } from 'better-sqlite3';
-import type { ListedNumbers } from '../model/windows.js';
+import type { ListedNumbers, Window } from '../model/windows.js';
+import { type Columns, pack, unpack } from './columns.js';
 import { HELD } from './schema.js';
 
 export interface ListedRecords extends ListedNumbers {
   countBetween(first: number, last: number): number;
   /** Two JSON arrays, of numbers and of their dates: far quicker to get out of SQLite than rows. */
   columnsBetween(first: number, last: number): [prirefs: string, lastmods: string];
+  columnsOf(window: Window): Columns;
   /** For the records that have any, with spaces between them. */
   imagesBetween(first: number, last: number): [priref: number, images: string][];
 }
@@ -29,10 +31,13 @@ export function listedRecords(db: Database): ListedRecords {
       'SELECT priref, images FROM summaries WHERE priref BETWEEN ? AND ? AND images IS NOT NULL',
     )
     .raw();
+  const packed = db.prepare<[number], Buffer>('SELECT packed FROM url_set_columns WHERE start = ?').pluck();
+  const columnsBetween = (from: number, to: number): [string, string] => columns.get(from, to) ?? ['[]', '[]'];
   return {
     firstFrom: (priref) => first.get(priref),
     countBetween: (from, to) => count.get(from, to) ?? 0,
-    columnsBetween: (from, to) => columns.get(from, to) ?? ['[]', '[]'],
+    columnsBetween,
+    columnsOf: (window) => unpack(packed.get(window.start) ?? pack(columnsBetween(window.first, window.last))),
     imagesBetween: (from, to) => images.all(from, to),
   };
 }

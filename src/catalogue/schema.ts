@@ -86,6 +86,9 @@ const MIGRATIONS = [
     )
     .join('\n')}
 
+  -- See Columns. A URL set that has not changed since format 1 has none.
+  CREATE TABLE url_set_columns (start INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+
   -- The IndexNow queue. The revision is NULL once it has been sent.
   CREATE TABLE notices (priref INTEGER PRIMARY KEY, revision INTEGER, not_before INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX due_notices ON notices (not_before) WHERE revision IS NOT NULL;

@@ -11,6 +11,7 @@ import {
   longestRecordBytes,
 } from '../model/url-entries.js';
 import { occupiedWindows, type Window } from '../model/windows.js';
+import { pack } from './columns.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import type { CatalogueState, Presentation } from './state.js';
 
@@ -51,12 +52,15 @@ export function summariseUrlSets(
     return old ? old.first === first && old.last === last : bytesOf(listed, plan, first, last) <= MAX_SITEMAP_BYTES;
   }
 
+  const keepColumns = db.prepare('INSERT OR REPLACE INTO url_set_columns VALUES (?, ?)');
   const rows = occupiedWindows({ ...plan, fits }, listed).map((window): UrlSetRow => {
     const old = before.get(window.start);
     if (old?.first === window.first && old.last === window.last && !touches(old.first, old.last)) return old;
     const images = imageLink && [imageLink, listed.imagesBetween(window.first, window.last)];
     const extensions = [versions, images].filter(Boolean);
-    const digest = fingerprint(deepLink, listed.columnsBetween(window.first, window.last), ...extensions);
+    const columns = listed.columnsBetween(window.first, window.last);
+    const digest = fingerprint(deepLink, columns, ...extensions);
+    if (old?.digest !== digest) keepColumns.run(window.start, pack(columns));
     const dated = old?.digest === digest ? old : changed;
     const count = listed.countBetween(window.first, window.last);
     return { ...window, count, digest, lastmod: dated.lastmod, revision: dated.revision };
@@ -67,6 +71,7 @@ export function summariseUrlSets(
     'INSERT INTO url_sets VALUES (@start, @first, @last, @count, @digest, @lastmod, @revision)',
   );
   for (const row of rows) insert.run(row);
+  db.exec('DELETE FROM url_set_columns WHERE start NOT IN (SELECT start FROM url_sets)');
   return rows.length !== before.size || rows.some((row) => row.revision === revision) ? changed : index;
 }
 

@@ -30,8 +30,7 @@ const SCHEMA = `
 /** Counts crawlers' requests, with no address or agent. They are gathered in memory, and added to a file that replicas share. */
 export class Visits {
   private readonly file: SideFile;
-  private readonly days = new Map<string, DailyVisits>();
-  private readonly sets = new Map<string, FetchedSet & { engine: Engine; day: number }>();
+  private readonly unsaved = new Map<Engine, DailyVisits & { sets: Set<FetchedSet> }>();
 
   constructor(
     stateDir: string,
@@ -46,14 +45,15 @@ export class Visits {
 
   count(engine: Engine, set?: FetchedSet): void {
     const day = this.today;
-    const visits = this.days.get(`${day} ${engine}`) ?? { day, engine, requests: 0 };
-    if (visits.requests++ === 0) this.days.set(`${day} ${engine}`, visits);
-    if (set) this.sets.set(`${engine} ${set.database} ${set.start}`, { ...set, engine, day });
+    if ((this.unsaved.get(engine)?.day ?? day) !== day) this.save();
+    const visits = this.unsaved.get(engine) ?? { day, engine, requests: 0, sets: new Set() };
+    if (visits.requests++ === 0) this.unsaved.set(engine, visits);
+    if (set) visits.sets.add(set);
   }
 
   /** What cannot be written is lost, so that memory stays bounded. */
   save(): void {
-    if (this.days.size === 0) return;
+    if (this.unsaved.size === 0) return;
     this.file.use((db) => {
       const addDay = db.prepare(`INSERT INTO days VALUES (@day, @engine, @requests)
         ON CONFLICT DO UPDATE SET requests = requests + excluded.requests`);
@@ -61,14 +61,15 @@ export class Visits {
         'INSERT OR REPLACE INTO sets VALUES (lower(@database), @start, @engine, @digest, @day)',
       );
       db.transaction(() => {
-        for (const visits of this.days.values()) addDay.run(visits);
-        for (const set of this.sets.values()) addSet.run(set);
+        for (const { sets, ...visits } of this.unsaved.values()) {
+          addDay.run(visits);
+          for (const set of sets) addSet.run({ ...visits, ...set });
+        }
         db.prepare('DELETE FROM days WHERE day <= ?').run(this.today - KEPT_DAYS);
         db.prepare('DELETE FROM sets WHERE day <= ?').run(this.today - KEPT_FETCH_DAYS);
       }).immediate();
     });
-    this.days.clear();
-    this.sets.clear();
+    this.unsaved.clear();
   }
 
   byDay(): DailyVisits[] {

@@ -34,9 +34,7 @@ export async function loadTrial(
     catalogue?.close();
     return { report };
   }
-  const numbers = snapshot.urlSets.flatMap(({ first, last }): number[] =>
-    JSON.parse(catalogue.listed.columnsBetween(first, last)[0]),
-  );
+  const numbers = snapshot.urlSets.flatMap((window) => [...catalogue.listed.columnsOf(window).prirefs]);
   return { report, trial: { catalogue, state: snapshot.state, numbers } };
 }
 

@@ -11,7 +11,11 @@ export interface Address {
 // No URL of ours holds this character.
 const NUMBER = '\ue000';
 
+// Nearly every request is one, and has nothing to decode.
+const PLAIN_PATH = /^\/[\w/.-]*\w$/;
+
 export function parseAddress(url: string): Address {
+  if (PLAIN_PATH.test(url)) return { path: url, parameters: [] };
   const [, path = '', query = ''] = /^(?:https?:\/\/[^/?#]*)?([^?#]*)(?:\?([^#]*))?/i.exec(url) ?? [];
   return {
     path: percentDecode(path).normalize().replace(/\/$/, ''),

@@ -29,12 +29,14 @@ export async function buildApp(host: { service: Service }, log: Log, onAnswer?: 
   drainOnClose(app);
   await app.register(fastifyStatic, { serve: false, index: false, dotfiles: 'allow' });
 
-  app.get('*', async (request, reply) => {
+  // Not async: awaiting a reply, as Fastify then does, costs a good part of a 304.
+  app.get('*', (request, reply) => {
     if (service !== host.service) [service, respond] = [host.service, createResponder(host.service, log)];
     const startedAt = performance.now();
-    const route = await respond(request, reply.header('x-content-type-options', 'nosniff'));
-    onAnswer?.(route, reply.statusCode, (performance.now() - startedAt) / 1000);
-    return reply;
+    respond(request, reply.header('x-content-type-options', 'nosniff')).then(
+      (route) => onAnswer?.(route, reply.statusCode, (performance.now() - startedAt) / 1000),
+      (error: unknown) => fail(error, reply),
+    );
   });
   app.setErrorHandler((error, _, reply) => fail(error, reply));
   app.setNotFoundHandler(({ method }, reply) =>

@@ -1,5 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { rememberLast } from '../model/remember-last.js';
 import type { Validators } from '../model/validators.js';
+
+const httpDateOf = rememberLast((seconds: number) => new Date(seconds * 1000).toUTCString());
 
 /**
  * HTTP dates have whole seconds, and crawlers send the time of their own last visit. So a change counts from the end
@@ -19,7 +22,7 @@ export function setValidators(reply: FastifyReply, { etag, changedAt }: Validato
   // Weak, because the gzipped and the plain form share it. No cache may answer without asking: records get withdrawn.
   return reply.headers({
     etag: `W/"${etag}"`,
-    'last-modified': new Date(seconds * 1000).toUTCString(),
+    'last-modified': httpDateOf(seconds),
     'cache-control': 'no-cache',
   });
 }

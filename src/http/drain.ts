@@ -7,9 +7,11 @@ const GRACE_MS = 25_000;
 /** Makes closing wait for open responses. Node alone cuts one off that is complete but not yet read by a slow client. */
 export function drainOnClose(app: FastifyInstance): void {
   const open = new Set<ServerResponse>();
+  function forget(this: ServerResponse): void {
+    open.delete(this);
+  }
   app.server.on('request', (_, response) => {
-    open.add(response);
-    response.once('close', () => open.delete(response));
+    if (!response.writableFinished) open.add(response.on('close', forget));
   });
   app.addHook('preClose', async () => {
     await waitAtMost(

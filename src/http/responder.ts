@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { engineOf } from '../model/engines.js';
 import { SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
+import { rememberLast } from '../model/remember-last.js';
 import { frontPage } from '../pages/html/front-page.js';
 import { HTML } from '../pages/html/markup.js';
 import type { Service } from '../service/service.js';
@@ -29,6 +30,7 @@ export function createResponder(service: Service, log: Log): Responder {
   const { settings, site } = service;
   const folders = [publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER];
   const findRoute = createRouter(service);
+  const findEngine = rememberLast(engineOf);
   const sending = { service, outbox: new Outbox() };
   const findClient = createClientFinder(settings.trustedProxies);
 
@@ -39,10 +41,12 @@ export function createResponder(service: Service, log: Log): Responder {
   ): Promise<Sitemap | undefined> {
     const startedAt = performance.now();
     const client = findClient(request);
-    const sitemap = await sendSitemap(sending, route, request, reply).catch((error: unknown) => {
+    let sitemap: Sitemap | undefined;
+    try {
+      sitemap = await sendSitemap(sending, route, request, reply);
+    } catch (error) {
       sendFailure(error, reply, { site, log, asText: true });
-      return undefined;
-    });
+    }
     const { method, url: path, headers } = request;
     const status = reply.statusCode;
     const urls = sitemap && status === 200 ? sitemap.entries() : 0;
@@ -90,7 +94,7 @@ export function createResponder(service: Service, log: Log): Responder {
     }
     // Monitors that call themselves bots ask for these all day.
     const isProbe = route.kind === 'health' || route.kind === 'readiness';
-    const engine = isProbe ? undefined : engineOf(request.headers['user-agent'] ?? '');
+    const engine = isProbe ? undefined : findEngine(request.headers['user-agent'] ?? '');
     if (engine) service.visits.count(engine, request.method === 'GET' ? sitemap?.identity : undefined);
     return route.kind;
   };

@@ -55,13 +55,14 @@ const FIXED = new Map<string, Route>([
  */
 export function createRouter({ settings, databases, rootDatabases, rootIndex }: Service): (url: string) => Route {
   const base = parseAddress(settings.publicUrl).path;
-  const named = (name: string | undefined, among = databases): Database | undefined =>
-    among.find((database) => database.settings.name.toLowerCase() === name);
+  const byName = new Map<string | undefined, Database>(
+    databases.map((database) => [database.settings.name.toLowerCase(), database]),
+  );
   const findRecords = createRecordFinder(databases, base);
 
   function databaseSitemap(path: string): Route | undefined {
     const [, spelling, name, start] = /^\/(sitemapper(?:\.ashx)?)\/([^/]+)(?:\/sitemap\/(\d{1,10}))?$/.exec(path) ?? [];
-    const database = named(name);
+    const database = byName.get(name);
     if (!database) return undefined;
     return {
       kind: 'sitemap',
@@ -72,7 +73,7 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
   function rootSitemap(path: string): Route | undefined {
     const [isMatch, name, start, gz] = /^\/sitemap(?:-([^/]+)-(\d{1,10}))?\.xml(\.gz)?$/.exec(path) ?? [];
     if (!isMatch) return undefined;
-    const database = named(name, rootDatabases);
+    const database = rootDatabases.find((each) => each === byName.get(name));
     const describe = name === undefined ? rootIndex : database && (() => database.urlSet(Number(start)));
     return describe && { kind: 'sitemap', describe, isGzipFile: gz !== undefined };
   }
@@ -84,14 +85,14 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
 
   function browseList(path: string): Route | undefined {
     const [, name, lower, upper] = /^\/browse\/([^/]+)(?:\/([1-9]\d{0,9})-([1-9]\d{0,9}))?$/.exec(path) ?? [];
-    const database = named(name);
+    const database = byName.get(name);
     const block = lower === undefined ? undefined : { lower: Number(lower), upper: Number(upper) };
     return database?.settings.browse && (!block || isBlock(block)) ? { kind: 'browse', database, block } : undefined;
   }
 
   function image(path: string): Route | undefined {
     const [, databaseName, priref, name = ''] = /^\/images\/([^/]+)\/([1-9]\d{0,9})\/(.+)$/i.exec(path) ?? [];
-    const database = named(databaseName?.toLowerCase());
+    const database = byName.get(databaseName?.toLowerCase());
     return database?.settings.images?.folder ? { kind: 'image', database, priref: Number(priref), name } : undefined;
   }
 
@@ -108,7 +109,7 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
 
   return (url) => {
     const whole = parseAddress(url);
-    const inner = { ...whole, path: withoutBase(whole.path, base) ?? whole.path };
+    const inner = base === '' ? whole : { ...whole, path: withoutBase(whole.path, base) ?? whole.path };
     // With a base of /SiteMapper, /sitemapper/collect may be a route with the base already taken off.
     const route = known(inner) ?? (inner.path === whole.path ? undefined : known(whole));
     if (route) return route;

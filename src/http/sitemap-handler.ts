@@ -1,6 +1,7 @@
 import { negotiate } from '@fastify/accept-negotiator';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SitemapperError } from '../model/errors.js';
+import { rememberLast } from '../model/remember-last.js';
 import type { Service } from '../service/service.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { isNotModified, setValidators } from './conditional.js';
@@ -9,6 +10,7 @@ import { requireOwnAddress } from './own-address.js';
 import type { SitemapRoute } from './router.js';
 
 const ATTEMPTS = 3;
+const takesGzip = rememberLast((accepted: string) => negotiate(accepted.toLowerCase(), ['gzip']) === 'gzip');
 
 /** Answers with an index or URL set, and returns the one that the client now has. */
 export async function sendSitemap(
@@ -21,8 +23,7 @@ export async function sendSitemap(
   if (!describe)
     throw new SitemapperError('not-found', 'There is no such sitemap. The ones that exist are named in robots.txt.');
   // A .gz file is gzip as its content, and gets no second layer for the journey.
-  const isEncoded =
-    !isGzipFile && negotiate(request.headers['accept-encoding']?.toLowerCase() ?? '', ['gzip']) === 'gzip';
+  const isEncoded = !isGzipFile && takesGzip(request.headers['accept-encoding'] ?? '');
   if (!isGzipFile) reply.header('vary', 'Accept-Encoding');
 
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {

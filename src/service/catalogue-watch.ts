@@ -9,6 +9,7 @@ const VERIFY_EVERY_MS = 60_000;
 /** Keeps a catalogue open for reading, and has it made again when it is deleted or damaged. */
 export class CatalogueWatch {
   private reader?: CatalogueReader;
+  private last?: { catalogue: CatalogueReader; snapshot: Snapshot; at: number };
   private isSuspect = false;
   private suspectedAt = -Infinity;
   private readonly looking = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
@@ -23,8 +24,12 @@ export class CatalogueWatch {
     if (this.isSuspect) return undefined;
     try {
       this.reader ??= CatalogueReader.tryOpen(this.file);
+      // Asking takes a file lock. Dates have no finer grain than this, so no visit can miss a change by it.
+      const now = Date.now();
+      if (this.last?.at === now) return this.last;
       const snapshot = this.reader?.snapshot();
-      return this.reader && snapshot && { catalogue: this.reader, snapshot };
+      this.last = this.reader && snapshot && { catalogue: this.reader, snapshot, at: now };
+      return this.last;
     } catch (error) {
       // Refresh reports the cause, with the cure.
       this.closeReader();
@@ -64,6 +69,7 @@ export class CatalogueWatch {
   private closeReader(): void {
     this.reader?.close();
     this.reader = undefined;
+    this.last = undefined;
   }
 }
 

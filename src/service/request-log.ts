@@ -3,6 +3,7 @@ import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import { messageOf } from '../model/errors.js';
 import { escapeControls } from '../model/escape.js';
 import { type Log, onlyNews } from '../model/log.js';
+import { rememberLast } from '../model/remember-last.js';
 import type { Settings } from '../settings/settings.js';
 
 export interface LoggedRequest {
@@ -21,6 +22,10 @@ export interface RequestLog {
 }
 
 const MAX_QUOTED_CHARACTERS = 300;
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+// A write for each line would cost more than the 304 that it tells of.
+const GATHER_MS = 50;
+const GATHER_CHARACTERS = 64 * 1024;
 // What a disk that does not answer may leave waiting in memory.
 const MAX_UNWRITTEN_BYTES = 4 * 1024 * 1024;
 
@@ -38,20 +43,33 @@ export function openRequestLog({ file, maxKilobytes, keep }: Settings['log'], lo
   }
 
   let stream = open();
+  let lines = '';
+  function flush(): void {
+    if (stream.destroyed) stream = open();
+    if (lines !== '' && stream.writableLength < MAX_UNWRITTEN_BYTES) stream.write(lines);
+    lines = '';
+  }
   return {
     write(request) {
-      if (stream.destroyed) stream = open();
-      if (stream.writableLength < MAX_UNWRITTEN_BYTES) stream.write(formatLine(request));
+      if (lines === '') setTimeout(() => lines && flush(), GATHER_MS).unref();
+      lines += formatLine(request);
+      if (lines.length >= Math.min(GATHER_CHARACTERS, maxKilobytes * 256)) flush();
     },
-    close: () => new Promise((resolve) => stream.end(() => resolve())),
+    close() {
+      flush();
+      return new Promise((resolve) => stream.end(() => resolve()));
+    },
   };
 }
 
+const timeOf = rememberLast((milliseconds: number) => new Date(milliseconds).toISOString());
+
 function formatLine({ client, agent, method, path, status, urls, milliseconds }: LoggedRequest): string {
   const request = quoted(`${method} ${path}`);
-  return `${new Date().toISOString()} ${client} ${quoted(agent)} ${request} ${status} ${urls} URLs ${Math.round(milliseconds)} ms\n`;
+  return `${timeOf(Date.now())} ${client} ${quoted(agent)} ${request} ${status} ${urls} URLs ${Math.round(milliseconds)} ms\n`;
 }
 
 function quoted(text: string): string {
-  return escapeControls(JSON.stringify(text.slice(0, MAX_QUOTED_CHARACTERS)));
+  const head = text.slice(0, MAX_QUOTED_CHARACTERS);
+  return NEEDS_ESCAPE.test(head) ? escapeControls(JSON.stringify(head)) : `"${head}"`;
 }

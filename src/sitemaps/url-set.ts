@@ -1,13 +1,12 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { UrlSetSummary } from '../catalogue/reader.js';
-import type { Lastmod } from '../model/dates.js';
 import { SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { windowAt } from '../model/windows.js';
 import type { Listable, Sitemap } from './sitemap.js';
 import { UrlSetWriter } from './url-set-writer.js';
 
-// Other requests get their turn after each slice of this many record numbers.
+// Other requests get their turn after each slice of this many records.
 const SLICE = 5000;
 
 export function describeUrlSet(database: Listable, start: number): Sitemap {
@@ -40,19 +39,22 @@ async function write(
   from: number,
 ): Promise<Buffer | undefined> {
   const { presentation } = snapshot.state;
-  const writer = new UrlSetWriter(presentation, window.count);
-  for (let first = from; first <= window.last; first += SLICE) {
-    if (first > from) await yieldToOthers();
-    if (catalogue.isClosed) return undefined;
-    const last = Math.min(first + SLICE - 1, window.last);
-    const columns = catalogue.listed.columnsBetween(first, last);
-    const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(first, last));
+  if (catalogue.isClosed) return undefined;
+  const content = catalogue.atOnce(() => {
     const now = catalogue.snapshot();
     const same = now === snapshot ? window : now?.urlSets.find(({ start }) => start === window.start);
     if (same?.revision !== window.revision) return undefined;
-    const prirefs: number[] = JSON.parse(columns[0]);
-    const lastmods: (Lastmod | null)[] = JSON.parse(columns[1]);
-    for (const [at, priref] of prirefs.entries()) writer.add(priref, lastmods[at] ?? null, images?.get(priref));
+    const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(from, window.last));
+    return { ...catalogue.listed.columnsOf(window), images };
+  });
+  if (!content) return undefined;
+
+  const { prirefs, lastmods, images } = content;
+  const skipped = prirefs.findIndex((priref) => priref >= from);
+  const writer = new UrlSetWriter(presentation, prirefs.length - skipped);
+  for (let at = skipped; at < prirefs.length; at += SLICE) {
+    await yieldToOthers();
+    writer.addAll({ prirefs: prirefs.subarray(at, at + SLICE), lastmods: lastmods.subarray(at, at + SLICE) }, images);
   }
   return writer.finish();
 }

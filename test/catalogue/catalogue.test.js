@@ -34,12 +34,13 @@ t.test('a catalogue of format 1 opens whole, without its source, and gets its ti
     catalogue.inspect((reader) => [
       reader.record(1),
       reader.xml(1),
+      reader.listed.columnsOf(reader.snapshot().urlSets[0]),
       reader.snapshot().urlSets.map(({ digest, lastmod }) => [digest, lastmod]),
     ]);
   const before = contents();
   withSqlite(catalogue.file, (db) =>
     db.exec(`DROP TRIGGER summary_follows_deletion; DROP TRIGGER summary_follows_withdrawal;
-      DROP TABLE summaries; DROP TABLE blocks; DROP TABLE notices; PRAGMA user_version = 1`),
+      DROP TABLE summaries; DROP TABLE blocks; DROP TABLE notices; DROP TABLE url_set_columns; PRAGMA user_version = 1`),
   );
   catalogue.configure('');
   catalogue.remove('export.xml');

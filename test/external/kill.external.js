@@ -56,6 +56,10 @@ t.test('after kill -9 at any moment of a refresh, the catalogue is wholly one ex
         [state.load.totals.public, ...urlSets.map(({ first }) => first)],
         [3000, ...STATES[name].filter((priref) => priref % 500 === 1)],
       );
+      assert.deepEqual(
+        urlSets.flatMap((window) => [...reader.listed.columnsOf(window).prirefs]),
+        STATES[name],
+      );
       return name;
     }),
   );

@@ -12,18 +12,18 @@ t.test('20 requests for a cold URL set build it once, and robots.txt answers mea
     more: '<RedirectUrl>https://ais.example/{0}</RedirectUrl>',
   });
   const { listed } = site.service().databases[0].open().catalogue;
-  const { columnsBetween } = listed;
+  const reads = t.capture(listed, 'columnsOf', listed.columnsOf);
   const events = [];
-  listed.columnsBetween = (first, last) => {
-    events.push(first);
-    if (first === 1) site.status('/robots.txt').then((status) => events.push(`robots ${status}`));
-    return columnsBetween(first, last);
-  };
+  site
+    .service()
+    .sitemapBytes(site.service().databases[0].urlSet(1), false)
+    .then(() => events.push('built'));
+  site.status('/robots.txt').then((status) => events.push(`robots ${status}`));
   const bodies = await Promise.all(span(1, 20).map(() => site.body('/sitemapper/collect/sitemap/1')));
   t.equal(new Set(bodies).size, 1);
   t.strictSame(numbersOf(bodies[0]), span(1, 50_000));
-  t.equal(events.filter((event) => event === 1).length, 1);
-  t.ok(events.slice(0, -1).includes('robots 200'), 'before the last slice was read');
+  t.equal(reads().length, 1);
+  t.strictSame(events, ['robots 200', 'built']);
 });
 
 t.test('a URL set that changes after it was described is not written under the old ETag', async (t) => {
