@@ -1,20 +1,90 @@
-// Fetches every URL set of an index once, one at a time and gzipped, and prints how long they took.
-import { once } from 'node:events';
-import { get } from 'node:http';
-import { buffer } from 'node:stream/consumers';
+import { renameSync, utimesSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startCommand } from '../test/support/command.js';
+import { span } from '../test/support/files.js';
+import { EXPORTS, exportFile, listedCollection, serve } from './collections.js';
+import { download, GZIP, interleaved, memoryOf, ms, quantile, ROUNDS, timeOf } from './measure.js';
 
-const index = process.argv[2];
-if (!index) throw new Error('Usage: node bench/crawl.js <index URL>');
+const CLIENTS = 8;
 
-const times = [];
-for (const [, url] of (await (await fetch(index)).text()).matchAll(/<loc>([^<]+)/g)) {
-  const startedAt = performance.now();
-  const [response] = await once(get(url, { headers: { 'accept-encoding': 'gzip' } }), 'response');
-  if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}`);
-  await buffer(response);
-  times.push(performance.now() - startedAt);
+function crawlAll(sets, headers) {
+  const left = sets.toReversed();
+  return Promise.all(
+    span(1, CLIENTS).map(async () => {
+      while (left.length > 0) await download(left.pop(), headers);
+    }),
+  );
 }
-times.sort((a, b) => a - b);
-console.log(
-  `${times.length} URL sets: median ${times[times.length >> 1].toFixed(0)} ms, slowest ${times.at(-1).toFixed(0)} ms`,
-);
+
+export async function crawl(scope, report) {
+  for (const density of ['dense', 'sparse']) {
+    const folder = await listedCollection(10_000_000, density);
+    // The source is taken away, so the crawl cannot be using it. Its folder is moved, which leaves the file's dates alone.
+    const away = `${EXPORTS}-away`;
+    renameSync(EXPORTS, away);
+    try {
+      for (const [name, headers] of [
+        ['gzipped', GZIP],
+        ['plain', {}],
+      ]) {
+        const { sets, pid, stop } = await serve(scope, folder);
+        const time = await timeOf(() => crawlAll(sets, headers));
+        report(
+          `A crawl of 10,000,000 URLs, ${density}, ${name}: MB resident`,
+          memoryOf(pid, 'VmHWM'),
+          { atMost: 256 },
+          `${sets.length} URL sets in ${(time / 1000).toFixed(1)} s`,
+        );
+        await stop();
+      }
+    } finally {
+      renameSync(away, EXPORTS);
+    }
+  }
+  await crawlDuringRefresh(scope, report);
+}
+
+/** Crawls from the start of a whole reload to its commit. */
+async function crawlDuringRefresh(scope, report) {
+  const folder = await listedCollection(10_000_000);
+  utimesSync(exportFile('dense-10000000'), new Date(), new Date());
+  const { url, sets, output, pid } = await serve(scope, folder);
+  const isRefreshing = () => !output.stderr.includes(' public, ');
+  const times = [];
+  const crawling = (async () => {
+    while (isRefreshing()) await crawlAll(sets, GZIP);
+  })();
+  while (isRefreshing()) {
+    times.push(await timeOf(() => download(`${url}/robots.txt`)));
+    await sleep(20);
+  }
+  await crawling;
+  const details = `median ${ms(quantile(times, 0.5))}, slowest ${ms(quantile(times, 1))} of ${times.length}; ${memoryOf(pid, 'VmHWM').toFixed(0)} MB`;
+  report(
+    '/robots.txt during that crawl and a reload: 99th percentile, ms',
+    quantile(times, 0.99),
+    { atMost: 50 },
+    details,
+  );
+}
+
+export async function restart(scope, report) {
+  for (const density of ['dense', 'sparse']) {
+    const folders = [await listedCollection(100_000, density), await listedCollection(10_000_000, density)];
+    const timeStart = (cwd) => async () => {
+      let service;
+      const time = await timeOf(async () => {
+        service = await startCommand(scope, ['serve', '--port', '0'], { cwd });
+      });
+      await service.stop();
+      return time;
+    };
+    const [small, large] = await interleaved(ROUNDS * 2, folders.map(timeStart));
+    report(
+      `Restart with 10,000,000 beside 100,000, ${density}`,
+      large / small,
+      { atMost: 1.5 },
+      `${ms(large)} beside ${ms(small)}`,
+    );
+  }
+}

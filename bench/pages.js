@@ -1,0 +1,63 @@
+import path from 'node:path';
+import SaxonJS from 'saxon-js';
+import { recordDocument } from '#dist/adlib/record.js';
+import { parseXmlResponse } from '#dist/adlib/xml-records.js';
+import { createEditions } from '#dist/catalogue/editions.js';
+import { CatalogueReader } from '#dist/catalogue/reader.js';
+import { catalogueFile } from '#dist/catalogue/schema.js';
+import { loadBuiltin } from '#dist/pages/builtin-stylesheet.js';
+import { pageInputOf } from '#dist/pages/page-input.js';
+import { siteOf } from '#dist/pages/site.js';
+import { viewOf } from '#dist/pages/view/record-view.js';
+import { loadSettings } from '#dist/settings/load.js';
+import { span } from '../test/support/files.js';
+import { collectionWithPages, serve } from './collections.js';
+import { download, interleaved, perSecond, ROUNDS, timeOf } from './measure.js';
+
+const PAGES_A_ROUND = 1000;
+const CLIENTS = 8;
+// V8 takes this long to finish optimising Saxon, in each thread.
+const WARM_UP_ROUNDS = 12;
+
+export async function pages(scope, report) {
+  const folder = await collectionWithPages();
+  const { url } = await serve(scope, folder);
+  const { settings } = await loadSettings({ file: path.join(folder, 'mapper.xml'), environment: {}, port: 80 });
+  const catalogue = CatalogueReader.tryOpen(catalogueFile(settings.stateDir, 'collect'));
+  scope.teardown(() => catalogue.close());
+  const unasked = JSON.parse(catalogue.listed.columnsBetween(1, 100_000)[0]);
+
+  // The peer gets its input ready-made, so that only the stylesheet is timed.
+  const { compiled } = await (await loadBuiltin('page', createEditions(settings.stateDir, Date.now))).current();
+  const stylesheetInternal = JSON.parse(compiled.program);
+  const [database] = settings.databases;
+  const inputs = unasked.slice(0, PAGES_A_ROUND).map((priref) => {
+    const subject = { priref, version: database.versions[0], xml: catalogue.xml(priref), images: [] };
+    const { xml, parameters, view } = pageInputOf(siteOf(settings), database, subject, true);
+    const viewJson = JSON.stringify(viewOf(parseXmlResponse(recordDocument(xml)).records[0].element, view));
+    return { sourceText: recordDocument(xml), stylesheetParams: { ...parameters, viewJson } };
+  });
+
+  function transformAll() {
+    for (const input of inputs) SaxonJS.transform({ stylesheetInternal, destination: 'serialized', ...input });
+  }
+  function fetchAll() {
+    const numbers = unasked.splice(0, PAGES_A_ROUND);
+    return Promise.all(
+      span(1, CLIENTS).map(async () => {
+        while (numbers.length > 0) await download(`${url}/details/collect/${numbers.pop()}`);
+      }),
+    );
+  }
+  const measurements = [fetchAll, transformAll].map(
+    (work) => async () => (PAGES_A_ROUND * 1000) / (await timeOf(work)),
+  );
+  await interleaved(WARM_UP_ROUNDS, measurements);
+  const [ours, peer] = await interleaved(ROUNDS, measurements);
+  report(
+    "A new record page: share of the stylesheet's rate in a loop",
+    ours / peer,
+    { atLeast: 0.7 },
+    `${perSecond(ours)} beside ${perSecond(peer)}`,
+  );
+}

@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { chmodSync } from 'node:fs';
+import { get } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { SitemapStream } from 'sitemap';
+import { startNginx } from '../test/external/nginx.js';
+import { freePort } from '../test/external/shared.js';
+import { startCommand } from '../test/support/command.js';
+import { makeFolder } from '../test/support/files.js';
+import { entriesOf } from '../test/support/sitemaps.js';
+import { listedCollection, serve } from './collections.js';
+import { download, GZIP, interleaved, ms, perSecond, quantile, ROUNDS, rateOf, timeOf } from './measure.js';
+
+const WARM_UPS = 3;
+const timeDownload = (url, headers) => timeOf(() => download(url, headers));
+const bytesAt = async (url, headers) => buffer((await once(get(url, { headers }), 'response'))[0]);
+
+export async function cold(scope, report) {
+  const { sets } = await serve(scope, await listedCollection(10_000_000));
+  const items = entriesOf(await bytesAt(sets.pop())).map(({ loc, lastmod }) => ({ url: loc, lastmod }));
+  for (const [name, headers, atLeast] of [
+    ['plain', {}, 15],
+    ['gzipped', GZIP, 7],
+  ]) {
+    // Gathered and then gzipped in one piece, which is far quicker than piping it.
+    async function writePeer() {
+      const chunks = [];
+      const stream = new SitemapStream().on('data', (chunk) => chunks.push(chunk));
+      for (const item of items) stream.write(item);
+      await once(stream.end(), 'end');
+      const bytes = Buffer.from(chunks.join(''));
+      return headers === GZIP ? gzipSync(bytes, { level: 1 }) : bytes;
+    }
+    // The pause lets the collector finish with the peer's garbage, which would take the other core.
+    const measurements = [() => sleep(200).then(() => timeDownload(sets.pop(), headers)), () => timeOf(writePeer)];
+    await interleaved(WARM_UPS, measurements);
+    const [ours, peer] = await interleaved(ROUNDS * 3, measurements);
+    report(
+      `A new 50,000-URL set, ${name}: times faster than npm sitemap`,
+      peer / ours,
+      { atLeast },
+      `${ms(ours)} beside ${ms(peer)}`,
+    );
+  }
+}
+
+export async function cached(scope, report) {
+  const { sets } = await serve(scope, await listedCollection(100_000));
+  const files = makeFolder(scope, { 'set.gz': await bytesAt(sets[0], GZIP) });
+  chmodSync(files.folder, 0o755);
+  const address = `127.0.0.1:${await freePort()}`;
+  // As Debian sets it up.
+  await startNginx(
+    scope,
+    `sendfile on; tcp_nopush on; server { listen ${address}; root ${files.folder}; }`,
+    `http://${address}/set.gz`,
+  );
+  const [ours, peer] = await interleaved(ROUNDS, [
+    () => rateOf(sets[0], GZIP),
+    () => rateOf(`http://${address}/set.gz`, GZIP),
+  ]);
+  report(
+    "The same set again, gzipped: share of nginx's rate",
+    ours / peer,
+    { atLeast: 0.85 },
+    `${perSecond(ours)} beside ${perSecond(peer)}`,
+  );
+}
+
+export async function notModified(scope, report) {
+  const { sets } = await serve(scope, await listedCollection(10_000_000));
+  const command = [process.execPath, fileURLToPath(new URL('peers/bare-fastify.js', import.meta.url))];
+  const bare = await startCommand(scope, [], { command, isReady: false });
+  const headers = {
+    ...GZIP,
+    'user-agent': 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)',
+    'if-none-match': (await download(sets.at(-1))).headers.etag,
+  };
+  await download(sets.at(-1), headers, [304]);
+  const [ours, peer] = await interleaved(ROUNDS, [() => rateOf(sets.at(-1), headers), () => rateOf(bare.url, headers)]);
+  report(
+    "A 304 on a URL set, logged: share of a bare Fastify route's rate",
+    ours / peer,
+    { atLeast: 0.65 },
+    `${perSecond(ours)} beside ${perSecond(peer)}`,
+  );
+}
+
+export async function sizes(scope, report) {
+  for (const density of ['dense', 'sparse']) {
+    const folders = [];
+    for (const count of [100_000, 1_000_000, 10_000_000]) folders.push(await listedCollection(count, density));
+    const times = { index: [[], [], []], set: [[], [], []] };
+    // A URL set is new only once in a service's life.
+    for (let round = 0; round < ROUNDS * 2; round++) {
+      for (const [at, folder] of folders.entries()) {
+        const { index, sets, stop } = await serve(scope, folder);
+        const [measured, other] = at === 0 ? sets : sets.toReversed();
+        const start = Number(other.split('/').at(-1));
+        for (let warmUp = 1; warmUp <= WARM_UPS * 2; warmUp++)
+          await download(`${index}/sitemap/${start + warmUp}`, GZIP);
+        times.set[at].push(await timeDownload(measured, GZIP));
+        times.index[at].push((await interleaved(300, [() => timeDownload(index, GZIP)]))[0]);
+        await stop();
+      }
+    }
+    for (const [work, kind, atMost] of [
+      ['The index of 10,000,000 beside that of 100,000', 'index', 1.5],
+      ['The last set of 10,000,000 beside the first of 100,000', 'set', 1.2],
+    ]) {
+      const medians = times[kind].map((each) => quantile(each, 0.5));
+      report(
+        `${work}, ${density}`,
+        medians[2] / medians[0],
+        { atMost },
+        `${medians.map(ms).join(', ')} at the three sizes`,
+      );
+    }
+  }
+}
