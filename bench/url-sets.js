@@ -11,6 +11,7 @@ import { freePort } from '../test/external/shared.js';
 import { startCommand } from '../test/support/command.js';
 import { makeFolder } from '../test/support/files.js';
 import { entriesOf } from '../test/support/sitemaps.js';
+import { until } from '../test/support/waiting.js';
 import { listedCollection, serve } from './collections.js';
 import { download, GZIP, interleaved, ms, perSecond, quantile, ROUNDS, rateOf, timeOf } from './measure.js';
 
@@ -97,7 +98,9 @@ export async function sizes(scope, report) {
     // A URL set is new only once in a service's life.
     for (let round = 0; round < ROUNDS * 2; round++) {
       for (const [at, folder] of folders.entries()) {
-        const { index, sets, stop } = await serve(scope, folder);
+        const { index, sets, stop, output } = await serve(scope, folder);
+        // The refresh worker's start would take the other core.
+        await until(() => output.stderr.includes(' public, '));
         const [measured, other] = at === 0 ? sets : sets.toReversed();
         const start = Number(other.split('/').at(-1));
         for (let warmUp = 1; warmUp <= WARM_UPS * 2; warmUp++)

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { ReadSitemap, SitemapEntry } from '../crawl/sitemap-reader.js';
+import { MS_A_DAY } from '../model/dates.js';
 import { MAX_IMAGES } from '../model/images.js';
 import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH, SITEMAP_NAMESPACE } from '../model/limits.js';
 import { grouped } from '../model/wording.js';
@@ -7,7 +8,7 @@ import type { Findings } from './findings.js';
 
 const LASTMOD = /^(\d{4}-\d\d-\d\d)(T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]\d\d:\d\d))?$/;
 // For a date without a zone, and a clock that is a little ahead.
-const FUTURE_MS = 24 * 3_600_000;
+const FUTURE_MS = MS_A_DAY;
 
 /** What the protocol asks of a document as a whole. */
 export function judgeDocument(

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SECONDS_A_DAY } from '../model/dates.js';
+import { MS_A_DAY } from '../model/dates.js';
 import type { Engine } from '../model/engines.js';
 import { SideFile } from './side-file.js';
 
@@ -40,7 +40,7 @@ export class Visits {
   }
 
   get today(): number {
-    return Math.floor(this.now() / 1000 / SECONDS_A_DAY);
+    return Math.floor(this.now() / MS_A_DAY);
   }
 
   count(engine: Engine, set?: FetchedSet): void {

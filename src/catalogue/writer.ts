@@ -1,12 +1,8 @@
-import { mkdirSync } from 'node:fs';
-import path from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { lastmodAt } from '../model/dates.js';
-import { messageOf } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { deepLinksOf } from '../model/url-entries.js';
-import { damage, isDamage, removeOrphanedJournal, setAside } from './damage.js';
-import { tryLock } from './lock.js';
+import { damage } from './damage.js';
 import { Merge, type Scope } from './merge.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Scratch } from './scratch.js';
@@ -29,43 +25,10 @@ export interface Load extends Pick<StagingContext, 'trustedRanges'> {
 
 /** The one connection that may change a catalogue. Every change that readers can see is one transaction. */
 export class CatalogueWriter {
-  /**
-   * Runs `work` on the catalogue, which is created if need be. A damaged one is set aside, and `work` gets a new one.
-   * Undefined while another refresh is at work on it.
-   */
-  static async use<T>(
-    file: string,
-    now: () => number,
-    work: (writer: CatalogueWriter) => Promise<T>,
-    onDamage: (reason: string, keptAs: string) => void,
-  ): Promise<T | undefined> {
-    async function attempt(): Promise<T> {
-      removeOrphanedJournal(file);
-      const db = new Sqlite(file);
-      try {
-        return await work(new CatalogueWriter(db, now));
-      } finally {
-        db.close();
-      }
-    }
-    mkdirSync(path.dirname(file), { recursive: true });
-    const unlock = tryLock(file);
-    if (!unlock) return undefined;
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      onDamage(messageOf(error), setAside(file));
-      return await attempt();
-    } finally {
-      unlock();
-    }
-  }
-
   readonly stored: StoredRecords;
   readonly summaries: Summaries;
 
-  private constructor(
+  constructor(
     private readonly db: Database,
     private readonly now: () => number,
   ) {

@@ -5,7 +5,7 @@ import { messagePage } from '../pages/html/layout.js';
 import { HTML } from '../pages/html/markup.js';
 import type { Site } from '../pages/site.js';
 
-export const RETRY_AFTER_SECONDS = 60;
+const RETRY_AFTER_SECONDS = 60;
 
 interface Failure {
   status: number;

@@ -1,5 +1,6 @@
 import { type Notice, NoticeQueue } from '../catalogue/notices.js';
 import { catalogueFile } from '../catalogue/schema.js';
+import { MS_A_DAY } from '../model/dates.js';
 import { linkTo } from '../model/links.js';
 import { type Log, onlyNews } from '../model/log.js';
 import { counted } from '../model/wording.js';
@@ -13,7 +14,7 @@ const MAX_URLS = 10_000;
 const REPEAT_MS = 5 * 60_000;
 const TIMEOUT_SECONDS = 30;
 const LONGEST_BACKOFF_MS = 3_600_000;
-const LONGEST_RETRY_AFTER_MS = 24 * 3_600_000;
+const LONGEST_RETRY_AFTER_MS = MS_A_DAY;
 
 /** How the sending of one database's queue is going. */
 export interface Sending {

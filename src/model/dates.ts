@@ -7,7 +7,7 @@ import { DateTime, IANAZone } from 'luxon';
 export type Lastmod = number;
 
 export const SECONDS_A_DAY = 86_400;
-const MS_A_DAY = SECONDS_A_DAY * 1000;
+export const MS_A_DAY = SECONDS_A_DAY * 1000;
 // A local time can be this far ahead of UTC without lying in the future.
 const LARGEST_ZONE_OFFSET_MS = 14 * 3_600_000;
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/;

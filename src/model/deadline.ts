@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** The work's result, or undefined if it takes longer than `milliseconds`. The work itself goes on. */
 export async function waitAtMost<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
@@ -9,4 +11,9 @@ export async function waitAtMost<T>(milliseconds: number, work: Promise<T>): Pro
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Waits, and tells whether to go on: false, and at once, when the signal comes. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<boolean> {
+  return sleep(milliseconds, true, { signal }).catch(() => false);
 }

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { ownContent } from '../adlib/fields.js';
 import type { AdlibRecord } from '../adlib/record.js';
 import type { Fetches } from '../catalogue/fetches.js';
+import { MS_A_DAY } from '../model/dates.js';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { digestOf } from '../model/fingerprint.js';
@@ -19,7 +20,7 @@ const MAX_WAITING = 100;
 // For a visitor, from asking to having the record.
 const PATIENCE_MS = 15_000;
 // A page also changes when a linked record does, which the source does not date.
-const FETCH_LIFE_MS = 86_400_000;
+const FETCH_LIFE_MS = MS_A_DAY;
 
 /** Fetches the records of pages from a WebAPI or SQL source, a few at a time. */
 export class LiveRecords {

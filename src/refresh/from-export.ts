@@ -1,3 +1,4 @@
+import { MS_A_DAY } from '../model/dates.js';
 import { hasCode, SitemapperError } from '../model/errors.js';
 import { counted } from '../model/wording.js';
 import { Ending, type ExportSource, type Listing } from '../sources/source.js';
@@ -9,12 +10,11 @@ interface Memo {
   ending: Ending;
 }
 
-const DAY_MS = 86_400_000;
 const REMEMBERED_EXPORTS = 10;
 // Until the rhythm of the exports is known.
-const DEFAULT_MAX_AGE_MS = 60 * DAY_MS;
+const DEFAULT_MAX_AGE_MS = 60 * MS_A_DAY;
 // Exports that are made on working days only must get through a long weekend.
-const LEAST_MAX_AGE_MS = 4 * DAY_MS;
+const LEAST_MAX_AGE_MS = 4 * MS_A_DAY;
 
 /** Loads an export whenever it has been replaced. */
 export function fromExport(source: ExportSource, maxAgeDays: number | undefined): (run: Run) => Promise<void> {
@@ -26,7 +26,8 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
     const { selection, now, options } = run.plan;
     const memo = run.recall<Memo>(selection);
     let ending = memo?.ending ?? Ending.MidLine;
-    if (!run.isLoadedFrom(listing.version)) {
+    run.begin(listing.version);
+    if (!run.isLoaded) {
       if (refused?.version === run.version && !options.accept) throw refused.error;
       await run
         .load('everything', async (staging) => {
@@ -49,9 +50,9 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
     const history = [...earlier, listing.writtenAt].slice(-REMEMBERED_EXPORTS);
     run.remember({ history, ending } satisfies Memo, selection);
     const age = now() - listing.writtenAt;
-    if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(history) : maxAgeDays * DAY_MS)) {
+    if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(history) : maxAgeDays * MS_A_DAY)) {
       run.warnings.push(
-        `The export has not been replaced for ${counted(Math.floor(age / DAY_MS), 'day')}, so later changes and withdrawals are not seen. Check the job that writes it, or set <Source maxAge="days">; 0 turns this off.`,
+        `The export has not been replaced for ${counted(Math.floor(age / MS_A_DAY), 'day')}, so later changes and withdrawals are not seen. Check the job that writes it, or set <Source maxAge="days">; 0 turns this off.`,
       );
     }
   };

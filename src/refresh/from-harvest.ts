@@ -22,7 +22,8 @@ const SHORT_LIST =
 export function fromHarvest(source: HarvestSource): (run: Run) => Promise<void> {
   return async (run) => {
     const { now } = run.plan;
-    const memo = run.isLoadedFrom('') ? run.recall<Memo>() : undefined;
+    run.begin('');
+    const memo = run.isLoaded ? run.recall<Memo>() : undefined;
     if (!memo) return loadEverything(source, run);
     await catchUp(source, run, memo);
     if (now() < memo.sweepAt) return;

@@ -1,6 +1,7 @@
+import { withWriter } from '../catalogue/open-writer.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
-import { CatalogueWriter } from '../catalogue/writer.js';
+import type { CatalogueWriter } from '../catalogue/writer.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { covers } from '../model/ranges.js';
@@ -43,12 +44,7 @@ export class Refresher {
       );
     };
     try {
-      const report = await CatalogueWriter.use(
-        this.file,
-        this.now,
-        (writer) => this.refresh(writer, options),
-        onDamage,
-      );
+      const report = await withWriter(this.file, this.now, (writer) => this.refresh(writer, options), onDamage);
       return report && { ...report, warnings: [...warnings, ...report.warnings] };
     } catch (error) {
       const problem =

@@ -72,10 +72,15 @@ export class Run {
     return this.writer.summaries;
   }
 
-  /** Whether the catalogue was loaded from this version of the source, and nobody asks to load it again. */
-  isLoadedFrom(sourceVersion: string): boolean {
-    const { selection, ranges, database, presentation, options } = this.plan;
+  /** Says which version of the source this refresh reads. */
+  begin(sourceVersion: string): void {
+    const { selection, ranges, database, presentation } = this.plan;
     this.version = fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml);
+  }
+
+  /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */
+  get isLoaded(): boolean {
+    const { options } = this.plan;
     return this.summary?.version === this.version && !this.writer.state?.isOutdated && !options.full && !options.accept;
   }
 

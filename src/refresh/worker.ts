@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
+import { pause } from '../model/deadline.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { restAfter } from './pace.js';
 import { everyFew } from './progress.js';
@@ -57,7 +57,7 @@ while (!signal.aborted) {
   else if (!signal.aborted) send({ report, wasAsked: commands.length > 0 });
   failures = report?.hasFailed ? failures + 1 : 0;
   const waitMs = report ? restAfter({ intervalMs, tookMs: performance.now() - startedAt, failures }) : BUSY_MS;
-  await sleep(waitMs, undefined, { signal: wake.signal }).catch(() => {});
+  await pause(waitMs, wake.signal);
 }
 await refresher.close();
 parentPort?.close();

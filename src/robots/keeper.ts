@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { waitAtMost } from '../model/deadline.js';
+import { pause, waitAtMost } from '../model/deadline.js';
 import { type Log, onlyNews } from '../model/log.js';
 import type { Settings } from '../settings/settings.js';
 import { misplacedFileWarnings, planRobots } from './plan.js';
@@ -34,7 +33,7 @@ export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKe
       tell(lines);
     };
     warn(await first);
-    while (await sleep(LOOK_EVERY_MS, true, { signal: stop.signal }).catch(() => false)) warn(await file.update());
+    while (await pause(LOOK_EVERY_MS, stop.signal)) warn(await file.update());
   }
   const started = files.map((file) => ({ file, first: file.update() }));
   const running = Promise.all(started.map(({ file, first }) => keep(file, first)));

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../model/deadline.js';
 import { messageOf } from '../model/errors.js';
 import type { Log } from '../model/log.js';
 import {
@@ -52,7 +52,7 @@ export class Host {
   private async watch(): Promise<void> {
     let seen: string | undefined = this.appliedText;
     let retryAt = 0;
-    while (await this.pause(LOOK_EVERY_MS)) {
+    while (await pause(LOOK_EVERY_MS, this.stop.signal)) {
       const found = await readSettingsText(this.options.file).catch((error: unknown) => error);
       const text = typeof found === 'string' ? found : undefined;
       // A file that has just changed may be half saved.
@@ -73,7 +73,7 @@ export class Host {
     [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
     this.log.info(`${this.options.file} was edited, and is in use.`);
     for (const warning of warnings) this.log.warn(warning);
-    const retired = this.pause(RETIRE_MS)
+    const retired = pause(RETIRE_MS, this.stop.signal)
       .then(() => previous.close())
       .finally(() => this.retiring.delete(retired));
     this.retiring.add(retired);
@@ -83,11 +83,6 @@ export class Host {
     if (messageOf(error) !== this.refusal)
       this.log.error(`${messageOf(error)}\nThe settings from before the edit stay in use.`);
     this.refusal = messageOf(error);
-  }
-
-  /** False, and at once, when the host is closing. */
-  private pause(milliseconds: number): Promise<boolean> {
-    return sleep(milliseconds, true, { signal: this.stop.signal }).catch(() => false);
   }
 }
 

@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { keyFileOf } from '../indexnow/key-file.js';
 import type { Sending } from '../indexnow/sender.js';
-import { waitAtMost } from '../model/deadline.js';
+import { pause, waitAtMost } from '../model/deadline.js';
 import type { Log } from '../model/log.js';
 import type { Settings } from '../settings/settings.js';
 import type { Database } from './database.js';
@@ -38,7 +37,7 @@ export async function startNotifying(
   const sender = new (await import('../indexnow/sender.js')).IndexNowSender({ ...settings, indexNow }, log);
   const stop = new AbortController();
   async function keepSending(): Promise<void> {
-    while (await sleep(LOOK_EVERY_MS, true, { signal: stop.signal }).catch(() => false)) {
+    while (await pause(LOOK_EVERY_MS, stop.signal)) {
       // A search engine that came for a URL would only get a 503 from a database that is not ready.
       for (const database of notifying)
         if (database.isReady && !stop.signal.aborted) await sender.send(database.settings);

@@ -1,4 +1,5 @@
 import { parseLocation } from '../adlib/location.js';
+import { SECONDS_A_DAY } from '../model/dates.js';
 import { percentEncode } from '../model/escape.js';
 import { FALLBACK } from '../model/languages.js';
 import { MAX_PRIREF, MAX_SITEMAP_ENTRIES } from '../model/limits.js';
@@ -15,7 +16,7 @@ import { isFetchedLive } from './source-settings.js';
 import type { Values } from './values.js';
 import { readVersions } from './versions.js';
 
-const MAX_REFRESH_SECONDS = 7 * 86_400;
+const MAX_REFRESH_SECONDS = 7 * SECONDS_A_DAY;
 
 /** What the databases take from `SiteMapParameters`. */
 export interface SharedSettings {

@@ -32,7 +32,8 @@ const FETCHES_A_SWEEP = 5000;
 export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
   const summariser = new Summariser(source);
   return async (run) => {
-    const isLoaded = run.isLoadedFrom(await source.version());
+    run.begin(await source.version());
+    const { isLoaded } = run;
     const memo = isLoaded ? run.recall<Memo>() : undefined;
     await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);
     if (run.plan.options.full) run.summaries.markStale();

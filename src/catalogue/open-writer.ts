@@ -1,0 +1,40 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { messageOf } from '../model/errors.js';
+import { isDamage, removeOrphanedJournal, setAside } from './damage.js';
+import { tryLock } from './lock.js';
+import { CatalogueWriter } from './writer.js';
+
+/**
+ * Runs `work` on the catalogue, which is created if need be. A damaged one is set aside, and `work` gets a new one.
+ * Undefined while another refresh is at work on it.
+ */
+export async function withWriter<T>(
+  file: string,
+  now: () => number,
+  work: (writer: CatalogueWriter) => Promise<T>,
+  onDamage: (reason: string, keptAs: string) => void,
+): Promise<T | undefined> {
+  async function attempt(): Promise<T> {
+    removeOrphanedJournal(file);
+    const db = new Sqlite(file);
+    try {
+      return await work(new CatalogueWriter(db, now));
+    } finally {
+      db.close();
+    }
+  }
+  mkdirSync(path.dirname(file), { recursive: true });
+  const unlock = tryLock(file);
+  if (!unlock) return undefined;
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    onDamage(messageOf(error), setAside(file));
+    return await attempt();
+  } finally {
+    unlock();
+  }
+}
