@@ -24,6 +24,8 @@ export function refreshInBackground(
   let restart: NodeJS.Timeout | undefined;
   let isStopping = false;
   let deaths = 0;
+  /** What was asked while there was no worker. */
+  const unheard = new Set<WorkerCommand>();
 
   function start(): void {
     worker = new Worker(new URL('./worker.js', import.meta.url), {
@@ -32,6 +34,9 @@ export function refreshInBackground(
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
+    restart = undefined;
+    for (const command of unheard) worker.postMessage(command);
+    unheard.clear();
     exited = new Promise((resolve) => worker.once('exit', resolve));
     let cause = 'its thread ended';
     worker.on('message', (message: WorkerMessage) => {
@@ -51,7 +56,10 @@ export function refreshInBackground(
 
   start();
   return {
-    ask: (command) => worker.postMessage(command),
+    ask(command) {
+      if (restart) unheard.add(command);
+      else worker.postMessage(command);
+    },
     async stop() {
       isStopping = true;
       clearTimeout(restart);

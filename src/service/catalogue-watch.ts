@@ -1,6 +1,6 @@
 import { isCatalogueError } from '../catalogue/damage.js';
 import { CatalogueReader, type Snapshot } from '../catalogue/reader.js';
-import { SitemapperError } from '../model/errors.js';
+import { hasCode, SitemapperError } from '../model/errors.js';
 
 const LOOK_EVERY_MS = 1000;
 // Reading the whole file is slow, and a fault that it does not find would ask for it with every request.
@@ -57,7 +57,8 @@ export class CatalogueWatch {
 
   /** After damage nothing is served until the file has been verified, since a missing row would pass for a 404. */
   private heed(error: unknown): void {
-    if (!isCatalogueError(error) || performance.now() - this.suspectedAt < VERIFY_EVERY_MS) return;
+    if (!isCatalogueError(error) || hasCode(error, 'SQLITE_BUSY')) return;
+    if (performance.now() - this.suspectedAt < VERIFY_EVERY_MS) return;
     [this.isSuspect, this.suspectedAt] = [true, performance.now()];
     // Windows cannot rename an open file.
     this.closeReader();

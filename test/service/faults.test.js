@@ -85,13 +85,13 @@ t.test('workers that die are replaced', async (t) => {
   const note = (worker) => workers.push(worker);
   process.on('worker', note);
   t.teardown(() => process.off('worker', note));
-  const site = await startSite(t, { more: '<Refresh>1</Refresh>' });
+  const site = await startSite(t, { more: RARELY });
   t.equal(await site.status('/details/collect/1'), 200);
   t.equal((await Promise.all(workers.splice(0).map((worker) => worker.terminate()))).length, 2);
   t.equal(await site.status(SET), 200);
 
   site.write('export.xml', exportXml([1, 2, 3, 4]));
-  await until(async () => numbersOf(await site.body(SET)).includes(4));
+  await site.service().databases[0].refreshing.ask('refresh');
   t.equal(await site.status('/details/collect/4'), 200);
   t.match(site.logged(), 'Refresh broke off and will start again');
 });
