@@ -8,7 +8,7 @@ import { download, GZIP, memoryOf, quantile } from './measure.js';
 const MINUTES = Number(process.env.SITEMAPPER_BENCH_MINUTES ?? 10);
 const ANY = [200, 304, 404, 503];
 
-/** Every kind of request at once, with a reload of the export each minute. */
+/** Every kind of request at once, with a reload of the export twice a minute. */
 export async function soak(scope, report) {
   const { url, consoleUrl, index, sets, pid } = await serve(scope, await collectionWithPages());
   const anyNumber = () => randomInt(1, 100_000);
