@@ -17,6 +17,8 @@ export const HTTP_FAULTS = {
 };
 
 export async function listen(t, server) {
+  // On a busy machine it could close an idle connection just as a request is sent, and the tests allow no retry.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.teardown(() => server.close().closeAllConnections());
   return server.address().port;
