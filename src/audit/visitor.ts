@@ -1,5 +1,5 @@
 import { type Fetched, Fetcher, type FetchLimits, isOk, leadsInside, outcomeOf, redirectOf } from '../crawl/fetcher.js';
-import { AGENTS, parseRobots, type RobotsRules } from '../robots/rules.js';
+import { agentKeptFrom, parseRobots, type RobotsRules } from '../robots/rules.js';
 import type { Findings } from './findings.js';
 
 // RFC 9309 lets a crawler stop reading here, and Google does.
@@ -44,7 +44,7 @@ export class Visitor {
 
   /** Reports a URL that is forbidden. */
   isBlocked(url: string, robots: RobotsRules): boolean {
-    const agent = AGENTS.find((each) => robots.isDisallowed(url, each));
+    const agent = agentKeptFrom(url, robots);
     if (agent) this.findings.add('blocked', url, `is forbidden for User-agent: ${agent}`);
     return agent !== undefined;
   }

@@ -1,6 +1,6 @@
 import { type Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
 import { messageOf } from '../model/errors.js';
-import { imageUrl } from '../model/images.js';
+import { imageUrl, isFullUrl } from '../model/images.js';
 import { MAX_PRIREF } from '../model/limits.js';
 import { counted } from '../model/wording.js';
 import { ImageFolder } from '../pages/image-folder.js';
@@ -30,7 +30,7 @@ export async function checkImages(
     priref,
     image: names.split(' ')[0] ?? '',
   }));
-  const files = images.filter(({ image }) => folder && !image.includes(':'));
+  const files = images.filter(({ image }) => folder && !isFullUrl(image));
   const urls = spreadOf(
     images.filter((each) => !files.includes(each)),
     TRIED_URLS,

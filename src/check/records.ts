@@ -1,8 +1,7 @@
 import { messageOf } from '../model/errors.js';
-import { fieldsOf } from '../model/publish.js';
 import { describeRanges, EVERY_NUMBER } from '../model/ranges.js';
 import { counted, grouped } from '../model/wording.js';
-import { describeRule } from '../refresh/explain.js';
+import { describeRules } from '../refresh/explain.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { Report } from '../refresh/report.js';
 import type { DatabaseSettings } from '../settings/settings.js';
@@ -53,12 +52,8 @@ export function checkRules({ publish, source, location, datasets, saysWhatIsPubl
   const selection =
     (source.type === 'webapi' && source.search && `the search "${source.search}" finds it`) ||
     (source.type === 'oai' && source.set && `it is in the set ${source.set}`);
-  const conditions = [
-    ...(selection ? [selection] : []),
-    ...publish.require.map(describeRule),
-    ...publish.exclude.map((rule) => `it is not so that ${describeRule(rule)}`),
-  ];
-  if (selection || fieldsOf(publish).length > 0) return ok(`A record is public if ${conditions.join(', and ')}.`);
+  const conditions = [...(selection ? [selection] : []), ...describeRules(publish)];
+  if (conditions.length > 0) return ok(`A record is public if ${conditions.join(', and ')}.`);
   if (saysWhatIsPublic) return ok('Every record is public, as <Publish all="true"/> says.');
   const reach = location?.dataset || datasets.length > 0 ? 'in the ranges' : 'that the source gives';
   const message = `There is no rule or selection at all, so every record ${reach} is published. Add a rule, such as <Publish><Require field="publish_to_web"/></Publish>, or say that this is right with <Publish all="true"/>.`;

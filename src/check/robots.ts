@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { type Fetcher, isOk } from '../crawl/fetcher.js';
 import { indexUrl, linkTo, originOf } from '../model/links.js';
 import { planRobots } from '../robots/plan.js';
-import { AGENTS, closedPathWarnings, parseRobots } from '../robots/rules.js';
+import { agentKeptFrom, closedPathWarnings, parseRobots } from '../robots/rules.js';
 import { updateRobots } from '../robots/update.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { about, type Finding } from './finding.js';
@@ -53,7 +53,7 @@ export async function checkRecordHost(
   const link = linkTo(database.deepLink, priref);
   const fetched = await fetcher.follow(`${origin}/robots.txt`);
   const robots = parseRobots(origin, isOk(fetched) ? fetched.body : Buffer.alloc(0));
-  const agent = AGENTS.find((each) => robots.isDisallowed(link, each));
+  const agent = agentKeptFrom(link, robots);
   const blocked = agent
     ? [
         problem(

@@ -2,6 +2,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import { MAX_URL_LENGTH } from './limits.js';
 import { normaliseUrl } from './links.js';
 import type { PublishRules } from './publish.js';
+import { folded } from './wording.js';
 
 // An image is kept as a full URL or as a percent-encoded name, so it never holds a space.
 
@@ -50,14 +51,18 @@ export function toImage(value: string, choice: ImageChoice): string | undefined 
   return name !== '' && name !== '-' && name.length <= MAX_IMAGE_PART ? name : undefined;
 }
 
+export function isFullUrl(image: string): boolean {
+  return FULL_URL.test(image);
+}
+
 export function imageUrl(link: ImageLink, priref: number, image: string): string {
-  if (FULL_URL.test(image)) return image;
+  if (isFullUrl(image)) return image;
   return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
 }
 
 /** Those that cannot lead to a withheld file: in another letter case, or where one leaves its ending to be found. */
 export function apartFrom(withheld: string[], images: string[]): string[] {
-  const nameOf = (image: string): string => percentDecode(image).normalize().toLowerCase();
+  const nameOf = (image: string): string => folded(percentDecode(image));
   const stemOf = (image: string): string => nameOf(image).replace(/\.\w{1,4}$/, '');
   const [names, stems] = [new Set(withheld.map(nameOf)), new Set(withheld.map(stemOf))];
   return images.filter((image) => !names.has(nameOf(image)) && !names.has(stemOf(image)) && !stems.has(nameOf(image)));

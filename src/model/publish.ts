@@ -1,3 +1,5 @@
+import { folded } from './wording.js';
+
 export interface Rule {
   field: string;
   /** Without it, any value will do. */
@@ -32,11 +34,7 @@ export function isPublic(rules: PublishRules, contentOf: (field: string) => Fiel
 
 function judge({ equals }: Rule, { values, isFilled, doubts }: FieldContent): boolean | undefined {
   const matches = (value: string | undefined): boolean =>
-    value === undefined || equals === undefined || comparable(value) === comparable(equals);
+    value === undefined || equals === undefined || folded(value) === folded(equals);
   if (equals === undefined ? isFilled : values.some(matches)) return true;
   return doubts.some(matches) ? undefined : false;
-}
-
-function comparable(text: string): string {
-  return text.normalize().toLowerCase();
 }

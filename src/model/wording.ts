@@ -23,3 +23,8 @@ export function shortened(text: string, limit: number): string {
   const head = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '');
   return `${head.replace(/[\s,;:.]+\S{0,20}$/, '')}…`;
 }
+
+/** For comparing texts in any letter case, however their accents are composed. */
+export function folded(text: string): string {
+  return text.normalize().toLowerCase();
+}

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { hasCode } from '../model/errors.js';
 import { PICTURE_ENDINGS } from '../model/images.js';
-import { findFile, folded } from '../settings/find-file.js';
+import { folded } from '../model/wording.js';
+import { findFile } from '../settings/find-file.js';
 
 const MAX_REMEMBERED_NAMES = 500_000;
 // Some shares do not date a change to a folder.

@@ -1,7 +1,7 @@
 import type { CatalogueReader } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
-import type { Rule } from '../model/publish.js';
+import type { PublishRules, Rule } from '../model/publish.js';
 import { describeRanges } from '../model/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { hasMark, type MarkPlan, RESTRICTED } from './marks.js';
@@ -47,6 +47,11 @@ export function describeRule({ field, equals }: Rule): string {
   return equals === undefined ? `${field} is filled` : `${field} is "${equals}"`;
 }
 
+/** What is true of a record that passes them. */
+export function describeRules({ require, exclude }: PublishRules): string[] {
+  return [...require.map(describeRule), ...exclude.map((rule) => `it is not so that ${describeRule(rule)}`)];
+}
+
 function whyAbsent({ source }: DatabaseSettings): string {
   if (source.type === 'file') return 'It is not in the export.';
   if (source.type === 'webapi' && source.search)
@@ -56,10 +61,7 @@ function whyAbsent({ source }: DatabaseSettings): string {
 }
 
 function whyPublic({ publish }: DatabaseSettings): string {
-  const held = [
-    ...publish.require.map(describeRule),
-    ...publish.exclude.map((rule) => `it is not so that ${describeRule(rule)}`),
-  ];
+  const held = describeRules(publish);
   return held.length > 0
     ? `It passes the rules: ${held.join(', and ')}.`
     : 'The source gives it, and there is no rule to withhold it.';

@@ -12,10 +12,15 @@ export interface RobotsRules {
 }
 
 // A crawler with a group of its own ignores `*`.
-export const AGENTS = ['*', 'Googlebot', 'Bingbot'];
+const AGENTS = ['*', 'Googlebot', 'Bingbot'];
 
 export function parseRobots(origin: string, bytes: Buffer): RobotsRules {
   return robotsParser(`${origin}/robots.txt`, bytes.toString().replace(/^\ufeff/, ''));
+}
+
+/** The first of the agents that matter to which the URL is forbidden. */
+export function agentKeptFrom(url: string, robots: RobotsRules): string | undefined {
+  return AGENTS.find((agent) => robots.isDisallowed(url, agent));
 }
 
 /** Judges URLs of one site by its robots.txt (RFC 9309). */

@@ -1,8 +1,9 @@
 import type { CatalogueReader } from '../catalogue/reader.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
+import { isFullUrl } from '../model/images.js';
+import { folded } from '../model/wording.js';
 import { ImageFolder } from '../pages/image-folder.js';
 import { notNow } from '../pages/live-records.js';
-import { folded } from '../settings/find-file.js';
 
 /** The pictures that we serve ourselves. Only the catalogue's word opens a file. */
 export class Images {
@@ -22,8 +23,7 @@ export class Images {
     const record = this.openCatalogue().record(priref);
     if (!record) return undefined;
     if (record.isHeld || record.awaitsImages) throw notNow();
-    // Only a full URL has a colon that is not encoded.
-    const names = record.images.filter((image) => !image.includes(':')).map(decodeURIComponent);
+    const names = record.images.filter((image) => !isFullUrl(image)).map(decodeURIComponent);
     const allowed = names.includes(name) ? name : names.find((each) => folded(each) === folded(name));
     if (allowed === undefined) return undefined;
     try {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, type Stats } from 'node:fs';
 import { access } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { folded } from '../model/wording.js';
 import { isUnmapped, PATH_MAP_CURE } from './paths.js';
 
 /** The file as the disk spells it: names match in any letter case, as they do on the Windows they come from. */
@@ -35,10 +36,6 @@ export function unreachable(file: string, error: unknown): SitemapperError {
     ? 'does not exist. Check the path, and that its share is connected.'
     : `cannot be read (${messageOf(error)}). Check the path, and the rights of the account that runs the service.`;
   return new SitemapperError('unreachable', `${file} ${reason}`);
-}
-
-export function folded(name: string): string {
-  return name.normalize().toLowerCase();
 }
 
 /** Differs after any write or replacement, also by a copy that keeps the size and the date. */
