@@ -5,7 +5,8 @@ import t from 'tap';
 
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 const LAYERS = [
-  ['adlib', 'model'],
+  ['model'],
+  ['adlib'],
   ['settings'],
   ['sources', 'catalogue'],
   ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],

@@ -1,3 +1,4 @@
+import type { FieldContent } from '../model/publish.js';
 import type { XmlElement } from './record.js';
 
 // Fields that usually link to another record, for exports that embed one without saying so.
@@ -9,14 +10,8 @@ export interface Occurrence {
   holder: XmlElement;
 }
 
-/**
- * What the record itself holds in a field. `doubts` are values that may or may not be its own; undefined among them
- * is content without a value to compare, such as an enumeration's label without its code.
- */
-export function ownContent(
-  record: XmlElement,
-  field: string,
-): { values: string[]; isFilled: boolean; doubts: (string | undefined)[] } {
+/** What the record itself holds in a field. An enumeration's label without its code could be any value. */
+export function ownContent(record: XmlElement, field: string): FieldContent {
   const { own, doubtful } = occurrencesOf(record, field);
   const found = valuesOfAll(elementsOf(own));
   // An export can have a link's number without its term.

@@ -1,8 +1,7 @@
+import type { FieldContent } from '../model/publish.js';
 import { isLabel, isSameName, type Occurrence, occurrencesOf, ownContent } from './fields.js';
 import type { XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
-
-type Content = ReturnType<typeof ownContent>;
 
 // Judging takes the square of their number. No real record has so many, and cutting the list could drop a withheld one.
 const MAX_OCCURRENCES = 3000;
@@ -11,16 +10,16 @@ const MAX_DOUBTS = 20;
 export interface ImageOccurrence {
   value: string;
   /** What the record says about this image in another field. */
-  contentOf(field: string): Content;
+  contentOf(field: string): FieldContent;
 }
 
 export function imagesIn(record: XmlElement, imageField: string): ImageOccurrence[] {
   const images = occurrencesOf(record, imageField).own;
   if (images.length > MAX_OCCURRENCES) return [];
 
-  const byPosition = new Map<string, (position: number) => Content>();
+  const byPosition = new Map<string, (position: number) => FieldContent>();
 
-  function contentOf({ holder, element }: Occurrence, position: number, field: string): Content {
+  function contentOf({ holder, element }: Occurrence, position: number, field: string): FieldContent {
     const near = holder === record ? [element] : [holder, element];
     const contentAt = byPosition.get(field) ?? contentsByPosition(record, images, field, isSameName(field, imageField));
     byPosition.set(field, contentAt);
@@ -44,7 +43,7 @@ function contentsByPosition(
   images: Occurrence[],
   field: string,
   isImageField: boolean,
-): (position: number) => Content {
+): (position: number) => FieldContent {
   // A group of the images' kind speaks for its own image, also when it has none.
   const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));
   const elements = new Set(isImageField ? [] : images.map(({ element }) => element));

@@ -1,3 +1,4 @@
+import type { Dataset } from '../model/ranges.js';
 import { FormatError } from './format-error.js';
 import { DATABASE, DATASET, FIELD, FIELD_NAME, MERGE_PAIR, OPTION, OPTION_LABEL } from './inf-layouts.js';
 import { type InfObject, readInfObjects } from './inf-objects.js';
@@ -29,7 +30,7 @@ export interface InfField {
 /** A database structure file. It holds the SQL password, so it must never be logged or stored. */
 export interface Inf {
   name: string;
-  datasets: { name: string; lower: number; upper: number }[];
+  datasets: Dataset[];
   /** The database's own fields, without the overrides that a dataset may have. */
   fields: InfField[];
   connection: {
@@ -88,7 +89,7 @@ function elementsOf({ values }: InfObject): { text(element: number): string; num
   };
 }
 
-function toDataset(object: InfObject): Inf['datasets'][number] {
+function toDataset(object: InfObject): Dataset {
   const { text, number } = elementsOf(object);
   const dataset = { name: text(1), lower: number(2), upper: number(3) };
   if (dataset.lower < 0 || dataset.upper < 1 || dataset.lower > dataset.upper) {

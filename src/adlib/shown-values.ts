@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group-by.js';
 import { withDublinCore } from './dublin-core.js';
 import { isSameName, type Occurrence, occurrencesOf } from './fields.js';
 import { isPrivateName, withoutFilePaths } from './private-fields.js';
@@ -41,15 +42,16 @@ export class ShownValues {
 
   /** Each value with the texts that stand beside it: in its group, or at its position in an unstructured record. */
   withCompanions(field: string, others: string[]): (ShownValue & { companions: (string | undefined)[] })[] {
-    const peers = byHolder(this.occurrences(field));
-    const candidates = others.map((other) => byHolder(this.occurrences(other)));
-    return [...peers].flatMap(([holder, own]) =>
-      own.flatMap((element, at) => {
+    const byHolder = (name: string): Map<XmlElement, Occurrence[]> =>
+      groupBy(this.occurrences(name), ({ holder }) => holder);
+    const candidates = others.map(byHolder);
+    return [...byHolder(field)].flatMap(([holder, own]) =>
+      own.flatMap(({ element }, at) => {
         const companions = candidates.map((all) => {
           // Where empty occurrences were left out, positions say nothing.
           const beside = all.get(holder);
           const companion = beside?.length === own.length ? beside[at] : undefined;
-          return companion && this.valueIn(companion)?.text;
+          return companion && this.valueIn(companion.element)?.text;
         });
         const value = this.valueIn(element);
         return value ? { ...value, companions } : [];
@@ -101,16 +103,6 @@ export function shownValueOf(element: XmlElement, language: string): ShownValue 
   );
   const nearest = holders.map((translations) => nearestOf(translations, language)).find(Boolean);
   return nearest && shownValueOf(nearest, language);
-}
-
-function byHolder(occurrences: Occurrence[]): Map<XmlElement, XmlElement[]> {
-  const groups = new Map<XmlElement, XmlElement[]>();
-  for (const { holder, element } of occurrences) {
-    const group = groups.get(holder) ?? [];
-    groups.set(holder, group);
-    group.push(element);
-  }
-  return groups;
 }
 
 function textOf({ text, children }: XmlElement): string {

@@ -3,6 +3,7 @@ import { type AdlibRecord, toRecord, type XmlElement } from '../adlib/record.js'
 import { withoutRtf } from '../adlib/rtf.js';
 import { replaceIllegalCharacters } from '../adlib/xml-characters.js';
 import { escapeXml } from '../model/escape.js';
+import { groupBy } from '../model/group-by.js';
 
 /** One value, from a source that has fields but no Adlib XML. */
 export interface FieldValue {
@@ -44,10 +45,10 @@ export function groupFields(values: FieldValue[]): XmlElement[] {
     values.toSorted((a, b) => a.occurrence - b.occurrence),
     ({ field, occurrence }) => `${field.name} ${occurrence}`,
   );
-  const wrappers = groupBy(occurrences, ([{ field, occurrence }]) =>
+  const wrappers = groupBy([...occurrences.values()], ([{ field, occurrence }]) =>
     field.group ? `${field.group} ${occurrence}` : '',
   );
-  return wrappers.flatMap((members) => {
+  return [...wrappers.values()].flatMap((members) => {
     const { group } = members[0][0].field;
     return group ? element(group, members.map(toField)) : members.map(toField);
   });
@@ -71,15 +72,4 @@ function toField(translations: [FieldValue, ...FieldValue[]]): XmlElement {
 function serialise({ name, attributes, children, text }: XmlElement): string {
   const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeXml(value)}"`);
   return `<${name}${written.join('')}>${children.length > 0 ? children.map(serialise).join('') : escapeXml(text)}</${name}>`;
-}
-
-// Map.groupBy came with Node 21.
-function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
 }
