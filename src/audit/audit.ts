@@ -1,4 +1,5 @@
 import { type FetchLimits, isOk, leadsInside } from '../crawl/fetcher.js';
+import { isHttpUrl } from '../model/links.js';
 import { type Finding, Findings } from './findings.js';
 import { PageCheck, Sample } from './pages.js';
 import { SitemapWalk } from './sitemap-walk.js';
@@ -70,8 +71,7 @@ async function findSitemaps(url: string, visitor: Visitor): Promise<string[]> {
 
   const roots: string[] = [];
   for (const named of new Set(robots.getSitemaps())) {
-    if (!/^https?:\/\//i.test(named) || !URL.canParse(named))
-      visitor.findings.add('bad-url', named, 'in robots.txt is not an absolute URL');
+    if (!isHttpUrl(named)) visitor.findings.add('bad-url', named, 'in robots.txt is not an absolute URL');
     else if (leadsInside(url, named)) visitor.findings.add('scope', named, 'in robots.txt is not a public address');
     else if (!visitor.isBlocked(named, await visitor.robotsOf(new URL(named).origin))) roots.push(named);
   }

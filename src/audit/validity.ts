@@ -3,6 +3,7 @@ import type { ReadSitemap, SitemapEntry } from '../crawl/sitemap-reader.js';
 import { MS_A_DAY } from '../model/dates.js';
 import { MAX_IMAGES } from '../model/images.js';
 import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH, SITEMAP_NAMESPACE } from '../model/limits.js';
+import { isHttpUrl } from '../model/links.js';
 import { grouped } from '../model/wording.js';
 import type { Findings } from './findings.js';
 
@@ -35,8 +36,7 @@ export function judgeEntry(
   if (loc.length > MAX_URL_LENGTH) findings.add('limit', loc, `has ${grouped(loc.length)} characters`);
   if (images > MAX_IMAGES) findings.add('limit', loc, `has ${grouped(images)} images`);
   if (lastmod !== undefined && !isGoodDate(lastmod)) findings.add('bad-date', loc, `has the lastmod "${lastmod}"`);
-  if (!/^https?:\/\//i.test(loc) || !URL.canParse(loc))
-    return void findings.add('bad-url', loc, `in ${sitemap} is not an absolute URL`);
+  if (!isHttpUrl(loc)) return void findings.add('bad-url', loc, `in ${sitemap} is not an absolute URL`);
   if (/[^!-~]|[<>"]/.test(loc)) findings.add('bad-url', loc, 'has characters that are not percent-encoded');
   return new URL(loc);
 }

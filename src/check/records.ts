@@ -1,9 +1,10 @@
 import { messageOf } from '../model/errors.js';
+import { describeRules } from '../model/publish.js';
 import { describeRanges, EVERY_NUMBER } from '../model/ranges.js';
-import { counted, grouped } from '../model/wording.js';
-import { describeRules } from '../refresh/explain.js';
+import { counted } from '../model/wording.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { Report } from '../refresh/report.js';
+import { describeTotals } from '../refresh/report.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { describeSource, isFetchedLive } from '../settings/source-settings.js';
 import { about, type Finding } from './finding.js';
@@ -29,8 +30,9 @@ export function checkLoad(database: DatabaseSettings, report: Report | undefined
   if (!trial) return problems;
 
   const records = about('records');
-  const { public: published, withheld, outOfRange, inSource } = trial.state.load.totals;
-  const counts = `${grouped(published)} public, ${grouped(withheld)} withheld, ${grouped(outOfRange)} outside the ranges.`;
+  const { totals } = trial.state.load;
+  const { public: published, withheld, inSource } = totals;
+  const counts = describeTotals(totals);
   const whyNone =
     inSource === 0
       ? 'Check what <Source> selects.'

@@ -3,13 +3,10 @@ import type { Finding } from '../check/finding.js';
 import { hasCode, messageOf } from '../model/errors.js';
 import { counted } from '../model/wording.js';
 import { loadSettings } from '../settings/load.js';
-import { DEFAULT_PORT } from './options.js';
+import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { createProgress, print } from './terminal.js';
 
-export interface CheckCommandOptions {
-  config: string;
-  publicUrl?: string;
-  stateDir?: string;
+export interface CheckCommandOptions extends SettingsFlags {
   against?: string[];
   json?: boolean;
 }
@@ -18,24 +15,18 @@ const LABELS = { ok: 'ok', note: 'note', warning: 'WARNING', problem: 'PROBLEM' 
 const INDENT = ' '.repeat('  WARNING  '.length);
 
 /** The exit status is 1 if there is a problem. */
-export async function check({ config, publicUrl, stateDir, against = [], json }: CheckCommandOptions): Promise<void> {
+export async function check({ against = [], json, ...flags }: CheckCommandOptions): Promise<void> {
   // Only an exit of our own removes the temporary catalogue.
   process.once('SIGINT', () => process.exit(1));
   const progress = createProgress();
   try {
-    const loaded = await loadSettings({
-      file: config,
-      environment: process.env,
-      port: DEFAULT_PORT,
-      publicUrl: publicUrl || undefined,
-      stateDir,
-    });
+    const loaded = await loadSettings(loadOptionsOf(flags));
     const onProgress = (name: string, count: number): void =>
       progress.show(`${name}: ${counted(count, 'record')} read`);
     const report = await checkSetUp(loaded, { against, onProgress }).finally(progress.clear);
     if (!report.ok) process.exitCode = 1;
     if (json) printJson(report);
-    else print(describe(config, report));
+    else print(describe(flags.config, report));
   } catch (error) {
     if (json && hasCode(error, 'settings')) {
       const findings = messageOf(error)

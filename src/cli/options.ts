@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { normaliseUrl } from '../model/links.js';
-import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/load.js';
+import { type LoadOptions, PUBLIC_URL_CURE, parsePublicUrl } from '../settings/load.js';
 
 /** Each flag is also a variable: --state-dir is SITEMAPPER_STATE_DIR. */
 function option(flag: string, value: string, description: string): Option {
@@ -39,7 +39,7 @@ function parseUrl(text: string): string | undefined {
 }
 
 export const DEFAULT_CONFIG = './mapper.xml';
-export const DEFAULT_PORT = 8080;
+const DEFAULT_PORT = 8080;
 
 export const config = option('config', 'file', 'the settings').default(DEFAULT_CONFIG);
 export const stateDir = option('state-dir', 'folder', 'where the catalogues are kept; beats StateDir');
@@ -59,3 +59,19 @@ export const adminHost = option(
   "the console's address; any but loopback needs a password",
 ).default('127.0.0.1');
 export const adminPassword = option('admin-password', 'text', "the console's password; prefer the variable");
+
+export interface SettingsFlags {
+  config: string;
+  publicUrl?: string;
+  stateDir?: string;
+}
+
+export function loadOptionsOf(flags: SettingsFlags, ownPort = DEFAULT_PORT): LoadOptions {
+  return {
+    file: flags.config,
+    environment: process.env,
+    port: ownPort,
+    publicUrl: flags.publicUrl || undefined,
+    stateDir: flags.stateDir,
+  };
+}

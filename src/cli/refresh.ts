@@ -7,34 +7,26 @@ import type { Report } from '../refresh/report.js';
 import type { RefreshOptions } from '../refresh/run.js';
 import { loadSettings } from '../settings/load.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
-import { DEFAULT_PORT } from './options.js';
+import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { createProgress } from './terminal.js';
 
-export interface RefreshCommandOptions extends Pick<RefreshOptions, 'full' | 'accept'> {
-  config: string;
-  stateDir?: string;
-}
+export type RefreshCommandOptions = SettingsFlags & Pick<RefreshOptions, 'full' | 'accept'>;
 
 const LOCK_RETRY_MS = 200;
 
 /** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
 export async function refresh(
   name: string | undefined,
-  { config, stateDir, full, accept }: RefreshCommandOptions,
+  { full, accept, ...flags }: RefreshCommandOptions,
 ): Promise<void> {
-  const { settings, warnings } = await loadSettings({
-    file: config,
-    environment: process.env,
-    port: DEFAULT_PORT,
-    stateDir,
-  });
+  const { settings, warnings } = await loadSettings(loadOptionsOf(flags));
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   const chosen = settings.databases.filter(
     (database) => name === undefined || database.name.toLowerCase() === name.toLowerCase(),
   );
   if (name !== undefined && chosen.length === 0) {
     const names = settings.databases.map((database) => database.name);
-    throw new SitemapperError('settings', `${config} has no database named ${name}. ${suggest(name, names)}`);
+    throw new SitemapperError('settings', `${flags.config} has no database named ${name}. ${suggest(name, names)}`);
   }
 
   for (const database of chosen) {

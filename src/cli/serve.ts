@@ -3,15 +3,13 @@ import { browseUrl, indexUrl, linkTo } from '../model/links.js';
 import { Host } from '../service/host.js';
 import type { Service } from '../service/service.js';
 import { type ConsoleOptions, requireConsolePassword, startConsole } from './console.js';
+import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { findPort, localUrl } from './port.js';
 import { createProcessLog } from './process-log.js';
 
-export interface ServeOptions extends ConsoleOptions {
-  config: string;
+export interface ServeOptions extends SettingsFlags, ConsoleOptions {
   host: string;
   port: number;
-  publicUrl?: string;
-  stateDir?: string;
 }
 
 // Windows has no SIGTERM: its service wrappers send Ctrl+C or Ctrl+Break.
@@ -19,14 +17,11 @@ const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGBREAK'];
 
 /** Runs the service until it is told to stop. */
 export async function serve(options: ServeOptions): Promise<void> {
-  const { config, host: address, publicUrl, stateDir } = options;
+  const { host: address } = options;
   requireConsolePassword(options);
   const log = createProcessLog();
   const port = await findPort(address, options.port);
-  const host = await Host.start(
-    { file: config, environment: process.env, port, publicUrl: publicUrl || undefined, stateDir },
-    log,
-  );
+  const host = await Host.start(loadOptionsOf(options, port), log);
   // The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short.
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, resolve);

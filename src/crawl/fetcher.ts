@@ -81,10 +81,7 @@ export class Fetcher {
       return { failure: 'too-large', reason: `was still going on after ${size}` };
     if (error instanceof Error && error.name === 'TimeoutError')
       return { failure: 'no-end', reason: `had not ended after ${this.limits.timeoutSeconds} s` };
-    return {
-      failure: 'unreachable',
-      reason: `cannot be read (${messageOf(error) || (error as NodeJS.ErrnoException).code})`,
-    };
+    return { failure: 'unreachable', reason: `cannot be read (${messageOf(error)})` };
   }
 }
 

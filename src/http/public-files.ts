@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { FastifyReply } from 'fastify';
 import { fingerprint } from '../model/fingerprint.js';
-import { spellAsOnDisk } from '../settings/find-file.js';
+import { signatureOf, spellAsOnDisk } from '../settings/find-file.js';
 import { isNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 
@@ -21,8 +21,8 @@ export function sendPublicFile(requested: string, folders: string[], reply: Fast
 /** A copy keeps its original's date, so the time at which the file came here counts too. */
 export function sendFile(file: string, reply: FastifyReply): FastifyReply {
   const readAt = Date.now();
-  const { size, mtimeMs, ctimeMs } = statSync(file);
-  const validators = { etag: fingerprint(size, mtimeMs, ctimeMs), changedAt: Math.max(mtimeMs, ctimeMs) };
+  const stats = statSync(file);
+  const validators = { etag: fingerprint(signatureOf(stats)), changedAt: Math.max(stats.mtimeMs, stats.ctimeMs) };
   setValidators(reply, validators, readAt);
   if (isNotModified(reply.request, validators)) return reply.code(304).send();
   return reply.sendFile(path.basename(file), path.dirname(file), {

@@ -1,3 +1,5 @@
+import { messageOf } from '../model/errors.js';
+
 /** What came of one submission. */
 export interface Outcome {
   isSent: boolean;
@@ -41,12 +43,12 @@ export function outcomeOf(status: number, retryAfterMs: number | undefined, keyU
 }
 
 export function outcomeOfError(error: unknown): Outcome {
-  const { code = '', message } = error as NodeJS.ErrnoException;
+  const { code = '' } = error as NodeJS.ErrnoException;
   return {
     isSent: false,
     mayHaveArrived: !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/.test(code),
     pauseMs: SOON_MS,
     isAboutEndpoint: true,
-    message: `cannot be reached (${message || code}). The URLs stay in the queue. If a proxy is needed, set HTTPS_PROXY.`,
+    message: `cannot be reached (${messageOf(error)}). The URLs stay in the queue. If a proxy is needed, set HTTPS_PROXY.`,
   };
 }

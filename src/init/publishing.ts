@@ -1,6 +1,6 @@
 import { isSameName } from '../adlib/fields.js';
 import { SitemapperError } from '../model/errors.js';
-import { describeRule } from '../refresh/explain.js';
+import { describeRule } from '../model/publish.js';
 import type { Suggestions } from './fields.js';
 import type { Flag, Proposal } from './flags.js';
 import type { Dialogue, Node, Setting } from './plan.js';

@@ -2,6 +2,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { XmlElement } from '../adlib/record.js';
 import { childNamed, parseXmlTree } from '../adlib/xml-tree.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
+import { isHttpUrl } from '../model/links.js';
 import type { HttpAccess } from '../settings/source-settings.js';
 import type { Environment } from '../settings/values.js';
 import { HttpClient } from '../sources/http/client.js';
@@ -21,7 +22,7 @@ export class Server {
   private readonly access: HttpAccess = { timeoutSeconds: 30, retries: 0 };
 
   constructor(pasted: string, givenUser: string | undefined, environment: Environment) {
-    if (!/^https?:\/\//i.test(pasted) || !URL.canParse(pasted))
+    if (!isHttpUrl(pasted))
       throw new SitemapperError('settings', 'Give the whole URL, such as https://api.example.org/wwwopac.ashx.');
     const { origin, pathname, searchParams, username, password } = new URL(pasted);
     this.url = new URL(origin + pathname);

@@ -8,8 +8,8 @@ export type Lastmod = number;
 
 export const SECONDS_A_DAY = 86_400;
 export const MS_A_DAY = SECONDS_A_DAY * 1000;
-// A local time can be this far ahead of UTC without lying in the future.
-const LARGEST_ZONE_OFFSET_MS = 14 * 3_600_000;
+/** Every wall clock is within this of UTC. */
+export const ZONES_SECONDS = 14 * 3600;
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/;
 
 export interface SourceTime {
@@ -60,7 +60,7 @@ export function createTimeReader(timeZone: string | undefined, now: number): (te
 
     const utc = offset !== undefined ? wall - offsetMs(offset) : hour !== undefined ? toUtc?.(wall) : undefined;
     if (utc !== undefined) return utc >= 0 && utc <= now ? { milliseconds: utc, lastmod: lastmodAt(utc) } : undefined;
-    if (wall > now + LARGEST_ZONE_OFFSET_MS) return undefined;
+    if (wall > now + ZONES_SECONDS * 1000) return undefined;
     return { milliseconds: wall, lastmod: -1 - Math.floor(wall / MS_A_DAY) };
   };
 }

@@ -26,8 +26,9 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code;
 }
 
+/** A connection that fails on each of a host's addresses has only a code. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? error.message || String('code' in error ? error.code : error) : String(error);
 }
 
 export function overloaded(): SitemapperError {

@@ -12,8 +12,14 @@ export function percentEncode(text: string): string {
 
 /** Keeps text on one log line, with nothing in it that a terminal would obey. */
 export function escapeControls(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Zl}\p{Zp}]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, unicodeEscape);
+}
+
+/** Keeps JSON from ending the `script` element that it stands in. */
+export function escapeForScript(json: string): string {
+  return json.replace(/[<>&\u2028\u2029]/g, unicodeEscape);
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

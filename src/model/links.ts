@@ -6,9 +6,13 @@ export type DeepLink = string[];
 // Stands in for {0} while the URL parser, which would encode the braces, does its work.
 const NUMBER_MARK = 'x0priref0x';
 
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
 /** The one spelling of an http(s) URL that we publish, or undefined if the text is no such URL. */
 export function normaliseUrl(text: string): string | undefined {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return undefined;
+  if (!isHttpUrl(text)) return undefined;
   const url = new URL(text);
   if (url.username || url.password) return undefined;
   return url.origin + percentEncode(url.href.slice(url.origin.length));
@@ -56,4 +60,9 @@ export function rootUrlSetLink(publicUrl: string, name: string): DeepLink {
 
 export function browseUrl(publicUrl: string, name: string): string {
   return `${publicUrl}/browse/${percentEncode(name)}`;
+}
+
+/** An address for a message. Its query may hold a key. */
+export function withoutQuery(url: string): string {
+  return url.replace(/\?.*/s, '');
 }

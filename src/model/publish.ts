@@ -32,6 +32,15 @@ export function isPublic(rules: PublishRules, contentOf: (field: string) => Fiel
   );
 }
 
+export function describeRule({ field, equals }: Rule): string {
+  return equals === undefined ? `${field} is filled` : `${field} is "${equals}"`;
+}
+
+/** What is true of a record that passes them. */
+export function describeRules({ require, exclude }: PublishRules): string[] {
+  return [...require.map(describeRule), ...exclude.map((rule) => `it is not so that ${describeRule(rule)}`)];
+}
+
 function judge({ equals }: Rule, { values, isFilled, doubts }: FieldContent): boolean | undefined {
   const matches = (value: string | undefined): boolean =>
     value === undefined || equals === undefined || folded(value) === folded(equals);

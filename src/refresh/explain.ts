@@ -1,7 +1,8 @@
 import type { CatalogueReader } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
-import type { PublishRules, Rule } from '../model/publish.js';
+import type { Rule } from '../model/publish.js';
+import { describeRule, describeRules } from '../model/publish.js';
 import { describeRanges } from '../model/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { hasMark, type MarkPlan, RESTRICTED } from './marks.js';
@@ -41,15 +42,6 @@ export function explain(
     standing: 'withheld',
     reason: whyWithheld({ database, presentation: state.presentation }, row.marks) + doubt,
   };
-}
-
-export function describeRule({ field, equals }: Rule): string {
-  return equals === undefined ? `${field} is filled` : `${field} is "${equals}"`;
-}
-
-/** What is true of a record that passes them. */
-export function describeRules({ require, exclude }: PublishRules): string[] {
-  return [...require.map(describeRule), ...exclude.map((rule) => `it is not so that ${describeRule(rule)}`)];
 }
 
 function whyAbsent({ source }: DatabaseSettings): string {

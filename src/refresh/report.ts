@@ -1,4 +1,4 @@
-import { type CatalogueState, vanishedFieldsOf } from '../catalogue/state.js';
+import { type CatalogueState, type Totals, vanishedFieldsOf } from '../catalogue/state.js';
 import type { Rule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
 import { type MarkPlan, markedImageFields, marksOf, RESTRICTED } from './marks.js';
@@ -20,6 +20,10 @@ export function unusedImageFieldWarning(field: string): string {
   return `No record has the field ${field}, which <Images> names. ${SPELLING}`;
 }
 
+export function describeTotals(totals: Totals): string {
+  return `${grouped(totals.public)} public, ${grouped(totals.withheld)} withheld, ${grouped(totals.outOfRange)} outside the ranges.`;
+}
+
 export function reportOn(plan: MarkPlan, state: CatalogueState | undefined): Report {
   const { name, publish } = plan.database;
   if (!state) return { notes: [], warnings: [], problems: [] };
@@ -36,7 +40,7 @@ export function reportOn(plan: MarkPlan, state: CatalogueState | undefined): Rep
 
   return {
     notes: [
-      `${grouped(totals.public)} public, ${grouped(totals.withheld)} withheld, ${grouped(totals.outOfRange)} outside the ranges.`,
+      describeTotals(totals),
       ...about(
         marked(RESTRICTED),
         (records) =>

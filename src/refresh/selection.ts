@@ -2,12 +2,13 @@ import { NAMING_FIELDS } from '../adlib/shown-values.js';
 import type { CatalogueState, Presentation, SummaryPlan } from '../catalogue/state.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { DatabaseSettings } from '../settings/settings.js';
+import { holdingsOf } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 
 /** A fingerprint of the settings that decide which records are public. */
-export function selectionOf({ source, location, datasets, publish }: DatabaseSettings): string {
+export function selectionOf(database: DatabaseSettings): string {
   // A new password must not take the database down, nor leave a trace in the catalogue.
-  return fingerprint({ ...source, access: undefined }, location?.path, location?.dataset, datasets, publish);
+  return fingerprint(...holdingsOf(database), database.datasets, database.publish);
 }
 
 export function presentationOf(database: DatabaseSettings): Presentation {

@@ -14,6 +14,7 @@ export interface RobotsRules {
 // A crawler with a group of its own ignores `*`.
 const AGENTS = ['*', 'Googlebot', 'Bingbot'];
 
+/** Judges URLs of one site by its robots.txt (RFC 9309). */
 export function parseRobots(origin: string, bytes: Buffer): RobotsRules {
   return robotsParser(`${origin}/robots.txt`, bytes.toString().replace(/^\ufeff/, ''));
 }
@@ -23,24 +24,17 @@ export function agentKeptFrom(url: string, robots: RobotsRules): string | undefi
   return AGENTS.find((agent) => robots.isDisallowed(url, agent));
 }
 
-/** Judges URLs of one site by its robots.txt (RFC 9309). */
-export function createForbids(origin: string, bytes: Buffer): (url: string, agent?: string) => boolean {
-  const robots = parseRobots(origin, bytes);
-  return (url, agent = '*') => robots.isDisallowed(url, agent) === true;
-}
-
 /** What the owner's rules keep closed after our update. Opening it is the owner's decision. */
 export function closedPathWarnings(
   { file, origin, sitemapPaths, recordExamples }: RobotsPlan,
   bytes: Buffer,
 ): string[] {
-  const forbids = createForbids(origin, bytes);
+  const robots = parseRobots(origin, bytes);
   function warnOf(urls: string[], what: string): string[] {
-    const agent = AGENTS.find((candidate) => urls.some((url) => forbids(url, candidate)));
-    const url = agent && urls.find((candidate) => forbids(candidate, agent));
+    const url = urls.find((candidate) => agentKeptFrom(candidate, robots));
     return url
       ? [
-          `${file} forbids ${what} such as ${url} (User-agent: ${agent}). If they are meant to be found, remove the Disallow line that matches.`,
+          `${file} forbids ${what} such as ${url} (User-agent: ${agentKeptFrom(url, robots)}). If they are meant to be found, remove the Disallow line that matches.`,
         ]
       : [];
   }

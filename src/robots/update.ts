@@ -1,5 +1,5 @@
 import type { RobotsPlan } from './plan.js';
-import { createForbids } from './rules.js';
+import { parseRobots } from './rules.js';
 
 interface Block {
   begin: string;
@@ -28,8 +28,10 @@ export function updateRobots(existing: Buffer | undefined, plan: RobotsPlan): Bu
   }
 
   const owners = without(ALLOWS, text.slice(bom.length).match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? []).lines;
-  const forbids = createForbids(plan.origin, toBytes(owners));
-  const closed = plan.sitemapPaths.filter(({ example }) => forbids(example)).map(({ pattern }) => pattern);
+  const robots = parseRobots(plan.origin, toBytes(owners));
+  const closed = plan.sitemapPaths
+    .filter(({ example }) => robots.isDisallowed(example, '*'))
+    .map(({ pattern }) => pattern);
   const rulesAt = firstRuleForEveryone(owners);
   const { lines, at } = without(SITEMAPS, rulesAt === undefined ? owners : insert(owners, rulesAt, ALLOWS, closed));
   return toBytes(insert(lines, at ?? lines.length, SITEMAPS, plan.indexUrls));

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { isHttpUrl } from '../model/links.js';
 import type { Element, Value } from './document.js';
 import type { HttpAccess, Login } from './source-settings.js';
 import type { Values } from './values.js';
@@ -21,7 +22,7 @@ export function readHttpAccess(element: Element, values: Values): { url: string;
 function readUrl(value: Value | undefined, values: Values): URL | undefined {
   const text = values.url(value);
   if (!value || text === undefined) return undefined;
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  if (isHttpUrl(text)) return new URL(text);
   return values.problems.error(value, `must be a full URL, such as ${EXAMPLE_URL}.`);
 }
 

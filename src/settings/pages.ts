@@ -3,6 +3,7 @@ import { type DeepLink, parseDeepLink } from '../model/links.js';
 import { DEFAULT_FIELDS } from '../model/shown-fields.js';
 import { childOf, childrenOf, type Element } from './document.js';
 import type { DatabaseSettings, StyleSheetSettings } from './settings.js';
+import { holdingsOf } from './settings.js';
 import type { Values } from './values.js';
 
 /** A live source may hold unpublished records, so our own page shows none until someone has said which are public. */
@@ -56,8 +57,7 @@ export function readCatalogueLinks(database: Element, values: Values): Translate
  */
 export function linkToPages(database: DatabaseSettings, all: DatabaseSettings[], spot: Element, values: Values): void {
   if (!isSecondWay(database)) return;
-  const recordsOf = ({ source, location }: DatabaseSettings): string =>
-    JSON.stringify([{ ...source, access: undefined }, location?.path, location?.dataset]);
+  const recordsOf = (each: DatabaseSettings): string => JSON.stringify(holdingsOf(each));
   const pages = all.find((other) => !isSecondWay(other) && recordsOf(other) === recordsOf(database));
   const warn = (message: string): void => values.problems.warn(spot, message);
   if (!pages) {

@@ -83,3 +83,8 @@ export function rootIndexed({ databases, publicUrl }: Settings): DatabaseSetting
 export function titleOf({ titles, name }: DatabaseSettings, language: string): string {
   return translationIn(titles, language) ?? name;
 }
+
+/** The settings that say which records a database is given, without how they are reached. */
+export function holdingsOf({ source, location }: DatabaseSettings): unknown[] {
+  return [{ ...source, access: undefined }, location?.path, location?.dataset];
+}

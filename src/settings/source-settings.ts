@@ -1,3 +1,5 @@
+import { withoutQuery } from '../model/links.js';
+
 export type SourceSettings = FileSourceSettings | WebApiSourceSettings | OaiSourceSettings | SqlSourceSettings;
 
 // What lies under `access` says how the source is reached. The rest says which records it gives.
@@ -67,14 +69,14 @@ export function isFetchedLive({ type }: SourceSettings): boolean {
   return type === 'webapi' || type === 'sql';
 }
 
-/** For a sentence. It leaves out the login, and a URL's query, which may hold a key. */
+/** For a sentence. It holds no secret. */
 export function describeSource(source: SourceSettings): string {
   if (source.type === 'file') return `the export ${source.path}`;
   if (source.type === 'sql')
     return source.server
       ? `the SQL database ${source.server.database} on ${source.server.host}`
       : 'the SQL Server that the .inf names';
-  const [address] = source.url.split('?');
+  const address = withoutQuery(source.url);
   return source.type === 'oai'
     ? `the OAI-PMH repository at ${address}`
     : `${source.database} in the WebAPI at ${address}`;

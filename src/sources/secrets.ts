@@ -11,8 +11,3 @@ export function splitAccount(account: string): { domain?: string; name: string }
 
 /** After a refused login. Trying a wrong password every minute would lock a domain account. */
 export const LOCKOUT_PAUSE_MS = 15 * 60_000;
-
-/** An address for a message. Its query may hold a key. */
-export function withoutQuery(url: string): string {
-  return url.replace(/\?.*/s, '');
-}

@@ -1,4 +1,5 @@
 import type { ShownValues } from '../../adlib/shown-values.js';
+import { escapeForScript } from '../../model/escape.js';
 import type { Heading } from '../../model/shown-fields.js';
 import { type Row, textsUnder } from './rows.js';
 
@@ -55,8 +56,5 @@ export function jsonLdOf({ type, name, url, images, holder, sameAs, rows, record
   const json = JSON.stringify(properties, (_, value) =>
     Array.isArray(value) && value.length === 0 ? undefined : value,
   );
-  return json.replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return escapeForScript(json);
 }

@@ -1,5 +1,6 @@
 import type { XmlElement } from '../../adlib/record.js';
 import { type ShownValue, ShownValues } from '../../adlib/shown-values.js';
+import { FALLBACK } from '../../model/languages.js';
 import type { Heading, ShownField } from '../../model/shown-fields.js';
 import { shortened } from '../../model/wording.js';
 import type { Site } from '../site.js';
@@ -101,7 +102,7 @@ function detailsOf(rows: Row[], type: string, say: Say): RecordView['details'] {
 
 function languageLinksOf({ alternates, canonicalUrl }: ViewContext): RecordView['languages']['links'] {
   return alternates
-    .filter(({ hreflang }) => hreflang !== 'x-default')
+    .filter(({ hreflang }) => hreflang !== FALLBACK)
     .map(({ hreflang, url }) => ({
       hreflang,
       url,

@@ -1,5 +1,5 @@
 import type { AdlibRecord } from '../../adlib/record.js';
-import { SECONDS_A_DAY } from '../../model/dates.js';
+import { SECONDS_A_DAY, ZONES_SECONDS } from '../../model/dates.js';
 import type { QuerySource } from '../../sources/source.js';
 
 // The times in the records are no guide to what is new: their zone is unknown, and some servers print a 12-hour
@@ -35,8 +35,6 @@ const OVERLAP_SECONDS = 65 * 60;
 const SETTLE_MS = 70 * 60_000;
 /** Beyond this, listing everything by number is the surer way. */
 const MAX_CHANGES = 50_000;
-// Every wall clock is within this of UTC.
-const ZONES_SECONDS = 14 * 3600;
 
 /** A cursor that misses no change from now on. */
 export function startCursor(source: QuerySource, now: number): Promise<Cursor> {

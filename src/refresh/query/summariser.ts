@@ -1,16 +1,15 @@
 import pLimit from 'p-limit';
 import { hasFieldAnywhere } from '../../adlib/image-fields.js';
-import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
+import type { AdlibRecord } from '../../adlib/record.js';
 import type { SummaryPlan } from '../../catalogue/state.js';
 import type { NumberedSummary } from '../../catalogue/summaries.js';
-import { hasCode } from '../../model/errors.js';
 import { imageFieldsOf } from '../../model/images.js';
 import { counted } from '../../model/wording.js';
 import type { QuerySource } from '../../sources/source.js';
 import type { Run } from '../run.js';
 import { summaryOf } from '../summary.js';
 import { ImageGuard } from './image-guard.js';
-import { FETCHES_AT_ONCE, omissionWarning } from './verdicts.js';
+import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
 
 const BATCH = 500;
 // A range is listed if at least one in this many of its records is wanted.
@@ -33,7 +32,7 @@ export class Summariser {
   async catchUp(run: Run): Promise<void> {
     const { presentation, options } = run.plan;
     const plan = presentation.summary;
-    const guard = new ImageGuard(run, plan?.images, (priref) => this.fetch(priref));
+    const guard = new ImageGuard(run, plan?.images, (priref) => fetchSingly(this.source, priref, 'summary'));
     await guard.review();
     if (!plan) return;
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
@@ -84,7 +83,9 @@ export class Summariser {
   private async read(numbers: number[], plan: SummaryPlan, run: Run): Promise<Map<number, AdlibRecord | undefined>> {
     const records = new Map<number, AdlibRecord | undefined>();
     const fetchAll = (prirefs: number[]): Promise<unknown> =>
-      pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) => records.set(priref, await this.fetch(priref)));
+      pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) =>
+        records.set(priref, await fetchSingly(this.source, priref, 'summary')),
+      );
     const range = { lower: Math.min(...numbers), upper: Math.max(...numbers) };
     if (numbers.length === 1 || run.stored.countIn(range) > numbers.length * WORTH_LISTING) {
       await fetchAll(numbers);
@@ -117,12 +118,5 @@ export class Summariser {
       omitted.length > 0 || (images !== undefined && ruleIsUnproven && has(priref, images.field));
     await fetchAll(numbers.filter((priref) => !probes.includes(priref) && isInDoubt(priref)));
     return records;
-  }
-
-  private fetch(priref: number): Promise<AdlibRecord | undefined> {
-    return this.source.fetch(priref, 'summary').catch((error: unknown) => {
-      if (hasCode(error, 'refused')) return unreadableRecord(priref);
-      throw error;
-    });
   }
 }

@@ -1,16 +1,15 @@
 import { ownContent } from '../../adlib/fields.js';
-import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
+import type { AdlibRecord } from '../../adlib/record.js';
 import type { Entry, Kept } from '../../catalogue/entry.js';
 import { PUBLIC } from '../../catalogue/schema.js';
-import { hasCode } from '../../model/errors.js';
 import { fieldsOf, isPublic, type Rule } from '../../model/publish.js';
 import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
 import { stampOf } from '../judge.js';
 import { hasMark } from '../marks.js';
 import type { Run } from '../run.js';
+import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
 
-export const FETCHES_AT_ONCE = 4;
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
 const FREE_FETCHES = 20;
@@ -95,12 +94,8 @@ export class Verdicts {
   }
 
   private async fetch(listed: AdlibRecord): Promise<AdlibRecord | undefined> {
-    const priref = listed.priref as number;
     this.fetchesLeft--;
-    const record = await this.source.fetch(priref, 'rules').catch((error: unknown) => {
-      if (hasCode(error, 'refused')) return unreadableRecord(priref);
-      throw error;
-    });
+    const record = await fetchSingly(this.source, listed.priref as number, 'rules');
     for (const field of this.unproven) {
       if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
       this.omitted.add(field);
@@ -108,10 +103,6 @@ export class Verdicts {
     }
     return record;
   }
-}
-
-export function omissionWarning(field: string): string {
-  return `Listings leave out ${field}, so new and changed records are fetched one by one. To speed that up, add it to brieffields in adlibweb.xml.`;
 }
 
 function has({ element }: AdlibRecord, field: string): boolean {

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeText } from '../../adlib/encoding.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
+import { withoutQuery } from '../../model/links.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { LOCKOUT_PAUSE_MS, withoutQuery, withoutSecrets } from '../secrets.js';
+import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
 import { type Get, withLogin } from './login.js';
 import { type Answer, retryAfterMs, Transport } from './transport.js';
 
@@ -101,6 +102,6 @@ export class HttpClient {
 function describe(error: unknown, { timeoutSeconds }: HttpAccess): string {
   if (error instanceof Error && error.name === 'TimeoutError')
     return `did not answer within ${timeoutSeconds} s. If it is just slow, raise <Source timeout>.`;
-  const reason = messageOf(error) || String((error as { code?: string }).code);
+  const reason = messageOf(error);
   return `cannot be reached (${reason}).${/certificate/i.test(reason) ? ' For a private authority, name its PEM file in <Source ca>.' : ''}`;
 }

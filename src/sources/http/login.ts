@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import pLimit from 'p-limit';
 import { SitemapperError } from '../../model/errors.js';
+import { withoutQuery } from '../../model/links.js';
 import type { Login } from '../../settings/source-settings.js';
-import { splitAccount, withoutQuery } from '../secrets.js';
+import { splitAccount } from '../secrets.js';
 import type { Answer, Transport } from './transport.js';
 
 export type Get = (url: URL) => Promise<Answer>;
