@@ -1,7 +1,9 @@
-import { type FetchLimits, isOk, leadsInside } from '../crawl/fetcher.js';
+import { isOk } from '../crawl/fetched.js';
+import { type FetchLimits, leadsInside } from '../crawl/fetcher.js';
 import { isHttpUrl } from '../model/links.js';
 import { type Finding, Findings } from './findings.js';
-import { PageCheck, Sample } from './pages.js';
+import { PageCheck } from './pages.js';
+import { Sample } from './sample.js';
 import { SitemapWalk } from './sitemap-walk.js';
 import { Visitor } from './visitor.js';
 

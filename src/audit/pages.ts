@@ -1,5 +1,4 @@
-import { randomInt } from 'node:crypto';
-import { isOk } from '../crawl/fetcher.js';
+import { isOk } from '../crawl/fetched.js';
 import { marksOf } from '../crawl/page-marks.js';
 import { UNLIKELY_PRIREF } from '../model/limits.js';
 import type { UrlMemory } from './url-memory.js';
@@ -53,18 +52,4 @@ function missingTwinOf(url: string): string {
   const numbered = rest.replace(/(?<=(?:priref|\bid)=)\d+/i, UNLIKELY);
   const twin = numbered === rest ? rest.replace(/(?<=[/=])\d+(?=\/?$|[/?&.][^\d]*$)/, UNLIKELY) : numbered;
   return twin === rest ? new URL(`no-such-page-${UNLIKELY}`, url).href : origin + twin;
-}
-
-/** Keeps an even sample of URLs whose number is not known beforehand. */
-export class Sample {
-  readonly urls: string[] = [];
-  private seen = 0;
-
-  constructor(private readonly size: number) {}
-
-  offer(url: string): void {
-    const at = this.seen < this.size ? this.seen : randomInt(this.seen + 1);
-    if (at < this.size) this.urls[at] = url;
-    this.seen++;
-  }
 }

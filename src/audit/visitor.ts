@@ -1,4 +1,5 @@
-import { type Fetched, Fetcher, type FetchLimits, isOk, leadsInside, outcomeOf, redirectOf } from '../crawl/fetcher.js';
+import { type Answered, type Fetched, isOk, outcomeOf, redirectOf } from '../crawl/fetched.js';
+import { Fetcher, type FetchLimits, leadsInside } from '../crawl/fetcher.js';
 import { agentKeptFrom, parseRobots, type RobotsRules } from '../robots/rules.js';
 import type { Findings } from './findings.js';
 
@@ -50,7 +51,7 @@ export class Visitor {
   }
 
   /** Reports an answer that is not a 200. */
-  async read(url: string, { isFollowed = false } = {}): Promise<Extract<Fetched, { url: string }> | undefined> {
+  async read(url: string, { isFollowed = false } = {}): Promise<Answered | undefined> {
     const fetched = await (isFollowed ? this.fetcher.follow(url) : this.fetcher.get(url));
     this.failuresInARow = isFailing(fetched) ? this.failuresInARow + 1 : 0;
     if (this.hasGivenUp) this.findings.add('gave-up', url, `was failure ${MAX_FAILURES_IN_A_ROW} in a row`);
@@ -64,7 +65,7 @@ export class Visitor {
   }
 
   /** Asks again as a crawler that already has the answer. */
-  async checkNotModified({ url, headers }: Extract<Fetched, { url: string }>): Promise<void> {
+  async checkNotModified({ url, headers }: Answered): Promise<void> {
     const { etag, 'last-modified': lastModified } = headers;
     if (!etag && !lastModified) return this.findings.add('missing-304', url, 'has neither ETag nor Last-Modified');
     const again = await this.fetcher.get(

@@ -1,4 +1,5 @@
-import { type Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
+import { isOk, outcomeOf } from '../crawl/fetched.js';
+import type { Fetcher } from '../crawl/fetcher.js';
 import { messageOf } from '../model/errors.js';
 import { imageUrl, isFullUrl } from '../model/images.js';
 import { MAX_PRIREF } from '../model/limits.js';

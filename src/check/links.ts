@@ -1,4 +1,5 @@
-import { type Fetcher, isOk, outcomeOf, redirectOf } from '../crawl/fetcher.js';
+import { isOk, outcomeOf, redirectOf } from '../crawl/fetched.js';
+import type { Fetcher } from '../crawl/fetcher.js';
 import { marksOf } from '../crawl/page-marks.js';
 import { UNLIKELY_PRIREF } from '../model/limits.js';
 import { linkTo } from '../model/links.js';

@@ -1,4 +1,5 @@
-import { Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
+import { isOk, outcomeOf } from '../crawl/fetched.js';
+import { Fetcher } from '../crawl/fetcher.js';
 import { type ReadSitemap, readSitemap } from '../crawl/sitemap-reader.js';
 import { SitemapperError } from '../model/errors.js';
 import { type DeepLink, indexUrl, linkTo, normaliseUrl } from '../model/links.js';

@@ -2,16 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { hasCode, messageOf } from '../model/errors.js';
-import { type Answer, MAX_ANSWER_BYTES, retryAfterMs, Transport } from '../sources/http/transport.js';
-
-export interface Failure {
-  failure: 'too-large' | 'no-end' | 'unreachable';
-  /** What went wrong, to follow the URL in a sentence. */
-  reason: string;
-}
-
-/** An answer, with the URL that gave it. */
-export type Fetched = (Answer & { url: string }) | Failure;
+import { MAX_ANSWER_BYTES, retryAfterMs, Transport } from '../sources/http/transport.js';
+import { type Failure, type Fetched, redirectOf } from './fetched.js';
 
 export interface FetchLimits {
   timeoutSeconds: number;
@@ -85,22 +77,8 @@ export class Fetcher {
   }
 }
 
-export function redirectOf({ status, headers: { location }, url }: Answer & { url: string }): string | undefined {
-  const isRedirect = status >= 300 && status < 400 && typeof location === 'string' && URL.canParse(location, url);
-  return isRedirect ? new URL(location, url).href : undefined;
-}
-
 /** A public site must not send us to an address on our own network. No search engine could follow it there. */
 export function leadsInside(from: string, to: string): boolean {
   const [isFromInside, isToInside] = [from, to].map((url) => INTERNAL_HOST.test(new URL(url).hostname));
   return isToInside === true && !isFromInside;
-}
-
-export function isOk(fetched: Fetched): fetched is Answer & { url: string; status: 200 } {
-  return 'status' in fetched && fetched.status === 200;
-}
-
-/** To follow the URL in a sentence. */
-export function outcomeOf(fetched: Fetched): string {
-  return 'failure' in fetched ? fetched.reason : `answers ${fetched.status}`;
 }

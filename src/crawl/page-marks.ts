@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import type { Answer } from '../sources/http/transport.js';
+import type { Answered } from './fetched.js';
 
 /** What a page tells search engines about itself, in its headers and its HTML. */
 export interface PageMarks {
@@ -12,7 +12,7 @@ export interface PageMarks {
 const READ_BYTES = 512 * 1024;
 const FOR_SEARCH_ENGINES = /^(robots|googlebot|bingbot)$/i;
 
-export function marksOf({ url, headers, body }: Answer & { url: string }): PageMarks {
+export function marksOf({ url, headers, body }: Answered): PageMarks {
   const directives = [headers['x-robots-tag'] ?? []].flat().map((value) => {
     const [, agent = 'robots', rest = ''] = /^(?:(\w*bot\w*):)?(.*)/i.exec(value) ?? [];
     return FOR_SEARCH_ENGINES.test(agent) ? rest : '';

@@ -7,7 +7,7 @@ import { rememberLast } from '../model/remember-last.js';
 import { frontPage } from '../pages/html/front-page.js';
 import { HTML } from '../pages/html/markup.js';
 import type { Service } from '../service/service.js';
-import { publicFolderOf } from '../settings/load.js';
+import { publicFolderOf } from '../settings/public-folder.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { sendBrowseList } from './browse-handler.js';
 import { createClientFinder } from './client-address.js';

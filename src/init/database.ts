@@ -4,8 +4,9 @@ import { isInside, isUnmapped, resolvePath } from '../settings/paths.js';
 import type { Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { suggestFields } from './fields.js';
+import { imageNodes } from './images.js';
 import type { Dialogue, Node, Offer, Wishes } from './plan.js';
-import { imageNodes, publishNodes } from './publishing.js';
+import { publishNodes } from './publishing.js';
 import { deriveDeepLink } from './record-url.js';
 import { sampleRecords, withoutPrivateDatasets } from './sample.js';
 

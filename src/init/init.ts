@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { SitemapperError } from '../model/errors.js';
-import { PUBLIC_URL_CURE, parsePublicUrl, parseSettings } from '../settings/load.js';
+import { parseSettings } from '../settings/load.js';
+import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/public-url.js';
 import type { Settings } from '../settings/settings.js';
 import type { Environment } from '../settings/values.js';
 import { choose } from './choose.js';

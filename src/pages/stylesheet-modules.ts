@@ -1,16 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { unescape as percentDecode } from 'node:querystring';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { SaxesParser } from 'saxes';
-import { decodeText } from '../adlib/encoding.js';
-import { lineBreaksOf } from '../adlib/xml-characters.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { escapeXml } from '../model/escape.js';
 import { findFile, unreachable } from '../settings/find-file.js';
-import { mapPath, type PathMap, resolvePath } from '../settings/paths.js';
+import type { PathMap } from '../settings/paths.js';
 import { builtinFileAt } from './builtin-files.js';
-import { expandEntities } from './entities.js';
+import { locate, readXmlText } from './stylesheet-files.js';
 import { withXPath1Calls } from './xpath-1.js';
 
 /** One file of a stylesheet, made fit for the compiler with its lines where they were. */
@@ -32,11 +29,6 @@ interface StartTag {
 
 const XSLT = 'http://www.w3.org/1999/XSL/Transform';
 const HREF = /(?<=\shref\s*=\s*)("[^"]*"|'[^']*')/;
-
-export function readXmlText(bytes: Buffer): string {
-  // The text is decoded, so the declaration's encoding no longer holds.
-  return expandEntities(decodeText(bytes).replace(/^\s*<\?xml\s[^>]*>/, lineBreaksOf));
-}
 
 /**
  * Reads a stylesheet and all that it includes and imports; the first module is the stylesheet itself.
@@ -82,23 +74,6 @@ export async function readModules(
 
   await add(main);
   return modules;
-}
-
-/** The local file for an href, which a stylesheet from Windows may write with backslashes. Nothing is fetched. */
-export function locate(href: string, folder: string, pathMaps: PathMap[]): string {
-  if (/^file:/i.test(href)) {
-    const { host, pathname } = new URL(href);
-    // file://server/share and file:///C:/folder are Windows paths in disguise.
-    const windowsPath = host ? `\\\\${host}${pathname}` : /^\/[a-z]:/i.test(pathname) ? pathname.slice(1) : undefined;
-    return windowsPath ? resolvePath(percentDecode(windowsPath), folder, pathMaps) : fileURLToPath(href);
-  }
-  if (!/^[a-z][a-z0-9+.-]+:/i.test(href)) return resolvePath(percentDecode(href), folder, pathMaps);
-  const mapped = mapPath(percentDecode(href), pathMaps);
-  if (mapped !== undefined) return mapped;
-  throw new SitemapperError(
-    'unreachable',
-    `${href} is not fetched. Save a copy, and add <PathMap from="${href}" to="the copy"/> to the settings.`,
-  );
 }
 
 function scan(file: string, bytes: Buffer): { text: string; tags: StartTag[] } {

@@ -1,13 +1,8 @@
 import { pause } from '../model/deadline.js';
 import { messageOf } from '../model/errors.js';
 import type { Log } from '../model/log.js';
-import {
-  type LoadedSettings,
-  type LoadOptions,
-  NO_PUBLIC_URL,
-  parseSettings,
-  readSettingsText,
-} from '../settings/load.js';
+import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
+import { NO_PUBLIC_URL } from '../settings/public-url.js';
 import { type Service, startService } from './service.js';
 
 const LOOK_EVERY_MS = 500;

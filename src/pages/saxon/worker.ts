@@ -7,7 +7,7 @@ import { messageOf } from '../../model/errors.js';
 import { spellAsOnDisk } from '../../settings/find-file.js';
 import { isInside, type PathMap } from '../../settings/paths.js';
 import { contentTypeOf } from '../content-type.js';
-import { locate, readXmlText } from '../stylesheet-modules.js';
+import { locate, readXmlText } from '../stylesheet-files.js';
 import { type ViewContext, viewOf } from '../view/record-view.js';
 import type { CompiledStylesheet } from './compile.js';
 

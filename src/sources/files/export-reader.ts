@@ -1,7 +1,3 @@
-import { open } from 'node:fs/promises';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { createDecoder } from '../../adlib/encoding.js';
 import { FormatError } from '../../adlib/format-error.js';
 import type { AdlibRecord } from '../../adlib/record.js';
 import { looksTagged } from '../../adlib/tagged.js';
@@ -11,16 +7,12 @@ import { unreachable } from '../../settings/find-file.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { Ending } from '../source.js';
 import { readCsvExport } from './csv-export.js';
+import { readText } from './export-text.js';
 import type { Naming } from './flat-records.js';
 import { readTaggedExport } from './tagged-export.js';
 
-const GZIP_MAGIC = 0x1f8b;
-// Text of 128 kB or more would go to V8's large-object space, which is collected late.
-const CHUNK_BYTES = 48 * 1024;
 const HEAD_CHARACTERS = 32 * 1024;
 const TAIL_CHARACTERS = 200;
-// A copy that reserves the file's size first leaves zeros where it has not written yet.
-const UNWRITTEN = '\0'.repeat(32);
 
 export function isNamedXml(file: string): boolean {
   return /\.xml(\.gz)?$/i.test(file);
@@ -94,29 +86,4 @@ async function readHead(texts: AsyncIterable<string>): Promise<string> {
     if (head.length >= HEAD_CHARACTERS) break;
   }
   return head;
-}
-
-async function* readText(file: string, encoding: string | undefined): AsyncGenerator<string> {
-  let decoder: ReturnType<typeof createDecoder> | undefined;
-  for await (const chunk of readBytes(file)) {
-    decoder ??= createDecoder(chunk, encoding);
-    const text = decoder.write(chunk);
-    if (text.includes(UNWRITTEN) && !text.startsWith('PK')) throw new FormatError('a part of it has not been written');
-    yield text;
-  }
-  yield decoder?.end() ?? '';
-}
-
-async function* readBytes(file: string): AsyncGenerator<Buffer> {
-  const handle = await open(file);
-  try {
-    const { buffer } = await handle.read(Buffer.alloc(2), 0, 2, 0);
-    const bytes = handle.createReadStream({ start: 0, highWaterMark: CHUNK_BYTES });
-    // A failure of either stream surfaces where the last one is read.
-    yield* buffer.readUInt16BE() === GZIP_MAGIC
-      ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
-      : bytes;
-  } finally {
-    await handle.close();
-  }
 }

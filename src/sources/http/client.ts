@@ -3,7 +3,8 @@ import { decodeText } from '../../adlib/encoding.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import { withoutQuery } from '../../model/links.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../secrets.js';
+import { withoutSecrets } from '../secrets.js';
+import { LOCKOUT_PAUSE_MS } from '../windows-account.js';
 import { type Get, withLogin } from './login.js';
 import { type Answer, retryAfterMs, Transport } from './transport.js';
 

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { SitemapperError } from '../../model/errors.js';
 import { withoutQuery } from '../../model/links.js';
 import type { Login } from '../../settings/source-settings.js';
-import { splitAccount } from '../secrets.js';
+import { splitAccount } from '../windows-account.js';
 import type { Answer, Transport } from './transport.js';
 
 export type Get = (url: URL) => Promise<Answer>;

@@ -5,7 +5,7 @@ import { SitemapperError } from '../../model/errors.js';
 import { findFile } from '../../settings/find-file.js';
 import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
 import { parseServerAddress } from '../../settings/sql-url.js';
-import { splitAccount } from '../secrets.js';
+import { splitAccount } from '../windows-account.js';
 
 /** Where and how to connect. It holds the password. */
 export type Connection = SqlServer & SqlSourceSettings['access'];
