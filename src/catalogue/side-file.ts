@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
+import { isDamage, removeOrphanedJournal } from './damage.js';
 
 // The caller is the main thread.
 const BUSY_MS = 50;
@@ -23,8 +24,9 @@ export class SideFile {
         this.db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; ${this.schema}`);
       }
       return work(this.db);
-    } catch {
+    } catch (error) {
       this.close();
+      if (isDamage(error)) this.discard();
       return undefined;
     }
   }
@@ -32,5 +34,15 @@ export class SideFile {
   close(): void {
     this.db?.close();
     this.db = undefined;
+  }
+
+  /** The next use begins a new one. */
+  private discard(): void {
+    try {
+      rmSync(this.file, { force: true });
+      removeOrphanedJournal(this.file);
+    } catch {
+      // On Windows a replica may still have it open, and will come here too.
+    }
   }
 }
