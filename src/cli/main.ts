@@ -4,10 +4,8 @@ import { Command, CommanderError, type Option } from 'commander';
 import { SitemapperError } from '../model/errors.js';
 import { escapeControls } from '../model/escape.js';
 import { VERSION } from '../model/version.js';
-import { demo } from './demo.js';
 import * as options from './options.js';
-import { refresh } from './refresh.js';
-import { type ServeOptions, serve } from './serve.js';
+import type { ServeOptions } from './serve.js';
 
 const FAILED = 1;
 const WRONG_USE = 2;
@@ -25,7 +23,10 @@ function command(name: string, shared: Option[], hidden = false): Command {
   return shared.reduce((made, option) => made.addOption(option), program.command(name, { hidden }));
 }
 
-// The administrator's commands are loaded when they are used, so that the service does not carry them.
+// Each command is loaded when it is used, so that none waits for another's libraries or carries them.
+const serve = async (given: ServeOptions): Promise<void> => (await import('./serve.js')).serve(given);
+const demo = async (given: ServeOptions): Promise<void> => (await import('./demo.js')).demo(given);
+
 command('init', [config, publicUrl])
   .description('write a first mapper.xml; on a terminal it asks for what the flags leave open')
   .argument(
@@ -65,7 +66,7 @@ command('refresh', [config, stateDir])
   .argument('[name]', 'only this database')
   .option('--full', 'read the source even if it looks unchanged')
   .option('--accept', 'drop the records that are being held, and believe a field that has vanished')
-  .action(refresh);
+  .action(async (name, given) => (await import('./refresh.js')).refresh(name, given));
 
 command('audit', [])
   .description('crawl a live site as a search engine would, and report its faults')
