@@ -49,6 +49,7 @@ export class CatalogueReader {
 
   readonly listed: ListedRecords;
   readonly browsable: BrowsableRecords;
+  private readonly stored: StoredRecords;
   private readonly dataVersion: Statement<[], number>;
   private readonly commitMark: Statement<[], string>;
   private readonly recordRow: Statement<
@@ -65,6 +66,7 @@ export class CatalogueReader {
     db.pragma(SMALL_CACHE);
     this.listed = listedRecords(db);
     this.browsable = browsableRecords(db);
+    this.stored = new StoredRecords(db);
     this.dataVersion = db.prepare<[], number>('PRAGMA data_version').pluck();
     this.commitMark = db
       .prepare<[], string>(`SELECT json || (SELECT id || ${COMMITTED_AT} FROM revisions ORDER BY id DESC) FROM state`)
@@ -103,7 +105,7 @@ export class CatalogueReader {
 
   /** For the administrator, who may know why a record is not public. */
   row(priref: number): StoredRow | undefined {
-    return new StoredRecords(this.db).row(priref);
+    return this.stored.row(priref);
   }
 
   /** How many records wait in the IndexNow queue. */
