@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { HTML } from '../pages/html/markup.js';
-import { isNotModified, setValidators } from './conditional.js';
+import { isNotModified, sendNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 import type { BrowseRoute } from './router.js';
 
@@ -12,6 +12,6 @@ export function sendBrowseList(
   const readAt = Date.now();
   const list = database.browseList(block);
   if (!list) throw nothingHere();
-  setValidators(reply, list, readAt);
-  return isNotModified(request, list) ? reply.code(304).send() : reply.type(HTML).send(list.write());
+  if (isNotModified(request, list)) return sendNotModified(reply, list);
+  return setValidators(reply, list, readAt).type(HTML).send(list.write());
 }

@@ -2,6 +2,10 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { rememberLast } from '../model/remember-last.js';
 import type { Validators } from '../model/validators.js';
 
+// No cache may answer without asking: records get withdrawn.
+const ALWAYS_ASK = 'no-cache';
+// Weak, because the gzipped and the plain form share it.
+const weakTagOf = (etag: string): string => `W/"${etag}"`;
 const httpDateOf = rememberLast((seconds: number) => new Date(seconds * 1000).toUTCString());
 
 /**
@@ -19,12 +23,16 @@ export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: 
 /** `readAt` is when the validators were read: a change that came while the response was built must be later than it. */
 export function setValidators(reply: FastifyReply, { etag, changedAt }: Validators, readAt: number): FastifyReply {
   const seconds = Math.min(Math.ceil(changedAt / 1000), Math.floor(readAt / 1000));
-  // Weak, because the gzipped and the plain form share it. No cache may answer without asking: records get withdrawn.
-  return reply.headers({
-    etag: `W/"${etag}"`,
-    'last-modified': httpDateOf(seconds),
-    'cache-control': 'no-cache',
-  });
+  return reply.headers({ etag: weakTagOf(etag), 'last-modified': httpDateOf(seconds), 'cache-control': ALWAYS_ASK });
+}
+
+/** Crawlers' commonest answer, so it goes past Fastify with only the headers that RFC 9110, 15.4.5 asks for. */
+export function sendNotModified(reply: FastifyReply, { etag }: Validators): FastifyReply {
+  const vary = reply.getHeader('vary');
+  const headers = ['etag', weakTagOf(etag), 'cache-control', ALWAYS_ASK];
+  if (vary !== undefined) headers.push('vary', String(vary));
+  reply.hijack().raw.writeHead(304, headers).end();
+  return reply;
 }
 
 /** Date.parse takes nearly anything, and reads the old form without a zone as local time. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { FastifyReply } from 'fastify';
 import { fingerprint } from '../model/fingerprint.js';
 import { signatureOf, spellAsOnDisk } from '../settings/find-file.js';
-import { isNotModified, setValidators } from './conditional.js';
+import { isNotModified, sendNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 
 // Hidden files, `..`, and what Windows would read as another path or a stream.
@@ -23,9 +23,8 @@ export function sendFile(file: string, reply: FastifyReply): FastifyReply {
   const readAt = Date.now();
   const stats = statSync(file);
   const validators = { etag: fingerprint(signatureOf(stats)), changedAt: Math.max(stats.mtimeMs, stats.ctimeMs) };
-  setValidators(reply, validators, readAt);
-  if (isNotModified(reply.request, validators)) return reply.code(304).send();
-  return reply.sendFile(path.basename(file), path.dirname(file), {
+  if (isNotModified(reply.request, validators)) return sendNotModified(reply, validators);
+  return setValidators(reply, validators, readAt).sendFile(path.basename(file), path.dirname(file), {
     cacheControl: false,
     etag: false,
     lastModified: false,

@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { hasCode, SitemapperError } from '../model/errors.js';
-import { isNotModified, setValidators } from './conditional.js';
+import { isNotModified, sendNotModified, setValidators } from './conditional.js';
 import type { RecordRoute } from './router.js';
 
 /** Answers with the first candidate that is public. While one of them cannot be judged, the answer is never 404. */
@@ -20,8 +20,8 @@ export async function sendRecord(
       });
     if (!answer) continue;
     if (answer.kind === 'redirect') return reply.header('cache-control', 'no-cache').redirect(answer.to, 301);
-    setValidators(reply, answer.validators, readAt);
-    return answer.kind === 'unchanged' ? reply.code(304).send() : reply.type(answer.contentType).send(answer.body);
+    if (answer.kind === 'unchanged') return sendNotModified(reply, answer.validators);
+    return setValidators(reply, answer.validators, readAt).type(answer.contentType).send(answer.body);
   }
   throw refusal;
 }

@@ -4,7 +4,7 @@ import { SitemapperError } from '../model/errors.js';
 import { rememberLast } from '../model/remember-last.js';
 import type { Service } from '../service/service.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
-import { isNotModified, setValidators } from './conditional.js';
+import { isNotModified, sendNotModified, setValidators } from './conditional.js';
 import type { Outbox } from './outbox.js';
 import { requireOwnAddress } from './own-address.js';
 import type { SitemapRoute } from './router.js';
@@ -30,7 +30,7 @@ export async function sendSitemap(
     const readAt = Date.now();
     const sitemap = describe();
     if (isNotModified(request, sitemap)) {
-      setValidators(reply, sitemap, readAt).code(304).send();
+      sendNotModified(reply, sitemap);
       return sitemap;
     }
     const bytes = await service.sitemapBytes(sitemap, isEncoded || isGzipFile === true);
