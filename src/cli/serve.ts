@@ -15,17 +15,22 @@ export interface ServeOptions extends SettingsFlags, ConsoleOptions {
 // Windows has no SIGTERM: its service wrappers send Ctrl+C or Ctrl+Break.
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGBREAK'];
 
+/** The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short. */
+export function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
+  });
+}
+
 /** Runs the service until it is told to stop. */
-export async function serve(options: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions, stop?: Promise<unknown>): Promise<void> {
   const { host: address } = options;
   requireConsolePassword(options);
   const log = createProcessLog();
   const port = await findPort(address, options.port);
   const host = await Host.start(loadOptionsOf(options, port), log);
-  // The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short.
-  const stopped = new Promise((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
+  // Until here a signal ends the process, since a start can hang on a share.
+  const stopped = stop ?? stopSignal();
   let admin: Awaited<ReturnType<typeof startConsole>>;
   const app = await buildApp(host, log, (...answer) => admin?.onAnswer(...answer));
   try {
