@@ -50,7 +50,7 @@ export class Refresher {
       const problem =
         error instanceof SitemapperError
           ? error.message
-          : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that its folder can be written and has room.`;
+          : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that this account may write to it and to the files beside it, and that the disk has room.`;
       return { notes: [], warnings, problems: [problem], hasFailed: true };
     }
   }

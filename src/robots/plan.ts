@@ -74,8 +74,11 @@ export function misplacedFileWarnings({
   return databases
     .filter((database) => database.announce && database.robotsFile === undefined)
     .filter(({ deepLink }) => pathname !== '/' || originOf(deepLink) !== origin)
-    .map(
-      ({ name, deepLink }) =>
-        `${name}: crawlers read ${originOf(deepLink)}/robots.txt, not the ${robotsFile} that is kept here. Point <RobotsFile> at that site's file, or add this line to it: Sitemap: ${indexUrl(publicUrl, name)}`,
-    );
+    .map(({ name, deepLink }) => {
+      const cure =
+        originOf(deepLink) === origin
+          ? "If your web server passes that address on to this service, write <RobotsFile>public/robots.txt</RobotsFile>. Otherwise point that setting at the site's file"
+          : "Point <RobotsFile> at that site's file";
+      return `${name}: crawlers read ${originOf(deepLink)}/robots.txt, not the ${robotsFile} that is kept here. ${cure}, or add this line to it: Sitemap: ${indexUrl(publicUrl, name)}`;
+    });
 }
