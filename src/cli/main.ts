@@ -33,7 +33,7 @@ command('init', [config, publicUrl])
     '<thing>',
     'an export, a WebAPI or OAI-PMH URL, a folder of .inf files, an adlibweb.xml, or the mapper.xml of sitemapper.ashx',
   )
-  .option('--database <name>', 'a database to publish, or name>dataset of an .inf; repeats', options.repeated)
+  .option('--database <name>', 'a database to publish, or "name>dataset" in quotes; repeats', options.repeated)
   .option('--name <name>', "the database's name in URLs")
   .option('--publish <rule>', 'what is public: field, field=value or all')
   .option('--record-url <url>', "one record's existing page; once for each database", options.repeated)
