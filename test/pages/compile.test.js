@@ -1,3 +1,4 @@
+import '../support/plain-children.js';
 import t from 'tap';
 import { compileStylesheet } from '#dist/pages/saxon/compile.js';
 import { makeFolder, stylesheet } from '../support/files.js';
