@@ -64,6 +64,11 @@ t.test('the command tells how each part is, ends with the URLs to submit, and ch
 });
 
 const sheet = (body) => ({ 'own.xslt': stylesheet(`<xsl:template match="/">${body}</xsl:template>`) });
+// Where the pages are another site's, no stylesheet is run, which is most of a check's time.
+const recordsHost = await startWebSite(t, () =>
+  Object.fromEntries([1, 2, 3, 4, 200].map((priref) => [`/o/${priref}`, '<html>'])),
+);
+const NO_PAGES = elsewhere(recordsHost.url);
 const OWN = `${WEB_RULE}<StyleSheet>own.xslt</StyleSheet>`;
 for (const [name, options, expected, ok] of [
   [
@@ -72,7 +77,7 @@ for (const [name, options, expected, ok] of [
     /problem records 0 public.*\nwarning records No record has the required field wbe/,
     false,
   ],
-  ['no rule at all', { more: '' }, /warning rules There is no rule or selection at all/, true],
+  ['no rule at all', { more: NO_PAGES }, /warning rules There is no rule or selection at all/, true],
   [
     'an .inf that is missing',
     { more: `${WEB_RULE}<Location>collect</Location>` },
@@ -97,7 +102,12 @@ for (const [name, options, expected, ok] of [
     /warning images Tried 4 pictures, and missed 3.* 2\.jpg, of record 2/,
     true,
   ],
-  ['a robots.txt that cannot be written', { files: { public: 'a file' } }, /problem robots .*cannot be written/, false],
+  [
+    'a robots.txt that cannot be written',
+    { more: NO_PAGES, files: { public: 'a file' } },
+    /problem robots .*cannot be written/,
+    false,
+  ],
   [
     'a robots.txt that blocks the records',
     { files: { 'public/robots.txt': 'User-agent: *\nDisallow: /details' } },
@@ -106,13 +116,13 @@ for (const [name, options, expected, ok] of [
   ],
   [
     "a catalogue in IIS's folder",
-    { files: { 'web.config': '' } },
+    { more: NO_PAGES, files: { 'web.config': '' } },
     /problem storage The catalogues in .*web\.config\. Set <StateDir>/,
     false,
   ],
   [
     "a catalogue beside a site's robots.txt",
-    { top: '<RobotsFile>site/robots.txt</RobotsFile><StateDir>site/state</StateDir>' },
+    { more: NO_PAGES, top: '<RobotsFile>site/robots.txt</RobotsFile><StateDir>site/state</StateDir>' },
     /problem storage .*holds a site's robots\.txt/,
     false,
   ],

@@ -6,6 +6,16 @@ import { locsOf, numbersOf } from '../support/sitemaps.js';
 
 const ELSEWHERE = '<RedirectUrl>https://ais.example/details/museum/{0}</RedirectUrl>';
 
+// For the tests that need no settings of their own, and change nothing.
+const site = await startSite(t, {
+  files: {
+    'public/google 1%.html': 'verified',
+    'public/img/a.txt': 'a',
+    'public/.secret': 'x',
+    'public/.well-known/security.txt': 'known',
+  },
+});
+
 t.test('fixed parts and names match in any case, with or without a closing slash', async (t) => {
   const site = await startSite(t, { databases: [databaseXml('', 'Musée A')] });
   const index = await site.body('/sitemapper/Mus%C3%A9e%20A');
@@ -70,7 +80,6 @@ t.test('/sitemap.xml, the front page and robots.txt name the announced databases
 });
 
 t.test('gzip is one layer, whether it is the transfer or the file', async (t) => {
-  const site = await startSite(t);
   for (const url of ['/sitemap.xml', '/sitemap-collect-1.xml']) {
     const plain = await site.get(url, { 'accept-encoding': 'gzip;q=0, br' });
     t.match(plain.headers, {
@@ -88,7 +97,6 @@ t.test('gzip is one layer, whether it is the transfer or the file', async (t) =>
 });
 
 t.test('HEAD has the headers of GET and no body', async (t) => {
-  const site = await startSite(t);
   for (const url of [
     '/sitemapper/collect',
     '/sitemapper/collect/sitemap/1',
@@ -109,7 +117,6 @@ t.test('HEAD has the headers of GET and no body', async (t) => {
 });
 
 t.test('the Host header changes no byte', async (t) => {
-  const site = await startSite(t);
   for (const url of [
     '/sitemapper/collect',
     '/sitemapper/collect/sitemap/1',
@@ -161,10 +168,8 @@ t.test('databases for two datasets can share a deep link', async (t) => {
   const part = (lower, upper) =>
     `<RedirectUrl>${PUBLIC_URL}/details/collect/{0}</RedirectUrl><Dataset lower="${lower}" upper="${upper}"/>`;
   const site = await startSite(t, { databases: [databaseXml(part(1, 1)), databaseXml(part(2, 2), 'film')] });
-  t.strictSame(
-    await Promise.all([1, 2, 3].map((priref) => site.status(`/details/collect/${priref}`))),
-    [200, 200, 404],
-  );
+  for (const [priref, status] of Object.entries({ 1: 200, 2: 200, 3: 404 }))
+    t.equal(await site.status(`/details/collect/${priref}`), status);
   t.strictSame(numbersOf(await site.body('/sitemapper/film/sitemap/0')), [2]);
 });
 
@@ -178,14 +183,6 @@ t.test("a public record whose page is another site's redirects there", async (t)
 });
 
 t.test('other paths are files in public/, and nothing beside it', async (t) => {
-  const site = await startSite(t, {
-    files: {
-      'public/google 1%.html': 'verified',
-      'public/img/a.txt': 'a',
-      'public/.secret': 'x',
-      'public/.well-known/security.txt': 'known',
-    },
-  });
   t.equal(await site.body('/Google%201%25.HTML'), 'verified');
   t.equal(await site.body('/.well-known/security.txt'), 'known');
   t.equal(await site.status('/img/a.txt', { range: 'bytes=9-' }), 416);
