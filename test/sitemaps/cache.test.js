@@ -4,6 +4,7 @@ import { Collection, WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { locsOf, numbersOf } from '../support/sitemaps.js';
+import { until } from '../support/waiting.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
 t.test('20 requests for a cold URL set build it once, and robots.txt answers meanwhile', async (t) => {
@@ -57,6 +58,40 @@ t.test('made-up starts are turned away when too many come, and never a listed UR
     refused.length > 250 && refused.every(({ statusCode, headers }) => statusCode === 503 && headers['retry-after']),
   );
   t.strictSame(numbersOf((await ask(29_999)).body), [29_999, 30_000], 'and afterwards they are answered again');
+});
+
+t.test('two listed URL sets are built at once and 200 wait; one more gets a 503, until there is room', async (t) => {
+  const starts = span(1, 203);
+  const site = await startSite(t, { records: starts, more: '<PageSize>1</PageSize>' });
+  const ask = (start) => site.get(`/sitemapper/collect/sitemap/${start}`);
+  const { sitemapBytes } = site.service();
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  let [asked, begun] = [0, 0];
+  site.service().sitemapBytes = (sitemap, isGzipped) => {
+    asked++;
+    function write() {
+      begun++;
+      return released.then(() => sitemap.write());
+    }
+    return sitemapBytes({ ...sitemap, write }, isGzipped);
+  };
+
+  const admitted = starts.slice(0, -1).map(ask);
+  await until(() => asked === 202);
+  const [oneMore, repeated] = [ask(203), ask(202)];
+  await until(() => asked === 204);
+  t.equal(begun, 2);
+  release();
+  t.match(await oneMore, { statusCode: 503, headers: { 'retry-after': /^\d+$/, 'cache-control': 'no-store' } });
+  t.equal((await repeated).statusCode, 200, 'a request for one that waits takes no place');
+  t.strictSame(
+    (await Promise.all(admitted)).flatMap(({ body }) => numbersOf(body)),
+    starts.slice(0, -1),
+  );
+  t.strictSame(numbersOf((await ask(203)).body), [203]);
 });
 
 t.test('made-up starts push nothing out of the cache', async (t) => {

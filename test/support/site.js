@@ -48,6 +48,7 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
     restart,
     refresh,
     stop,
+    app: () => app,
     host: () => host,
     service: () => host.service,
     logged: () => logged.join('\n'),
