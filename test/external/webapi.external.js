@@ -26,18 +26,13 @@ t.test('real responses give their hits, numbers and dates', async (t) => {
 });
 
 t.test('a million records cost little to follow', async (t) => {
-  const { standIn, collection, catalogue, after } = await follow(t, startWebApi, { numbers: span(1, 1_000_000) });
-  async function costOfRefresh() {
-    const [requests, transferred] = [standIn.requests.length, standIn.transferred];
-    await after(60);
-    return { requests: standIn.requests.length - requests, records: standIn.transferred - transferred };
-  }
-  t.comment(`first load: ${JSON.stringify(await costOfRefresh())}`);
+  const { collection, catalogue, costAfter } = await follow(t, startWebApi, { numbers: span(1, 1_000_000) });
+  t.comment(`first load: ${JSON.stringify(await costAfter(60))}`);
   t.equal(catalogue.counts().public, 900_000);
-  const idle = await costOfRefresh();
+  const idle = await costAfter(60);
   t.ok(idle.requests <= 3, `idle: ${JSON.stringify(idle)}`);
   collection.delete(123_457);
-  const deletion = await costOfRefresh();
+  const deletion = await costAfter(60);
   t.ok(deletion.requests <= 40 && deletion.records <= 5000, `one deletion: ${JSON.stringify(deletion)}`);
   t.strictSame(
     [catalogue.counts().public, catalogue.inspect((reader) => reader.record(123_457))],

@@ -27,13 +27,11 @@ t.test('a repository without records is an empty database', async (t) => {
 });
 
 t.test('an idle refresh is one small request, also after a bulk edit', async (t) => {
-  const { standIn, collection, after, isEqual } = await follow(t, startOai, { numbers: span(1, 1000) });
+  const { collection, after, costAfter, isEqual } = await follow(t, startOai, { numbers: span(1, 1000) });
   await after(0);
   for (const priref of span(1, 500)) collection.save(priref);
   await after(60);
-  const [requests, transferred] = [standIn.requests.length, standIn.transferred];
-  await after(60);
-  t.strictSame([standIn.requests.length - requests, standIn.transferred - transferred], [1, 0]);
+  t.strictSame(await costAfter(60), { requests: 1, records: 0 });
   collection.save(1, { isPublic: false });
   await after(60);
   isEqual(t);

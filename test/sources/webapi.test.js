@@ -8,13 +8,6 @@ import { startWebApi, WEBAPI_FAULTS } from '../support/webapi-stand-in.js';
 const withQuirks = (quirks) => (t, collection) => startWebApi(t, collection, quirks);
 const NO_EMBARGO = '<Publish><Exclude field="embargo"/></Publish>';
 
-/** What one piece of work asks of the stand-in. */
-async function costOf(standIn, work) {
-  const [requests, transferred] = [standIn.requests.length, standIn.transferred];
-  await work();
-  return { requests: standIn.requests.length - requests, records: standIn.transferred - transferred };
-}
-
 t.test('listings ask only for numbers, rule fields and titles, and never join a date with a number', async (t) => {
   const { standIn, catalogue, after } = await follow(t, startWebApi, {
     more: `${WEB_RULE}<TimeZone>Europe/Amsterdam</TimeZone>`,
@@ -30,38 +23,38 @@ t.test('listings ask only for numbers, rule fields and titles, and never join a 
 });
 
 t.test('an idle refresh takes three requests, and a deletion is found by halving', async (t) => {
-  const { standIn, collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 20_000) });
+  const { collection, after, costAfter, isEqual } = await follow(t, startWebApi, { numbers: span(1, 20_000) });
   await after(0);
-  t.equal((await costOf(standIn, () => after(60))).requests, 3);
+  t.equal((await costAfter(60)).requests, 3);
   collection.delete(12_345);
   collection.delete(20);
-  const { requests, records } = await costOf(standIn, () => after(60));
+  const { requests, records } = await costAfter(60);
   t.ok(requests <= 20 && records <= 1200, `${requests} requests, ${records} records`);
   isEqual(t);
 });
 
 t.test('a bulk edit is read once, and edits after it are still seen', async (t) => {
-  const { standIn, collection, after, isEqual } = await follow(t, withQuirks({ has12HourClock: true }), {
+  const { collection, after, costAfter, isEqual } = await follow(t, withQuirks({ has12HourClock: true }), {
     numbers: span(1, 5000),
   });
   await after(3 * 3600);
   for (const priref of span(1, 3000)) collection.save(priref, { isPublic: priref % 3 !== 0 });
   await after(60);
   isEqual(t);
-  t.strictSame(await costOf(standIn, () => after(60)), { requests: 3, records: 2 });
+  t.strictSame(await costAfter(60), { requests: 3, records: 2 });
   collection.save(1, { isPublic: false });
-  t.ok((await costOf(standIn, () => after(60))).records < 10);
+  t.ok((await costAfter(60)).records < 10);
   isEqual(t, 'also of a record that was in it');
 });
 
 t.test('a bulk edit that is still running is followed without reading its beginning again', async (t) => {
-  const { standIn, collection, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 5000) });
+  const { collection, after, costAfter, isEqual } = await follow(t, startWebApi, { numbers: span(1, 5000) });
   await after(0);
   for (const priref of span(1, 3200))
     collection.save(priref, { modified: collection.time - (priref <= 3000 ? 30 : 0) });
   await after(0);
   for (const priref of span(3201, 3400)) collection.save(priref, { isPublic: false });
-  t.ok((await costOf(standIn, () => after(60))).records < 500);
+  t.ok((await costAfter(60)).records < 500);
   isEqual(t);
 });
 
@@ -133,12 +126,12 @@ t.test('a record that leaves the saved search goes at once, and a swap within a 
 
 t.test('a field that listings omit is judged by single fetches, which only the daily sweep repeats', async (t) => {
   const prepare = (collection) => Object.assign(collection.records.get(17), { embargo: 'x' });
-  const { standIn, catalogue, after } = await follow(t, withQuirks({ briefFields: ['priref'] }), {
+  const { catalogue, after, costAfter } = await follow(t, withQuirks({ briefFields: ['priref'] }), {
     more: NO_EMBARGO,
     prepare,
   });
   t.match((await after(0)).warnings, [/Listings leave out embargo.*brieffields/]);
-  t.equal((await costOf(standIn, () => after(60))).requests, 3);
+  t.equal((await costAfter(60)).requests, 3);
   t.strictSame(
     catalogue.listed(),
     span(1, 30).filter((priref) => priref !== 17),
@@ -214,11 +207,13 @@ t.test('a bulk withdrawal or deletion of most records is held', async (t) => {
     (collection, priref) => collection.delete(priref),
     (collection, priref) => collection.save(priref, { isPublic: false }),
   ]) {
-    const { standIn, collection, catalogue, after, isEqual } = await follow(t, startWebApi, { numbers: span(1, 300) });
+    const { collection, catalogue, after, costAfter, isEqual } = await follow(t, startWebApi, {
+      numbers: span(1, 300),
+    });
     await after(0);
     for (const priref of span(1, 200)) change(collection, priref);
     t.match((await after(60)).problems, [/Holding 180 records/]);
-    t.equal((await costOf(standIn, () => after(60))).requests, 3, 'which leaves the counts in step');
+    t.equal((await costAfter(60)).requests, 3, 'which leaves the counts in step');
     t.equal(catalogue.listed().length, 270);
     await after(60, { accept: true });
     isEqual(t);
@@ -252,12 +247,12 @@ t.test('an import that is dated some hours ahead does not hide the edits that fo
 });
 
 t.test('a corrupt record among the recent edits is not walked round for ever', async (t) => {
-  const { standIn, collection, after, isEqual } = await follow(t, startWebApi);
+  const { standIn, collection, after, costAfter, isEqual } = await follow(t, startWebApi);
   await after(0);
   collection.save(7);
   standIn.quirks.corrupt = [7];
   for (const _ of span(1, 2)) await after(60);
-  t.ok((await costOf(standIn, () => after(60))).requests <= 5);
+  t.ok((await costAfter(60)).requests <= 5);
   collection.save(8, { isPublic: false });
   await after(60);
   isEqual(t);
@@ -273,11 +268,11 @@ t.test('a server that refuses ranges of numbers is not asked for each number', a
 
 t.test('an old server is not asked for a bulk edit every minute', async (t) => {
   const options = { numbers: span(1, 3000), attributes: 'dates="yyyymmdd"' };
-  const { standIn, collection, after, isEqual } = await follow(t, withQuirks({ takesDaysOnly: true }), options);
+  const { collection, after, costAfter, isEqual } = await follow(t, withQuirks({ takesDaysOnly: true }), options);
   await after(0);
   for (const priref of span(1, 2500)) collection.save(priref);
   await after(60);
-  t.strictSame(await costOf(standIn, () => after(60)), { requests: 2, records: 2 });
+  t.strictSame(await costAfter(60), { requests: 2, records: 2 });
   collection.save(1, { isPublic: false });
   await after(30 * 60);
   isEqual(t);

@@ -25,12 +25,22 @@ export async function follow(t, start, { numbers, more = WEB_RULE, attributes, p
     catalogue.clock.now += seconds * 1000;
     return refresher.run(options);
   }
+
+  /** What such a refresh asks of the stand-in. One that breaks off throws its cause, since its count would mislead. */
+  async function costAfter(seconds) {
+    const [requests, transferred] = [standIn.requests.length, standIn.transferred];
+    const { hasFailed, problems } = await after(seconds);
+    assert.ok(!hasFailed, problems.join('\n'));
+    return { requests: standIn.requests.length - requests, records: standIn.transferred - transferred };
+  }
+
   return {
     catalogue,
     collection,
     standIn,
     refresher,
     after,
+    costAfter,
     isEqual: (t, message) => t.strictSame(catalogue.listed(), collection.publicNumbers, message),
   };
 }
