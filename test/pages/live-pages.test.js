@@ -37,15 +37,24 @@ t.test('a page is fetched live, with the search and the rules applied again', as
   t.equal(standIn.requests.length, asked, 'the source hears nothing of sitemaps, or of records that are not public');
 });
 
-t.test('a few pages are fetched at a time', async (t) => {
+t.test('three pages are fetched at a time', async (t) => {
   const { standIn, site } = await siteOn(t, startWebApi, '', WEB_RULE);
-  let [open, most] = [0, 0];
+  const held = [];
+  let most = 0;
+  function answerHeld() {
+    for (const answer of held.splice(0)) answer();
+  }
   standIn.intercept = (response, body) => {
-    most = Math.max(most, ++open);
-    return setTimeout(() => open-- && response.end(body), 30);
+    most = Math.max(
+      most,
+      held.push(() => response.end(body)),
+    );
+    // The pause gives a fourth request the time to arrive.
+    if (held.length === 3) setTimeout(answerHeld, 30);
+    return true;
   };
   t.strictSame(new Set(await Promise.all(span(1, 9).map((priref) => site.status(page(priref))))), new Set([200]));
-  t.ok(most <= 3, `${most} at once`);
+  t.equal(most, 3);
 });
 
 t.test('during an outage sitemaps answer as before, and pages 503 and never 404', async (t) => {

@@ -118,6 +118,9 @@ t.test('what cannot be used is refused with the cause', async (t) => {
 t.test('a flat file that is still growing is not taken for a whole one', async (t) => {
   const catalogue = await load(t, 'a.csv', 'priref\n1\n2\n');
   catalogue.write('a.csv', 'priref\n1\n');
+  // Dated ahead, so that it still looks just written however late the refresh gets to it.
+  const soon = Date.now() / 1000 + 3600;
+  utimesSync(catalogue.at('a.csv'), soon, soon);
   const onProgress = () => setTimeout(() => catalogue.write('a.csv', 'priref\n1\n2\n3\n'), 100);
   t.match((await catalogue.refresh({ onProgress })).problems, [/changed while it was read/]);
   t.strictSame(catalogue.listed(), [1, 2]);

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
+import { WEB_RULE } from '../support/collection.js';
 import { follow } from '../support/source-suite.js';
 import { HTTP_FAULTS, listen, startStandIn } from '../support/stand-in.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
@@ -115,27 +116,27 @@ t.test('a long Retry-After holds back the next refreshes too', async (t) => {
   t.equal(standIn.requests.length, 1);
 });
 
-t.test('a server that never finishes is given up on, and a redirect is not followed', async (t) => {
-  const { standIn, after } = await follow(t, startWebApi, { attributes: 'timeout="1" retries="0"' });
-  standIn.fail((response) => response.write('<adlibXML>'));
-  t.match((await after(0)).problems, [/did not answer within 1 s/]);
-  standIn.fail((response) => response.writeHead(302, { location: '/login?session=abc' }).end());
-  t.match((await after(0)).problems, [/redirects to \/login\. If/]);
-  t.equal(standIn.requests.length, 2);
-});
-
-t.test('a source that hangs or drips is given up on, and the catalogue stays', async (t) => {
-  const { standIn, after, isEqual } = await follow(t, startWebApi, { attributes: 'timeout="1" retries="0"' });
+t.test('a source that hangs, stops halfway or drips is given up on, and the catalogue stays', async (t) => {
+  const { catalogue, standIn, after, isEqual } = await follow(t, startWebApi);
   await after(0);
+  // Only now, because a busy machine may take longer over a good answer.
+  catalogue.connect(standIn.source('timeout="1" retries="0"') + WEB_RULE);
   function drip(response) {
     const dripping = setInterval(() => response.write(' '), 50);
     response.once('close', () => clearInterval(dripping));
   }
-  for (const fault of [() => {}, drip]) {
+  for (const fault of [() => {}, (response) => response.write('<adlibXML>'), drip]) {
     standIn.fail(fault);
-    t.match((await after(60, { full: true })).problems, [/did not answer within 1 s/]);
+    t.match((await catalogue.refresh({ full: true })).problems, [/did not answer within 1 s/]);
     isEqual(t);
   }
+});
+
+t.test('a redirect is reported without its query, and is not followed', async (t) => {
+  const { standIn, after } = await follow(t, startWebApi);
+  standIn.fail((response) => response.writeHead(302, { location: '/login?session=abc' }).end());
+  t.match((await after(0)).problems, [/redirects to \/login\. If/]);
+  t.equal(standIn.requests.length, 1);
 });
 
 t.test('no login follows a redirect to another host', async (t) => {
