@@ -1,18 +1,8 @@
 import { readFileSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import t from 'tap';
 import { createEditions } from '#dist/catalogue/editions.js';
-import { makeCatalogue } from '../support/catalogue.js';
+import { makeCatalogue, withSqlite } from '../support/catalogue.js';
 import { makeFolder, record } from '../support/files.js';
-
-function withSqlite(file, use) {
-  const db = new Sqlite(file);
-  try {
-    return use(db);
-  } finally {
-    db.close();
-  }
-}
 
 t.test('a catalogue carries its format version, and one from a later version is left untouched', async (t) => {
   const catalogue = makeCatalogue(t);

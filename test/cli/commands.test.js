@@ -3,13 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import t from 'tap';
-import { run, startCommand } from '../support/command.js';
+import { run, startCommand, textAt } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
 import { infWith } from '../support/inf-writer.js';
 import { locsOf, numbersOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
 
-const textAt = async (url) => (await fetch(url)).text();
 const makeSetUp = (t, more, files) =>
   makeFolder(t, { 'mapper.xml': mapperXml([databaseXml(more)]), 'export.xml': exportXml([1, 2, 3]), ...files });
 

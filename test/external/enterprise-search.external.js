@@ -1,11 +1,10 @@
 import t from 'tap';
-import { run } from '../support/command.js';
+import { run, textAt } from '../support/command.js';
 import { databaseXml, exportXml, record, span, stylesheet } from '../support/files.js';
 import { locsOf } from '../support/sitemaps.js';
 import { nextSecond, until } from '../support/waiting.js';
 import { serve } from './serve.js';
 
-const textAt = async (url) => (await fetch(url)).text();
 const numberIn = (url) => Number(url.split('/').at(-1));
 
 /** It ignores lastmod, sends the time of its own last visit, skips on 304, and deletes only on 404. */

@@ -1,15 +1,13 @@
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { fileURLToPath } from 'node:url';
 import t from 'tap';
-import { startCommand } from '../support/command.js';
+import { MAIN, startCommand } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, PUBLIC_URL, span } from '../support/files.js';
 import { numbersOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
 import { serve } from './serve.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const SET = '/sitemapper/collect/sitemap/1';
 
 async function answerAt(url, headers) {

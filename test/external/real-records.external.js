@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { RobotsTxtFile, Sitemap } from '@crawlee/utils';
 import pLimit from 'p-limit';
 import t from 'tap';
-import { run } from '../support/command.js';
+import { run, textAt } from '../support/command.js';
 import { databaseXml, makeFolder, mapperXml } from '../support/files.js';
 import { entriesOf, locsOf } from '../support/sitemaps.js';
 import { serve } from './serve.js';
@@ -11,7 +11,6 @@ import { schemaFaults, shared } from './shared.js';
 const TIN = shared('samples/records/tin-329-grouped.xml');
 const ICN = shared('samples/records/icn-1072-unstructured.xml');
 const INF = shared('samples/inf/collect.inf');
-const textAt = async (url) => (await fetch(url)).text();
 
 /** Each record's object number by its priref, read without the product's parser. */
 function objectNumbersIn(file) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import t from 'tap';
-import { run, startCommand } from '../support/command.js';
+import { run, startCommand, textAt } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
 import { locsOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
@@ -37,7 +37,6 @@ const PATHS = [
   '/browse/collect',
   '/sitemapper.css',
 ];
-const textAt = async (url) => (await fetch(url)).text();
 const answersOf = ({ url }) =>
   Promise.all(
     PATHS.map(async (path) => {

@@ -1,15 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import t from 'tap';
-import { run, startCommand } from '../support/command.js';
+import { MAIN, run, startCommand, textAt } from '../support/command.js';
 import { makeFolder } from '../support/files.js';
 import { locsOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
 import { freePort, shared } from './shared.js';
-
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const textAt = async (url) => (await fetch(url)).text();
 
 for (const [name, count] of [
   ['tin-329-grouped.xml', 329],

@@ -1,10 +1,10 @@
 import t from 'tap';
 import { formatLastmod } from '#dist/model/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
+import { WEB_RULE } from '../support/collection.js';
 import { exportXml, record, span } from '../support/files.js';
 import { infWith } from '../support/inf-writer.js';
 
-const WEB_RULE = '<Publish><Require field="web"/></Publish>';
 const datesIn = (catalogue) =>
   catalogue.lastmods().map((lastmod) => (lastmod === null ? null : formatLastmod(lastmod)));
 

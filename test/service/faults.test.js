@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readFileSync, statSync, truncateSync, writeSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import t from 'tap';
+import { withSqlite } from '../support/catalogue.js';
 import { exportXml, span } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { numbersOf } from '../support/sitemaps.js';
@@ -66,9 +66,7 @@ t.test('a catalogue that is deleted under the service is made again, with 503 wh
 t.test('a catalogue from a later version answers 503, and is left as it is', async (t) => {
   const site = await startSite(t);
   await site.stop();
-  const db = new Sqlite(site.at(FILE));
-  db.pragma('user_version = 99');
-  db.close();
+  withSqlite(site.at(FILE), (db) => db.pragma('user_version = 99'));
   const bytes = readFileSync(site.at(FILE));
   await site.restart();
   t.strictSame(

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
 import { CatalogueReader } from '#dist/catalogue/reader.js';
 import { catalogueFile } from '#dist/catalogue/schema.js';
 import { Refresher } from '#dist/refresh/refresher.js';
@@ -7,6 +8,15 @@ import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
 
 export async function settingsIn(files) {
   return (await loadSettings({ file: files.at('mapper.xml'), environment: {}, port: 8080 })).settings;
+}
+
+export function withSqlite(file, use) {
+  const db = new Sqlite(file);
+  try {
+    return use(db);
+  } finally {
+    db.close();
+  }
 }
 
 /** One database with its refresh and its catalogue, without a server. `clock.now` is the time that refresh sees. */

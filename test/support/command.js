@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { until } from './waiting.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 /** `command` is another installation's, and the other options are those of `spawn`. */
 export function launch(args, { command = [process.execPath, MAIN], env, ...options } = {}) {
@@ -42,3 +42,5 @@ export async function startCommand(t, args, { isReady = true, ...options } = {})
   const consoleUrl = /Console +(\S+)\/\n/.exec(output.stdout)?.[1];
   return { url, consoleUrl, pid: child.pid, output, stop };
 }
+
+export const textAt = async (url) => (await fetch(url)).text();
