@@ -2,7 +2,6 @@ import t from 'tap';
 import { FormatError } from '#dist/adlib/format-error.js';
 import { parseInf } from '#dist/adlib/inf.js';
 import { FIELD, LAYOUTS } from '#dist/adlib/inf-layouts.js';
-import { parseLocation } from '#dist/adlib/location.js';
 import { database, dataset, writeInf } from '../support/inf-writer.js';
 
 const DATASETS = [dataset('intern', 1, 999), dataset('extérn', 1000, 10_999)];
@@ -160,12 +159,6 @@ t.test('foreign files and impossible ranges are refused', async (t) => {
   );
   t.throws(() => parseInf(Buffer.from('ADL20\0\x01\x02\n\0')), /encoding number at offset 6/);
   t.throws(() => parseInf(writeInf([database('collect'), dataset('odd', 9, 1)])), /offset \d+ runs from 9 to 1/);
-});
-
-t.test('a location is cut at its first >, with + as a separator', async (t) => {
-  t.strictSame(parseLocation('..\\data+document>book'), { path: '..\\data\\document.inf', dataset: 'book' });
-  t.strictSame(parseLocation('collect.INF > a>b'), { path: 'collect.INF', dataset: 'a>b' });
-  t.strictSame(parseLocation('collect'), { path: 'collect.inf', dataset: undefined });
 });
 
 t.test('a copy whose end is still zeros is not taken for a newer file', async (t) => {

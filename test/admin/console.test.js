@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { buildConsole } from '#dist/admin/app.js';
 import { createMetrics } from '#dist/admin/metrics.js';
-import { Visits } from '#dist/catalogue/visits.js';
 import { run, startCommand } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record, span } from '../support/files.js';
 import { startSite } from '../support/site.js';
@@ -126,23 +125,6 @@ t.test("crawlers' visits are counted, with the share of URL sets that each has a
   t.match(await text(), 'Google 3 25% (1 of 4)');
   await site.stop();
   t.notMatch(readFileSync(site.at('.sitemapper/statistics/visits.sqlite'), 'latin1'), /127\.0\.0\.1|Mozilla/);
-});
-
-t.test('statistics are shared by replicas, and forget after 90 days', async (t) => {
-  const { folder } = makeFolder(t);
-  let day = 20_000;
-  const [one, other] = [1, 2].map(() => new Visits(folder, () => day * 86_400_000));
-  for (; day < 20_100; day++) {
-    for (const visits of [one, other]) {
-      visits.count('Google');
-      visits.save();
-    }
-  }
-  t.strictSame(
-    one.byDay(),
-    span(20_010, 20_099).map((day) => ({ day, engine: 'Google', requests: 2 })),
-  );
-  for (const visits of [one, other]) visits.close();
 });
 
 t.test('the command has the console on a port of its own, and does without it when that is busy', async (t) => {

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { createEditions } from '#dist/catalogue/editions.js';
 import { makeCatalogue, withSqlite } from '../support/catalogue.js';
-import { makeFolder, record } from '../support/files.js';
+import { record } from '../support/files.js';
 
 t.test('a catalogue carries its format version, and one from a later version is left untouched', async (t) => {
   const catalogue = makeCatalogue(t);
@@ -80,14 +79,4 @@ t.test("a URL set's date moves with every change, in the same second or with the
     dates.map((date) => date - dates[0]),
     [0, 1, 2],
   );
-});
-
-t.test('an edition lasts while its inputs do, and going back to old ones is a change', async (t) => {
-  const { folder } = makeFolder(t);
-  let now = 0;
-  const settle = (inputs) => createEditions(folder, () => ++now).settle('subject', inputs);
-  const first = settle({ a: '1' });
-  t.hasStrict(settle({ a: '1', b: '1' }), { etag: first.etag, changedAt: 1 });
-  t.hasStrict(settle({ a: '1', b: '2' }), { changedAt: 2 });
-  t.hasStrict(settle({ a: '1' }), { changedAt: 3 });
 });

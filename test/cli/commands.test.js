@@ -103,3 +103,13 @@ t.test('SIGTERM lets a slow client finish its download', async (t) => {
   t.equal((await ended).status, 0);
   t.match(files.read('mapper.txt'), '200 20000 URLs');
 });
+
+t.test("a source's text forges no line of output", async (t) => {
+  const { folder: cwd } = makeFolder(t, {
+    'mapper.xml': mapperXml([databaseXml('', 'collect', 'e.csv')]),
+    'e.csv': 'a;"b\ncollect: 9 public\x1b[2J"\n1;2\n',
+  });
+  const { stderr } = await run(['refresh'], { cwd });
+  t.match(stderr, /^collect: [^\n]*no column of record numbers[^\n]*\n$/);
+  t.notMatch(stderr, '\x1b');
+});

@@ -6,7 +6,6 @@ import { expandEntities } from '#dist/pages/entities.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { readInf } from '#dist/sources/inf-file.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
-import { run } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
 
 const settingsOf = (inside) => () =>
@@ -49,14 +48,4 @@ t.test('no entity is expanded or fetched, in records, answers, sitemaps or setti
       { code: 'settings' },
     );
   }
-});
-
-t.test("a source's text forges no line of output", async (t) => {
-  const { folder: cwd } = makeFolder(t, {
-    'mapper.xml': mapperXml([databaseXml('', 'collect', 'e.csv')]),
-    'e.csv': 'a;"b\ncollect: 9 public\x1b[2J"\n1;2\n',
-  });
-  const { stderr } = await run(['refresh'], { cwd });
-  t.match(stderr, /^collect: [^\n]*no column of record numbers[^\n]*\n$/);
-  t.notMatch(stderr, '\x1b');
 });

@@ -3,7 +3,7 @@ import { Collection, WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { startOai } from '../support/oai-stand-in.js';
 import { startSite } from '../support/site.js';
-import { numbersOf } from '../support/sitemaps.js';
+import { locsOf, numbersOf } from '../support/sitemaps.js';
 import { nextSecond, until } from '../support/waiting.js';
 import { startWebApi, WEBAPI_FAULTS } from '../support/webapi-stand-in.js';
 
@@ -133,4 +133,14 @@ t.test('a fetch from before an edit is not shared with a request from after it',
   t.match(await site.body(page(1)), 'Edited');
   release();
   t.equal(await site.status(page(1), { 'if-none-match': (await early).headers.etag }), 200);
+});
+
+t.test('a whole crawl asks nothing of a live source', async (t) => {
+  const { standIn, site } = await siteOn(t, startWebApi, 'retries="0"', `${WEB_RULE}<PageSize>5</PageSize>`);
+  await site.service().stopJobs();
+  const asked = standIn.requests.length;
+  const sets = await Promise.all(locsOf(await site.body('/sitemap.xml')).map((set) => site.body(set)));
+  t.equal(sets.flatMap(locsOf).length, 27);
+  t.equal(await site.status('/browse/collect'), 200);
+  t.equal(standIn.requests.length, asked);
 });

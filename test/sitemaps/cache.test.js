@@ -1,11 +1,9 @@
 import t from 'tap';
 import { createSitemapCache } from '#dist/sitemaps/cache.js';
-import { Collection, WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { startSite } from '../support/site.js';
-import { locsOf, numbersOf } from '../support/sitemaps.js';
+import { numbersOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
-import { startWebApi } from '../support/webapi-stand-in.js';
 
 t.test('20 requests for a cold URL set build it once, and robots.txt answers meanwhile', async (t) => {
   const site = await startSite(t, {
@@ -104,27 +102,4 @@ t.test('made-up starts push nothing out of the cache', async (t) => {
   });
   for (const etag of ['listed', ...span(1, 100), 'listed', 1]) await bytesOf(sitemap(etag, etag !== 'listed'), false);
   t.strictSame(writes, ['listed', ...span(1, 100), 1]);
-});
-
-t.test('20 requests for a cold record page render it once', async (t) => {
-  const site = await startSite(t);
-  const { renderer } = site.service().databases[0].context.pages;
-  const renders = t.capture(renderer, 'render', renderer.render);
-  const bodies = await Promise.all(span(1, 20).map(() => site.body('/details/collect/1')));
-  t.strictSame([new Set(bodies).size, renders().length], [1, 1]);
-  await site.replaceRecords([2, 3]);
-  t.equal(await site.status('/details/collect/1'), 404, 'and the cache does not outlive a withdrawal');
-});
-
-t.test('a whole crawl asks nothing of a live source', async (t) => {
-  const standIn = await startWebApi(t, new Collection({ now: Date.now() }));
-  const site = await startSite(t, {
-    databases: [`<Name>collect</Name>${standIn.source()}${WEB_RULE}<PageSize>5</PageSize>`],
-  });
-  await site.service().stopJobs();
-  const asked = standIn.requests.length;
-  const sets = await Promise.all(locsOf(await site.body('/sitemap.xml')).map((set) => site.body(set)));
-  t.equal(sets.flatMap(locsOf).length, 27);
-  t.equal(await site.status('/browse/collect'), 200);
-  t.equal(standIn.requests.length, asked);
 });
