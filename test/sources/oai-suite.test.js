@@ -1,0 +1,11 @@
+import t from 'tap';
+import { startOai } from '../support/oai-stand-in.js';
+import { testSource } from '../support/source-suite.js';
+
+const EVERY_QUIRK = { pageSize: 10, takesDaysOnly: true, hidesDeletions: true, hasSingleUseTokens: true };
+
+t.test('an OAI repository', async (t) => testSource(t, startOai));
+
+t.test('an OAI repository with every quirk', async (t) =>
+  testSource(t, (t, collection) => startOai(t, collection, { ...EVERY_QUIRK })),
+);
