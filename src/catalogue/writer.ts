@@ -40,6 +40,8 @@ export class CatalogueWriter {
     db.pragma('synchronous = NORMAL');
     db.pragma('wal_autocheckpoint = 4000');
     db.pragma(SMALL_CACHE);
+    // The planner would index the records by status, and then read all public ones for each that was edited.
+    db.pragma('automatic_index = OFF');
     // The previous writer may have died at any point.
     this.dateRevisions();
     if (this.dropLeftovers()) this.emptyJournal();
