@@ -81,7 +81,9 @@ export async function notModified(scope, report) {
     'if-none-match': (await download(sets.at(-1))).headers.etag,
   };
   await download(sets.at(-1), headers, [304]);
-  const [ours, peer] = await interleaved(ROUNDS, [() => rateOf(sets.at(-1), headers), () => rateOf(bare.url, headers)]);
+  const measurements = [() => rateOf(sets.at(-1), headers), () => rateOf(bare.url, headers)];
+  await interleaved(1, measurements);
+  const [ours, peer] = await interleaved(ROUNDS * 3, measurements);
   report(
     "A 304 on a URL set, logged: share of a bare Fastify route's rate",
     ours / peer,

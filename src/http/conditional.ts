@@ -31,7 +31,9 @@ export function sendNotModified(reply: FastifyReply, { etag }: Validators): Fast
   const vary = reply.getHeader('vary');
   const headers = ['etag', weakTagOf(etag), 'cache-control', ALWAYS_ASK];
   if (vary !== undefined) headers.push('vary', String(vary));
-  reply.hijack().raw.writeHead(304, headers).end();
+  const response = reply.hijack().raw.writeHead(304, headers);
+  // Waking a proxy for each answer costs as much as making it, so those of one turn go out together.
+  setImmediate(() => response.end());
   return reply;
 }
 
