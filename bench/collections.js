@@ -10,8 +10,9 @@ import {
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { finished, pipeline } from 'node:stream/promises';
-import { run, startCommand } from '../test/support/command.js';
+import { run, startCommand, textAt } from '../test/support/command.js';
 import { mapperXml } from '../test/support/files.js';
+import { entriesOf } from '../test/support/sitemaps.js';
 
 /** Generated collections stay here for the next run. */
 const FOLDER = process.env.SITEMAPPER_BENCH_DIR ?? path.join(tmpdir(), 'sitemapper-bench');
@@ -87,6 +88,6 @@ export async function collectionWithPages() {
 export async function serve(scope, folder) {
   const service = await startCommand(scope, ['serve', '--port', '0'], { cwd: folder });
   const index = `${service.url}/sitemapper/collect`;
-  const sets = (await (await fetch(index)).text()).match(/\/sitemap\/\d+/g).map((ending) => index + ending);
+  const sets = entriesOf(await textAt(index)).map(({ loc }) => service.url + new URL(loc).pathname);
   return { ...service, index, sets };
 }
