@@ -22,7 +22,8 @@ function timeProcess(args, options, peaks = []) {
   });
 }
 
-async function measureLoads(count, rounds) {
+/** The parser and both kinds of load, for one size of export. */
+async function measurementsFor(count) {
   const file = await fullExport(count);
   const peaks = [[], []];
   const firstLoad = (more, at) => async () => {
@@ -30,15 +31,19 @@ async function measureLoads(count, rounds) {
     rmSync(path.join(cwd, '.sitemapper'), { recursive: true, force: true });
     return timeProcess(['refresh'], { cwd }, peaks[at]);
   };
-  const [parser, ...times] = await interleaved(rounds, [
-    () => timeProcess([file], { command: PARSER }),
-    ...[ELSEWHERE, ''].map(firstLoad),
-  ]);
-  return times.map((time, at) => ({ parser, time, memory: quantile(peaks[at], 0.5) }));
+  return { peaks, measurements: [() => timeProcess([file], { command: PARSER }), ...[ELSEWHERE, ''].map(firstLoad)] };
 }
 
 export async function load(_, report) {
-  const [smalls, larges] = [await measureLoads(100_000, ROUNDS), await measureLoads(1_000_000, Math.ceil(ROUNDS / 2))];
+  const sizes = [await measurementsFor(100_000), await measurementsFor(1_000_000)];
+  const medians = await interleaved(
+    ROUNDS,
+    sizes.flatMap(({ measurements }) => measurements),
+  );
+  const [smalls, larges] = sizes.map(({ peaks, measurements }) => {
+    const [parser, ...times] = medians.splice(0, measurements.length);
+    return times.map((time, at) => ({ parser, time, memory: quantile(peaks[at], 0.5) }));
+  });
   for (const [at, [kind, atMost]] of [
     ['sitemaps only', 2.5],
     ['kept for pages', 3.5],
