@@ -1,5 +1,5 @@
 import { chmod, cp } from 'node:fs/promises';
-import { precompileBuiltin } from '#dist/pages/builtin-stylesheet.js';
+import { precompileBuiltin } from '#dist/pages/stylesheets/builtin.js';
 import { BUILTIN_NAMES } from '#dist/settings/settings.js';
 
 const inProject = (path) => new URL(`../${path}`, import.meta.url);

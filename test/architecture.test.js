@@ -6,7 +6,7 @@ import t from 'tap';
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 const LAYERS = [
   ['model'],
-  ['adlib'],
+  ['adlib', 'files'],
   ['settings'],
   ['sources', 'catalogue'],
   ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],

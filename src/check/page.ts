@@ -3,11 +3,11 @@ import type { AdlibRecord, XmlElement } from '../adlib/record.js';
 import { createEditions } from '../catalogue/editions.js';
 import { messageOf } from '../model/errors.js';
 import { escapeXml } from '../model/escape.js';
-import { loadBuiltin } from '../pages/builtin-stylesheet.js';
 import { pageInputOf } from '../pages/page-input.js';
-import { createRenderer } from '../pages/renderer.js';
 import { type CompiledStylesheet, compileStylesheet } from '../pages/saxon/compile.js';
+import { createRenderer } from '../pages/saxon/renderer.js';
 import { siteOf } from '../pages/site.js';
+import { loadBuiltin } from '../pages/stylesheets/builtin.js';
 import type { DatabaseSettings, Settings, StyleSheetSettings } from '../settings/settings.js';
 import { about, type Finding } from './finding.js';
 

@@ -1,8 +1,8 @@
 import { constants, existsSync } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { isInside } from '../files/paths.js';
 import { messageOf } from '../model/errors.js';
-import { isInside } from '../settings/paths.js';
 import type { Settings } from '../settings/settings.js';
 import { about, type Finding } from './finding.js';
 

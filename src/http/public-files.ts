@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { FastifyReply } from 'fastify';
+import { signatureOf, spellAsOnDisk } from '../files/find-file.js';
 import { fingerprint } from '../model/fingerprint.js';
-import { signatureOf, spellAsOnDisk } from '../settings/find-file.js';
 import { isNotModified, sendNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { FormatError } from '../adlib/format-error.js';
 import { childNamed, parseXmlTree } from '../adlib/xml-tree.js';
+import { resolvePath } from '../files/paths.js';
 import { SitemapperError } from '../model/errors.js';
 import { readSettingsText } from '../settings/load.js';
-import { resolvePath } from '../settings/paths.js';
 import type { Finds, Offer } from './plan.js';
 
 /** The aliases in a WebAPI's adlibweb.xml. */

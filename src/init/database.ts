@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { isInside, isUnmapped, resolvePath } from '../files/paths.js';
 import { hasCode, messageOf } from '../model/errors.js';
-import { isInside, isUnmapped, resolvePath } from '../settings/paths.js';
 import type { Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { suggestFields } from './fields.js';

@@ -1,9 +1,9 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText } from '../adlib/encoding.js';
+import { findFile } from '../files/find-file.js';
+import { resolvePath } from '../files/paths.js';
 import { SitemapperError } from '../model/errors.js';
-import { findFile } from '../settings/find-file.js';
-import { resolvePath } from '../settings/paths.js';
 import { findInAdlibWeb } from './adlibweb.js';
 import { findInMapper } from './old-mapper.js';
 import type { Finds, Offer } from './plan.js';

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { resolvePath } from '../files/paths.js';
 import { SitemapperError } from '../model/errors.js';
 import { childOf, childrenOf, type Element, parseDocument } from '../settings/document.js';
 import { readSettingsText } from '../settings/load.js';
-import { resolvePath } from '../settings/paths.js';
 import { Problems } from '../settings/problems.js';
 import { unwrapped } from '../settings/values.js';
 import type { Finds, Offer, Setting } from './plan.js';

@@ -2,10 +2,10 @@ import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { findFile } from '../files/find-file.js';
 import { hasCode } from '../model/errors.js';
 import { PICTURE_ENDINGS } from '../model/images.js';
 import { folded } from '../model/wording.js';
-import { findFile } from '../settings/find-file.js';
 
 const MAX_REMEMBERED_NAMES = 500_000;
 // Some shares do not date a change to a folder.

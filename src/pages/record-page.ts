@@ -8,9 +8,9 @@ import type { Validators } from '../model/validators.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { type Content, type LiveRecords, notNow } from './live-records.js';
 import { pageInputOf } from './page-input.js';
-import type { Renderer } from './renderer.js';
+import type { Renderer } from './saxon/renderer.js';
 import type { Site } from './site.js';
-import type { Stylesheet } from './stylesheet.js';
+import type { Stylesheet } from './stylesheets/stylesheet.js';
 
 export type RecordAnswer =
   | { kind: 'redirect'; to: string }

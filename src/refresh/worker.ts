@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { pause } from '../model/deadline.js';
+import { everyFew } from '../model/every-few.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { restAfter } from './pace.js';
-import { everyFew } from './progress.js';
 import { Refresher } from './refresher.js';
 import type { Report } from './report.js';
 

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
+import { everyFew } from '../model/every-few.js';
 import { type Log, onlyNews } from '../model/log.js';
 import { counted } from '../model/wording.js';
 import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
-import { everyFew } from '../refresh/progress.js';
 import type { Report } from '../refresh/report.js';
 import type { WorkerData, WorkerMessage } from '../refresh/worker.js';
 

@@ -6,7 +6,7 @@ import { rootUrlSetLink } from '../model/links.js';
 import type { Log } from '../model/log.js';
 import { VERSION } from '../model/version.js';
 import { createPageCache } from '../pages/record-page.js';
-import { createRenderer } from '../pages/renderer.js';
+import { createRenderer } from '../pages/saxon/renderer.js';
 import { type Site, siteOf } from '../pages/site.js';
 import { keepRobots, type RobotsKeeper } from '../robots/keeper.js';
 import { rootIndexed, type Settings } from '../settings/settings.js';

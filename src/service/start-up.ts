@@ -2,9 +2,9 @@ import type { Editions } from '../catalogue/editions.js';
 import { waitAtMost } from '../model/deadline.js';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
-import { loadBuiltin } from '../pages/builtin-stylesheet.js';
-import { FileStylesheet } from '../pages/file-stylesheet.js';
-import type { Stylesheet } from '../pages/stylesheet.js';
+import { loadBuiltin } from '../pages/stylesheets/builtin.js';
+import { FileStylesheet } from '../pages/stylesheets/file-stylesheet.js';
+import type { Stylesheet } from '../pages/stylesheets/stylesheet.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside } from './paths.js';
+import { isInside } from '../files/paths.js';
 import type { Spot } from './problems.js';
 import type { Values } from './values.js';
 

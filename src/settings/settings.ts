@@ -1,3 +1,4 @@
+import type { PathMap } from '../files/paths.js';
 import { type Translated, translationIn, type Version } from '../model/languages.js';
 import { type DeepLink, originOf } from '../model/links.js';
 import type { PublishRules } from '../model/publish.js';
@@ -5,7 +6,6 @@ import type { Dataset } from '../model/ranges.js';
 import type { ShownField } from '../model/shown-fields.js';
 import type { ImageSettings } from './images.js';
 import type { IndexNowSettings } from './index-now.js';
-import type { PathMap } from './paths.js';
 import type { SiteSettings } from './site.js';
 import type { SourceSettings } from './source-settings.js';
 import type { Subnet } from './trust-proxy.js';

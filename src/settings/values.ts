@@ -1,7 +1,7 @@
+import { isUnmapped, PATH_MAP_CURE, type PathMap, resolvePath } from '../files/paths.js';
 import { isTimeZone } from '../model/dates.js';
 import { suggest } from '../model/wording.js';
 import type { Element, Value } from './document.js';
-import { isUnmapped, PATH_MAP_CURE, type PathMap, resolvePath } from './paths.js';
 import type { Problems } from './problems.js';
 
 export type Environment = Record<string, string | undefined>;

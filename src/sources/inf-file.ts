@@ -2,8 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { FormatError } from '../adlib/format-error.js';
 import { type Inf, parseInf } from '../adlib/inf.js';
 import { MAX_INF_BYTES } from '../adlib/limits.js';
+import { findFile, unreachable } from '../files/find-file.js';
 import { SitemapperError } from '../model/errors.js';
-import { findFile, unreachable } from '../settings/find-file.js';
 
 /** `cure` ends the message for a file that is damaged. */
 export async function readInf(path: string, cure = 'Restore the file.'): Promise<Inf> {

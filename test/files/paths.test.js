@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import t from 'tap';
-import { findFile } from '#dist/settings/find-file.js';
-import { resolvePath } from '#dist/settings/paths.js';
+import { findFile } from '#dist/files/find-file.js';
+import { resolvePath } from '#dist/files/paths.js';
 import { makeFolder } from '../support/files.js';
 
 const MAPS = [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { contentTypeOf } from '#dist/pages/content-type.js';
+import { contentTypeOf } from '#dist/pages/saxon/content-type.js';
 import { PUBLIC_URL, record, stylesheet } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { nextSecond, until } from '../support/waiting.js';

@@ -5,12 +5,12 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import type { PathMap } from '../../files/paths.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
-import type { PathMap } from '../../settings/paths.js';
-import { builtinFile } from '../builtin-files.js';
-import { type Module, readModules } from '../stylesheet-modules.js';
-import { XPATH_1_FUNCTIONS } from '../xpath-1.js';
+import { builtinFile } from '../stylesheets/builtin-files.js';
+import { type Module, readModules } from '../stylesheets/modules.js';
+import { XPATH_1_FUNCTIONS } from '../stylesheets/xpath-1.js';
 
 export interface CompiledStylesheet {
   id: string;

@@ -3,13 +3,13 @@ import { LRUCache } from 'lru-cache';
 import SaxonJS from 'saxon-js';
 import { recordDocument } from '../../adlib/record.js';
 import { parseXmlResponse } from '../../adlib/xml-records.js';
+import { spellAsOnDisk } from '../../files/find-file.js';
+import { isInside, type PathMap } from '../../files/paths.js';
 import { messageOf } from '../../model/errors.js';
-import { spellAsOnDisk } from '../../settings/find-file.js';
-import { isInside, type PathMap } from '../../settings/paths.js';
-import { contentTypeOf } from '../content-type.js';
-import { locate, readXmlText } from '../stylesheet-files.js';
+import { locate, readXmlText } from '../stylesheets/referenced-files.js';
 import { type ViewContext, viewOf } from '../view/record-view.js';
 import type { CompiledStylesheet } from './compile.js';
+import { contentTypeOf } from './content-type.js';
 
 /** What one page is made from. */
 export interface PageInput {

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { findFile, signatureOf, unreachable } from '../../files/find-file.js';
 import { SitemapperError } from '../../model/errors.js';
-import { findFile, signatureOf, unreachable } from '../../settings/find-file.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 
 export interface ExportFile {

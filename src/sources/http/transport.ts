@@ -3,8 +3,8 @@ import { rootCertificates } from 'node:tls';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { findFile } from '../../files/find-file.js';
 import { VERSION } from '../../model/version.js';
-import { findFile } from '../../settings/find-file.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 
 export interface Answer {

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import knex, { type Knex } from 'knex';
 import type { Inf } from '../../adlib/inf.js';
+import { findFile } from '../../files/find-file.js';
 import { SitemapperError } from '../../model/errors.js';
-import { findFile } from '../../settings/find-file.js';
 import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
 import { parseServerAddress } from '../../settings/sql-url.js';
 import { splitAccount } from '../windows-account.js';

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Editions } from '../catalogue/editions.js';
-import { waitAtMost } from '../model/deadline.js';
-import { messageOf } from '../model/errors.js';
-import type { Log } from '../model/log.js';
-import type { Validators } from '../model/validators.js';
-import type { PathMap } from '../settings/paths.js';
-import { type CompiledStylesheet, compileStylesheet } from './saxon/compile.js';
+import type { Editions } from '../../catalogue/editions.js';
+import type { PathMap } from '../../files/paths.js';
+import { waitAtMost } from '../../model/deadline.js';
+import { messageOf } from '../../model/errors.js';
+import type { Log } from '../../model/log.js';
+import type { Validators } from '../../model/validators.js';
+import { type CompiledStylesheet, compileStylesheet } from '../saxon/compile.js';
 import type { Stylesheet } from './stylesheet.js';
 import { WatchedFiles } from './watched-files.js';
 

@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
-import { decodeText } from '../adlib/encoding.js';
-import { lineBreaksOf } from '../adlib/xml-characters.js';
-import { SitemapperError } from '../model/errors.js';
-import { mapPath, type PathMap, resolvePath } from '../settings/paths.js';
+import { decodeText } from '../../adlib/encoding.js';
+import { lineBreaksOf } from '../../adlib/xml-characters.js';
+import { mapPath, type PathMap, resolvePath } from '../../files/paths.js';
+import { SitemapperError } from '../../model/errors.js';
 import { expandEntities } from './entities.js';
 
 export function readXmlText(bytes: Buffer): string {

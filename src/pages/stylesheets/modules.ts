@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { SaxesParser } from 'saxes';
-import { messageOf, SitemapperError } from '../model/errors.js';
-import { escapeXml } from '../model/escape.js';
-import { findFile, unreachable } from '../settings/find-file.js';
-import type { PathMap } from '../settings/paths.js';
+import { findFile, unreachable } from '../../files/find-file.js';
+import type { PathMap } from '../../files/paths.js';
+import { messageOf, SitemapperError } from '../../model/errors.js';
+import { escapeXml } from '../../model/escape.js';
 import { builtinFileAt } from './builtin-files.js';
-import { locate, readXmlText } from './stylesheet-files.js';
+import { locate, readXmlText } from './referenced-files.js';
 import { withXPath1Calls } from './xpath-1.js';
 
 /** One file of a stylesheet, made fit for the compiler with its lines where they were. */

@@ -1,5 +1,5 @@
-import type { Validators } from '../model/validators.js';
-import type { CompiledStylesheet } from './saxon/compile.js';
+import type { Validators } from '../../model/validators.js';
+import type { CompiledStylesheet } from '../saxon/compile.js';
 
 /** A stylesheet that pages can be rendered with. */
 export interface Stylesheet {

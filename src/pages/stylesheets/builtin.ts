@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import type { Editions } from '../catalogue/editions.js';
-import { fingerprint } from '../model/fingerprint.js';
-import type { BuiltinName } from '../settings/settings.js';
+import type { Editions } from '../../catalogue/editions.js';
+import { fingerprint } from '../../model/fingerprint.js';
+import type { BuiltinName } from '../../settings/settings.js';
+import { type CompiledStylesheet, compileStylesheet } from '../saxon/compile.js';
 import { builtinFile } from './builtin-files.js';
-import { type CompiledStylesheet, compileStylesheet } from './saxon/compile.js';
 import type { Stylesheet } from './stylesheet.js';
 
 /** A step of the build, so that no start has to wait for the compiler. */

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
-import { digestOf } from '../model/fingerprint.js';
-import { findFile, signatureOf } from '../settings/find-file.js';
+import { findFile, signatureOf } from '../../files/find-file.js';
+import { digestOf } from '../../model/fingerprint.js';
 
 const ABSENT = 'absent';
 

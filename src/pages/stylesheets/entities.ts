@@ -1,5 +1,5 @@
-import { FormatError } from '../adlib/format-error.js';
-import { lineBreaksOf } from '../adlib/xml-characters.js';
+import { FormatError } from '../../adlib/format-error.js';
+import { lineBreaksOf } from '../../adlib/xml-characters.js';
 
 // Each piece of the subset can be matched in one way only, or an unclosed one would take exponential time.
 const DOCTYPE =
