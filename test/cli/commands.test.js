@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import t from 'tap';
-import { run, startCommand, textAt } from '../support/command.js';
+import { launch, run, startCommand, textAt } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
 import { infWith } from '../support/inf-writer.js';
 import { locsOf, numbersOf } from '../support/sitemaps.js';
@@ -112,4 +112,13 @@ t.test("a source's text forges no line of output", async (t) => {
   const { stderr } = await run(['refresh'], { cwd });
   t.match(stderr, /^collect: [^\n]*no column of record numbers[^\n]*\n$/);
   t.notMatch(stderr, '\x1b');
+});
+
+t.test('Ctrl+C while the demo is starting still removes its copy', async (t) => {
+  const { folder, list } = makeFolder(t);
+  const { child, output, ended } = launch(['demo', '--port', '0'], { env: { TMPDIR: folder, TEMP: folder } });
+  await until(() => output.stdout.includes(`from ${folder}`));
+  child.kill('SIGINT');
+  t.equal((await ended).status, 0);
+  t.strictSame(list(), []);
 });

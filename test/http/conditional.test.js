@@ -60,3 +60,13 @@ t.test('changed settings are a change', async (t) => {
   await site.restart();
   t.strictSame(await statuses(site, visit), [200, 200, 200, 200]);
 });
+
+t.test('the standard requires a 304 to repeat the tag and the rules for caches', async (t) => {
+  const site = await startSite(t);
+  const forCaches = ({ headers }) => [headers.etag, headers['cache-control'], headers.vary];
+  for (const url of [...URLS, '/browse/collect', '/sitemapper.css']) {
+    const first = await site.get(url);
+    const again = await site.get(url, { 'if-none-match': first.headers.etag });
+    t.strictSame([again.statusCode, ...forCaches(again)], [304, ...forCaches(first)], url);
+  }
+});
