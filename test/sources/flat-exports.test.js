@@ -159,6 +159,12 @@ t.test("a spreadsheet's numbers are read, and its dates where they cannot be mis
   t.match(warnings, [/^1 record had a modification date that/]);
 });
 
+t.test('a number with an exponent is read only if it cannot have been rounded', async (t) => {
+  const { listed, warnings } = await load(t, 'a.csv', 'priref;title\n7E+00;a\n1,2030E+03;b\n1.23457E+06;c\n1.25e1;d\n');
+  t.strictSame(listed(), [7, 1203]);
+  t.match(warnings, [/2 records without a record number/]);
+});
+
 t.test('a file may always end open, but one that begins to is taken for half-written', async (t) => {
   const catalogue = await load(t, 'a.dat', '%0 1\n**\n%0 2\nTI Lamp');
   const replace = (text, options) => writeSettled(catalogue, 'a.dat', text) ?? catalogue.refresh(options);

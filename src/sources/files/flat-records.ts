@@ -14,12 +14,15 @@ export function toFlatRecord(number: string, values: FieldValue[]): AdlibRecord 
   return buildRecord(parsePriref(withoutFormatting(number)), modificationIn(values), groupFields(values));
 }
 
-/** Adlib can write a number as `%0 1200`, and a spreadsheet as `1200.0` or `1,200`. */
+/** Adlib can write a number as `%0 1200`, and a spreadsheet as `1200.0`, `1,200` or `1.200E+03`. */
 function withoutFormatting(number: string): string {
   const plain = number
     .normalize('NFKC')
     .trim()
     .replace(/^%0\s+|[.,]00?$/g, '');
+  const [, first, fraction = '', exponent] = /^(\d)(?:[.,](\d+))?e\+?(\d\d?)$/i.exec(plain) ?? [];
+  // With fewer digits it may have been rounded, to another record's number.
+  if (fraction.length >= Number(exponent)) return String(Number(`${first}.${fraction}e${exponent}`));
   return /^\d{1,3}([.,' ]\d{3})+$/.test(plain) ? plain.replace(/\D/g, '') : plain;
 }
 
