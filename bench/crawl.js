@@ -7,7 +7,7 @@ import { download, GZIP, interleaved, memoryOf, ms, quantile, ROUNDS, timeOf } f
 
 const CLIENTS = 8;
 
-function crawlAll(sets, headers) {
+export function crawlAll(sets, headers) {
   const left = sets.toReversed();
   return Promise.all(
     span(1, CLIENTS).map(async () => {
