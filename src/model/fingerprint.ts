@@ -7,7 +7,5 @@ export function fingerprint(...inputs: unknown[]): string {
 
 /** 48 bits of a text's hash: enough to see that it changed, and small in a catalogue row. */
 export function digestOf(text: string): number {
-  // A Buffer for each record would take longer than the hash itself.
-  const unsigned = Number.parseInt(hash('sha1', text).slice(0, 12), 16);
-  return unsigned < 2 ** 47 ? unsigned : unsigned - 2 ** 48;
+  return hash('sha1', text, 'buffer').readIntBE(0, 6);
 }
