@@ -2,8 +2,8 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { rememberLast } from '../model/remember-last.js';
 import type { Validators } from '../model/validators.js';
 
-// No cache may answer without asking: records get withdrawn.
-const ALWAYS_ASK = 'no-cache';
+/** No cache may answer without asking: records get withdrawn. */
+export const ALWAYS_ASK = 'no-cache';
 // Weak, because the gzipped and the plain form share it.
 const weakTagOf = (etag: string): string => `W/"${etag}"`;
 const httpDateOf = rememberLast((seconds: number) => new Date(seconds * 1000).toUTCString());

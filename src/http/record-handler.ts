@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { hasCode, SitemapperError } from '../model/errors.js';
-import { isNotModified, sendNotModified, setValidators } from './conditional.js';
+import { ALWAYS_ASK, isNotModified, sendNotModified, setValidators } from './conditional.js';
 import type { RecordRoute } from './router.js';
 
 /** Answers with the first candidate that is public. While one of them cannot be judged, the answer is never 404. */
@@ -19,7 +19,7 @@ export async function sendRecord(
         refusal = error;
       });
     if (!answer) continue;
-    if (answer.kind === 'redirect') return reply.header('cache-control', 'no-cache').redirect(answer.to, 301);
+    if (answer.kind === 'redirect') return reply.header('cache-control', ALWAYS_ASK).redirect(answer.to, 301);
     if (answer.kind === 'unchanged') return sendNotModified(reply, answer.validators);
     return setValidators(reply, answer.validators, readAt).type(answer.contentType).send(answer.body);
   }
