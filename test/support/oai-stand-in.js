@@ -6,16 +6,16 @@ import { HTTP_FAULTS, startStandIn } from './stand-in.js';
  * pageSize, takesDaysOnly, hidesDeletions, hasSingleUseTokens, expiringTokens (how many), repeatsPage,
  * broken (numbers) and identify(priref). The set `web` has the records that are not `isUnlisted`.
  */
-export async function startOai(t, collection, quirks = {}) {
+export async function startOai(t, collection, quirks = {}, makeServer = undefined) {
   const tokens = new Map();
   const stamp = (seconds) => (quirks.takesDaysOnly ? wallTime(seconds).slice(0, 10) : `${wallTime(seconds)}Z`);
   const error = (code) => `<error code="${code}">See the protocol</error>`;
 
   function metadata(priref, prefix) {
-    const { title, isPublic } = collection.records.get(priref);
+    const { title, isPublic, embargo } = collection.records.get(priref);
     if (quirks.broken?.includes(priref)) return '';
     if (prefix === 'oai_adlib')
-      return `<record priref="${priref}"><priref>${priref}</priref><Title><title>${title}</title></Title><web>${isPublic ? 'x' : ''}</web></record>`;
+      return `<record priref="${priref}"><priref>${priref}</priref><Title><title>${title}</title></Title><web>${isPublic ? 'x' : ''}</web>${embargo ? `<embargo>${embargo}</embargo>` : ''}</record>`;
     return `<oai_dc:dc xmlns:oai_dc="http://www.openarchives.org/OAI/2.0/oai_dc/" xmlns:dc="http://purl.org/dc/elements/1.1/">
       <dc:title xml:lang="en">${title}</dc:title><dc:creator>Varrow, Edith</dc:creator><dc:date>1901</dc:date><dc:type>painting</dc:type>
       <dc:identifier>https://example.org/${priref}</dc:identifier><dc:identifier>A ${priref}</dc:identifier></oai_dc:dc>`;
@@ -70,7 +70,7 @@ export async function startOai(t, collection, quirks = {}) {
     return `<?xml version="1.0" encoding="utf-8"?><OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><responseDate>${wallTime(collection.time)}Z</responseDate>${content}</OAI-PMH>`;
   }
 
-  const standIn = await startStandIn(t, answer);
+  const standIn = await startStandIn(t, answer, makeServer);
   return Object.assign(standIn, {
     quirks,
     transferred: 0,
