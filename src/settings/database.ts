@@ -88,6 +88,9 @@ function readLocation(element: Element | undefined, values: Values): DatabaseSet
   const text = values.text(element);
   if (!element || text === undefined) return undefined;
   const { path, dataset } = parseLocation(text.replaceAll('"', ''));
+  if (dataset === undefined && text.includes('>')) {
+    values.problems.error(element, 'names no dataset after its >. Name one, or remove the > to publish every dataset.');
+  }
   return { path: values.resolve(path), dataset, place: values.problems.placeOf(element) };
 }
 

@@ -21,7 +21,7 @@ export function readImages(element: Element | undefined, prefix: string, values:
   const parts = readServerUrl(element, values);
   if (folder && parts) values.problems.error(element, 'has both url and path. Keep one of them.');
   const recordFields = childrenOf(element, 'Require', 'Exclude')
-    .filter((rule) => values.choice(rule.attributes.per, ['image', 'record']) === 'record')
+    .filter((rule) => values.choice(values.limiting(rule.attributes.per), ['image', 'record']) === 'record')
     .flatMap((rule) => values.text(rule.attributes.field) ?? []);
   return {
     choice: {

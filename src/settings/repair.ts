@@ -44,8 +44,11 @@ export function repairMarkup(text: string, problems: Problems): string {
   function mend(token: string, slash?: string, name?: string): string {
     if (token.startsWith('<![CDATA[')) return token;
     const [opening, closing] = token.startsWith('<?') ? ['<?', '?>'] : ['<!--', '-->'];
-    if (token.startsWith(opening) && !token.endsWith(closing)) {
-      problems.error({ line, label: opening }, `is never closed. End it with ${closing}.`);
+    if (token.startsWith(opening) && (!token.endsWith(closing) || hasRunOn(token))) {
+      problems.error(
+        { line, label: opening },
+        `is never closed, so it would hide the settings after it. End it with ${closing}.`,
+      );
       throw problems.toError();
     }
     // Dropping comments and the declaration forgives `--` inside the one and a blank line before the other.
@@ -66,4 +69,10 @@ export function repairMarkup(text: string, problems: Problems): string {
     return result;
   });
   return mended + closeFrom(0);
+}
+
+/** A comment whose end is mistyped runs on to the end of the next one, and would swallow any rule between them. */
+function hasRunOn(token: string): boolean {
+  const nextOpening = token.lastIndexOf(token.startsWith('<?') ? '<?' : '<!--');
+  return /<\/?[a-z]/i.test(token.slice(0, nextOpening));
 }

@@ -8,7 +8,7 @@ import type { Values } from './values.js';
 
 /** The allow-list of the built-in stylesheets: the usual fields, as `Fields` changes them. */
 export function readShownFields(element: Element | undefined, values: Values): ShownField[] {
-  const fields = values.boolean(element?.attributes.only) ? [] : structuredClone(DEFAULT_FIELDS);
+  const fields = values.boolean(values.limiting(element?.attributes.only)) ? [] : structuredClone(DEFAULT_FIELDS);
   for (const show of childrenOf(element, 'Show')) addField(fields, show, values);
   for (const hide of childrenOf(element, 'Hide')) {
     const name = readFieldName(hide, 'description', values);

@@ -26,9 +26,17 @@ export function readSource(element: Element | undefined, hasLocation: boolean, v
 
   const { url, access } = readHttpAccess(element, values);
   if (type === 'oai')
-    return { type, url, set: values.text(attributes.set), prefix: values.text(attributes.prefix) ?? 'oai_dc', access };
+    return {
+      type,
+      url,
+      set: values.text(values.limiting(attributes.set)),
+      prefix: values.text(attributes.prefix) ?? 'oai_dc',
+      access,
+    };
   // We set the order ourselves, and `all` is no condition.
-  const search = values.text(attributes.search)?.replace(/\s+sort\s+[\w.%]+(\s+(a|de)scending)?$/i, '');
+  const search = values
+    .text(values.limiting(attributes.search))
+    ?.replace(/\s+sort\s+[\w.%]+(\s+(a|de)scending)?$/i, '');
   return {
     type,
     url,
@@ -43,7 +51,7 @@ function readFileSource(element: Element, values: Values): FileSourceSettings {
   return {
     type: 'file',
     path: values.path(values.required(element, 'path', 'export.xml')) ?? '',
-    pick: values.choice(pick, ['all', 'newest'] as const) ?? 'all',
+    pick: values.choice(values.limiting(pick), ['all', 'newest'] as const) ?? 'all',
     numberHeading: values.text(number),
     occurrenceMark: occurrences ? (values.text(occurrences) ?? '') : '$',
     encoding: values.parse(encoding, 'Write one such as windows-1250 or cp850.', (text) =>

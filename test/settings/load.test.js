@@ -143,6 +143,13 @@ const WRONG_IN_DATABASE = {
   '<Publish><Exclude field="Group/a"/></Publish>': /without its group/,
   '<Publish><Exclude equals="x"/></Publish>': /has no field/,
   '<Publish all="true"/><Publish all="true"/>': /already given/,
+  '<!-- ticked ones -><Publish><Require field="a"/></Publish><!-- next -->': /:2: <!-- is never closed/,
+  '<!--><Publish><Require field="a"/></Publish><!-- next -->': /:2: <!-- is never closed/,
+  '<?note ><Publish><Require field="a"/></Publish><?note ?>': /:2: <\? is never closed/,
+  '<Location>collect></Location>': /names no dataset after its >/,
+  '<Location>collect&gt; </Location>': /names no dataset after its >/,
+  '<Fields only=""><Show field="title"/></Fields>': /would limit nothing/,
+  '<Images field="a"><Exclude field="b" per=""/></Images>': /would limit nothing/,
   '<Require field="a"/>': /Move it into <Publish>/,
   '<RedirectUrl>/details/{0}</RedirectUrl>': /must be a full URL/,
   '<RedirectUrl>https://{0}.example/</RedirectUrl>': /must be a full URL/,
@@ -264,4 +271,15 @@ t.test('a live source is checked, and its secrets are kept apart from what it se
     styleSheet: undefined,
   });
   t.match(warnings, [/gets no built-in page.*<Publish all="true"\/>/]);
+});
+
+t.test('an empty selection is not taken for none', async (t) => {
+  for (const source of [
+    'type="webapi" url="https://a.example" database="a" search=" "',
+    'type="oai" url="https://a.example" set=""',
+    'type="file" path="exports" pick=""',
+  ])
+    t.match(await errorsOf(t, mapperXml([`<Name>a</Name><Source ${source}/>`])), [
+      /is empty, so it would limit nothing/,
+    ]);
 });
