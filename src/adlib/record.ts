@@ -29,13 +29,18 @@ export function toRecord(element: XmlElement, xml: string): AdlibRecord {
   return {
     priref: parsePriref(priref ?? '') ?? element.children.map(numberIn).find(Boolean),
     modification,
-    isDeleted: deleted?.trim().toLowerCase() === 'true',
+    isDeleted: saysDeleted(deleted),
     element,
     xml,
   };
 }
 
-export function unreadableRecord(priref: number): AdlibRecord {
+/** Any value but a plain no, since a record that is wrongly taken for a live one would be published. */
+export function saysDeleted(attribute = ''): boolean {
+  return !/^\s*(false|no|0|)\s*$/i.test(attribute);
+}
+
+export function unreadableRecord(priref: number | undefined): AdlibRecord {
   return {
     priref,
     isDeleted: false,

@@ -1,5 +1,5 @@
 import { FormatError } from './format-error.js';
-import { MAX_RECORD_CHARACTERS } from './limits.js';
+import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from './limits.js';
 
 export type TaggedRecord = { tag: string; value: string }[];
 
@@ -34,8 +34,9 @@ export async function* readTaggedRecords(texts: AsyncIterable<string>): AsyncGen
     if (tag === '%0' && (number ?? value) !== value) {
       throw new FormatError(`line ${lineNumber} begins a record, and the one before it has no **`);
     }
+    // Past the limit the record will count as unreadable, and only its number is still wanted.
+    if (record.length <= MAX_RECORD_ELEMENTS + 1 || (tag === '%0' && number === undefined)) record.push({ tag, value });
     if (tag === '%0') number = value;
-    record.push({ tag, value });
     return [];
   }
 

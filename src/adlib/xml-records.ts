@@ -1,7 +1,7 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { FormatError } from './format-error.js';
-import { MAX_DEPTH, MAX_RECORD_CHARACTERS } from './limits.js';
-import { type AdlibRecord, toRecord, type XmlElement } from './record.js';
+import { MAX_DEPTH, MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from './limits.js';
+import { type AdlibRecord, toRecord, unreadableRecord, type XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
 
 const RECORD_DEPTH = 2;
@@ -29,8 +29,8 @@ class RecordParser {
   /** Parsed text that a record may still be cut from, and its place in the whole. */
   private kept = '';
   private keptFrom = 0;
-  /** The record or diagnostic that is open, and where it began. */
-  private collecting: { element: XmlElement; from: number } | undefined;
+  /** The record or diagnostic that is open, where it began, and how many elements it has so far. */
+  private collecting: { element: XmlElement; from: number; size: number } | undefined;
   /** The namespace prefixes in it. */
   private readonly prefixes = new Set<string>();
   private isEnding = false;
@@ -85,11 +85,14 @@ class RecordParser {
 
     const element: XmlElement = { name, attributes, children: [], text: '' };
     if (this.collecting) {
-      this.open[depth - 1]?.children.push(element);
+      const parent = this.open[depth - 1];
+      if (++this.collecting.size <= MAX_RECORD_ELEMENTS) parent?.children.push(element);
+      // Past the limit only the record's number is still wanted.
+      else if (name === 'priref' && parent === this.collecting.element) parent.children = [element];
     } else if (name.toLowerCase() === 'record' || (depth === 1 && name === 'diagnostic')) {
       if (name !== 'diagnostic' && depth !== RECORD_DEPTH) this.fail('a <record> lies outside <recordList>');
       const from = this.keptFrom + this.kept.lastIndexOf('<', this.sax.position - this.keptFrom - 1);
-      this.collecting = { element, from };
+      this.collecting = { element, from, size: 0 };
     }
     this.open.push(element);
     if (this.collecting) this.notePrefix(name);
@@ -109,8 +112,10 @@ class RecordParser {
       return;
     }
     const xml = this.kept.slice(this.collecting.from - this.keptFrom, this.sax.position - this.keptFrom);
+    const isTooLarge = this.collecting.size > MAX_RECORD_ELEMENTS;
     this.collecting = undefined;
     if (element.name === 'diagnostic') this.readDiagnostic(element);
+    else if (isTooLarge) this.records.push(unreadableRecord(toRecord(element, '').priref));
     else this.records.push(toRecord(element, this.withNamespaces(element, xml)));
   }
 

@@ -1,19 +1,25 @@
 import { SaxesParser } from 'saxes';
 import { FormatError } from './format-error.js';
-import { MAX_DEPTH } from './limits.js';
+import { MAX_DEPTH, MAX_RECORD_ELEMENTS } from './limits.js';
 import type { XmlElement } from './record.js';
 import { replaceIllegalCharacters } from './xml-characters.js';
 
-/** Parses a small document. Namespaces are dropped, because servers put Adlib's fields in any of them. */
-export function parseXmlTree(xml: string): XmlElement {
+/**
+ * Parses a small document: one record, or several that are each in an element named `recordName`.
+ * Namespaces are dropped, because servers put Adlib's fields in any of them.
+ */
+export function parseXmlTree(xml: string, recordName?: string): XmlElement {
   const parser = new SaxesParser({ xmlns: false });
   const document: XmlElement = { name: '', attributes: {}, children: [], text: '' };
   const open = [document];
+  let elements = 0;
   const addText = (text: string): void => {
     (open.at(-1) ?? document).text += text;
   };
   parser.on('opentag', ({ name, attributes }) => {
     if (open.length > MAX_DEPTH) throw new FormatError(`its elements are nested over ${MAX_DEPTH} deep`);
+    elements = localName(name) === recordName ? 0 : elements + 1;
+    if (elements > MAX_RECORD_ELEMENTS) throw new FormatError('a record has too many elements');
     const plain = Object.entries(attributes).filter(([attribute]) => !/^xmlns(:|$)/.test(attribute));
     const element = {
       name: localName(name),

@@ -37,6 +37,13 @@ t.test('repetition up to the limits ends', async (t) => {
   t.strictSame(catalogue.listed(), [1, 2, 3, 4]);
 });
 
+t.test('a record with too many elements is unreadable, and keeps its number', async (t) => {
+  const catalogue = makeCatalogue(t);
+  const { warnings } = await catalogue.load([1, `<record>${'<a/>'.repeat(400_001)}<priref>2</priref></record>`, 3]);
+  t.match(warnings, [/1 record cannot be read.*: 2\./]);
+  t.strictSame(catalogue.listed(), [1, 3]);
+});
+
 t.test('no entity is expanded or fetched, in records, answers, sitemaps or settings', async (t) => {
   for (const declaration of ['<!ENTITY x "text">', `<!ENTITY x SYSTEM "${import.meta.url}">`]) {
     const doctype = `<!DOCTYPE a [${declaration}]>`;

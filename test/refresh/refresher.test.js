@@ -25,6 +25,13 @@ t.test('the catalogue follows additions, edits and removals, and counts what it 
   );
 });
 
+t.test('a record counts as deleted unless its mark plainly says no', async (t) => {
+  const catalogue = makeCatalogue(t);
+  const marks = ['False', '0', '', 'TRUE', '1', 'yes'];
+  await catalogue.load(marks.map((mark, at) => `<record priref="${at + 1}" deleted="${mark}"/>`));
+  t.strictSame(catalogue.listed(), [1, 2, 3]);
+});
+
 t.test('an unchanged source is not read again unless that is asked for', async (t) => {
   const catalogue = makeCatalogue(t);
   await catalogue.load([record(1, '', '2025-06-05')]);

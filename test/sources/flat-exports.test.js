@@ -181,3 +181,25 @@ t.test('a row that is cut short before an Exclude column is not published', asyn
   const { listed } = await load(t, 'a.csv', 'priref;title;embargo\n1;Open;\n2;Secret\nletter;x\n', { more });
   t.strictSame(listed(), [1]);
 });
+
+t.test(
+  'a stray quote that takes in other rows is refused by its line, and true cells of several lines load',
+  async (t) => {
+    const more = '<Publish><Require field="web"/></Publish>';
+    const beforeNumber = 'title;priref;web\n"Untitled;1;\nRecord 12";3;x\n';
+    t.match((await load(t, 'a.csv', beforeNumber, { more })).problems, [/has a quote on line 2/]);
+    for (const end of ['\n', '\r\n']) {
+      const csvOf = (...rows) => ['priref;title;web', '8;"Two', 'lines";x', '', ...rows, ''].join(end);
+      for (const rows of [
+        ['1;"Untitled;x', '2;Private letter;', '3;Record 12";x'],
+        ['1;"Untitled', '3;Record 12";x'],
+        ['1;"Untitled;x', '2;"Private; letter";x'],
+      ])
+        t.match((await load(t, 'a.csv', csvOf(...rows), { more })).problems, [/has a quote on line 5 that runs on/]);
+      const { fieldsOf } = await load(t, 'a.csv', csvOf('1;"Restored:', '1920;frame', '1950;a;b;c', '""end"" ";x'), {
+        more,
+      });
+      t.match(fieldsOf(1), /^<title>Restored:\s+1920;frame\s+1950;a;b;c\s+&quot;end&quot;<\/title>/);
+    }
+  },
+);

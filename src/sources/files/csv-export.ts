@@ -3,13 +3,13 @@ import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { isSameName } from '../../adlib/fields.js';
 import { FormatError } from '../../adlib/format-error.js';
-import { MAX_RECORD_CHARACTERS } from '../../adlib/limits.js';
-import type { AdlibRecord } from '../../adlib/record.js';
+import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../adlib/limits.js';
+import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import { SitemapperError } from '../../model/errors.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { fieldsFor } from '../naming.js';
 import type { FieldValue } from '../record-builder.js';
-import { type Naming, toFlatRecord } from './flat-records.js';
+import { type Naming, numberIn, toFlatRecord } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
 // Headings follow the language of the interface.
@@ -18,6 +18,7 @@ const NUMBER_HEADING =
 // A spreadsheet may have a title, or Excel's `sep=;`, above the headings.
 const MAX_ROWS_ABOVE = 20;
 const BATCH_ROWS = 500;
+const LINE_BREAK = /\r\n|\n|\r/;
 const LENIENT: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
   relax_column_count: true,
@@ -41,7 +42,8 @@ export async function* readCsvExport(
   { numberHeading, occurrenceMark }: FileSourceSettings,
   naming: Naming,
 ): AsyncGenerator<AdlibRecord[]> {
-  const { delimiter, row, cells, numberAt } = findHeadings(file, head, numberHeading);
+  const headings = findHeadings(file, head, numberHeading);
+  const { delimiter, row, cells, numberAt } = headings;
   const columns = cells.map((heading, at) => (at === numberAt || heading === '' ? [] : fieldsUnder(heading, naming)));
   const missing = naming.ruleFields.find((field) => !columns.flat().some(({ name }) => isSameName(field, name)));
   if (missing) {
@@ -58,7 +60,8 @@ export async function* readCsvExport(
   function toRecord(values: string[]): AdlibRecord {
     const fields = columns.flatMap((targets, at) => {
       const cell = values[at]?.trim() ?? '';
-      const occurrences = cell === '' ? [] : occurrenceMark ? cell.split(occurrenceMark) : [cell];
+      const occurrences =
+        cell === '' ? [] : occurrenceMark ? cell.split(occurrenceMark, MAX_RECORD_ELEMENTS + 1) : [cell];
       return targets.flatMap((field) =>
         occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
       );
@@ -66,13 +69,29 @@ export async function* readCsvExport(
     // With a cell too many, no value can be trusted to stand under its heading. A stray line break cuts a row short.
     const isUnreadable =
       values.length <= lastExcluding || values.slice(cells.length).some((cell) => cell.trim() !== '');
-    return { ...toFlatRecord(values[numberAt] ?? '', fields), isUnreadable };
+    const record = toFlatRecord(values[numberAt] ?? '', fields);
+    return isUnreadable ? unreadableRecord(record.priref) : record;
+  }
+
+  // The parser counts a CRLF inside a cell as two lines.
+  let extraLines = 0;
+
+  function refuseSwallowedRows(values: string[], { lines }: { lines: number }): string[] {
+    if (!values.some((cell) => LINE_BREAK.test(cell))) return values;
+    extraLines += values.join().split('\r\n').length - 1;
+    if (!hasSwallowedRows(values, headings)) return values;
+    const line = lines - extraLines - (values.join().split(LINE_BREAK).length - 1);
+    throw new SitemapperError(
+      'bad-input',
+      `${file} has a quote on line ${line} that runs on into what looks like other records' rows. Close it, or write a quote that belongs to the text as "" inside a quoted cell.`,
+    );
   }
 
   const batch: AdlibRecord[] = [];
   let lastRow = cells;
   try {
-    const rows: AsyncIterable<string[]> = pipeline(texts, parse({ ...LENIENT, delimiter, from: row + 2 }), () => {});
+    const parser = parse({ ...LENIENT, delimiter, from: row + 2, on_record: refuseSwallowedRows });
+    const rows: AsyncIterable<string[]> = pipeline(texts, parser, () => {});
     for await (lastRow of rows) {
       if (lastRow.some((cell) => cell.trim() !== '')) batch.push(toRecord(lastRow));
       if (batch.length >= BATCH_ROWS) yield batch.splice(0);
@@ -80,11 +99,31 @@ export async function* readCsvExport(
   } catch (error) {
     // The parser's own message quotes the record.
     throw error instanceof CsvError
-      ? new FormatError(`a quote is not closed, or is out of place, by line ${error.lines}`)
+      ? new FormatError(`a quote is not closed, or is out of place, by line ${Number(error.lines) - extraLines}`)
       : error;
   }
   if (lastRow.length < cells.length && !isLineEnded()) throw new FormatError('it ends in the middle of a row');
   yield batch;
+}
+
+/**
+ * A quote that was not meant to open a cell takes the next rows into it, and gives their text to this record.
+ * It shows as a second line with a record number in its place and a cell for each heading.
+ */
+function hasSwallowedRows(values: string[], { delimiter, cells, numberAt }: Headings): boolean {
+  const linesOf = (some: string[]): string[] => some.join(delimiter).split(LINE_BREAK);
+  const ownLine = linesOf(values.slice(0, numberAt)).length - 1;
+  // The parser leaves the opening quote on a cell whose closing one is out of place.
+  const isMisquoted = values.some((cell) => cell.startsWith('"') && LINE_BREAK.test(cell));
+  return linesOf(values)
+    .map((line) => line.split(delimiter))
+    .some(
+      (parts, line) =>
+        line !== ownLine &&
+        numberIn(parts[numberAt] ?? '') !== undefined &&
+        parts.length >= cells.length &&
+        (isMisquoted || parts.slice(cells.length).every((part) => part.trim() === '')),
+    );
 }
 
 /** The headings are the first row with a column of record numbers, cut by the delimiter that gives it most columns. */

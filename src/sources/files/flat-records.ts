@@ -1,5 +1,6 @@
 import type { FieldDefinition } from '../../adlib/common-fields.js';
-import { type AdlibRecord, parsePriref } from '../../adlib/record.js';
+import { MAX_RECORD_ELEMENTS } from '../../adlib/limits.js';
+import { type AdlibRecord, parsePriref, unreadableRecord } from '../../adlib/record.js';
 import { buildRecord, type FieldValue, groupFields } from '../record-builder.js';
 
 /** What it takes to name the values in a tagged or CSV file. */
@@ -11,7 +12,13 @@ export interface Naming {
 }
 
 export function toFlatRecord(number: string, values: FieldValue[]): AdlibRecord {
-  return buildRecord(parsePriref(withoutFormatting(number)), modificationIn(values), groupFields(values));
+  const priref = numberIn(number);
+  if (values.length > MAX_RECORD_ELEMENTS) return unreadableRecord(priref);
+  return buildRecord(priref, modificationIn(values), groupFields(values));
+}
+
+export function numberIn(text: string): number | undefined {
+  return parsePriref(withoutFormatting(text));
 }
 
 /** Adlib can write a number as `%0 1200`, and a spreadsheet as `1200.0`, `1,200` or `1.200E+03`. */
@@ -30,8 +37,10 @@ function withoutFormatting(number: string): string {
 function modificationIn(values: FieldValue[]): string | undefined {
   function latest(dateField: string, timeField?: string): string | undefined {
     const dates = values.filter(({ field, text }) => field.name === dateField && text !== '');
-    const timeAt = (at: number): string =>
-      values.find(({ field, occurrence }) => field.name === timeField && occurrence === at)?.text ?? '';
+    const times = new Map(
+      values.filter(({ field }) => field.name === timeField).map(({ occurrence, text }) => [occurrence, text]),
+    );
+    const timeAt = (occurrence: number): string => times.get(occurrence) ?? '';
     return dates
       .map(({ text, occurrence }) => `${text.replace(/^(\d{4})[/.](\d\d)[/.]/, '$1-$2-')} ${timeAt(occurrence)}`.trim())
       .sort()

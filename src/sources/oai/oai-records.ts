@@ -1,20 +1,26 @@
 import { withAdlibTwin } from '../../adlib/dublin-core.js';
-import { type AdlibRecord, parsePriref, type XmlElement } from '../../adlib/record.js';
+import { type AdlibRecord, parsePriref, saysDeleted, type XmlElement } from '../../adlib/record.js';
 import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
 import { buildRecord } from '../record-builder.js';
 
 const METADATA = /<((?:\w+:)?metadata)[\s>].*?(?:<\/\1>|$)/gs;
 
-/** A record that is not well-formed loses its metadata, so that it does not take the rest of its page with it. */
+/** A record that is not well-formed, or is too large, loses its metadata, so that it does not take the rest of its page with it. */
 export function parseResponse(xml: string): XmlElement {
   const parse = (text: string): XmlElement | undefined => {
     try {
-      return parseXmlTree(text);
+      return parseXmlTree(text, 'metadata');
     } catch {
       return undefined;
     }
   };
-  return parse(xml) ?? parseXmlTree(xml.replace(METADATA, (metadata) => (parse(metadata) ? metadata : '')));
+  return (
+    parse(xml) ??
+    parseXmlTree(
+      xml.replace(METADATA, (metadata) => (parse(metadata) ? metadata : '')),
+      'metadata',
+    )
+  );
 }
 
 export function identifierOf(record: XmlElement): string {
@@ -27,7 +33,7 @@ export function toAdlibRecord(record: XmlElement): AdlibRecord {
   const priref = parsePriref(/(?<!\d)\d+$/.exec(identifierOf(record))?.[0] ?? '');
   const content = unwrap(childNamed(record, 'metadata')?.children[0]);
   const fields = content?.name === 'dc' ? content.children.flatMap(withAdlibTwin) : (content?.children ?? []);
-  const isDeleted = header?.attributes.status === 'deleted' || content?.attributes.deleted?.toLowerCase() === 'true';
+  const isDeleted = header?.attributes.status === 'deleted' || saysDeleted(content?.attributes.deleted);
   return {
     ...buildRecord(priref, childNamed(header, 'datestamp')?.text.trim(), fields),
     isDeleted,
