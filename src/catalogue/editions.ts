@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { fingerprint } from '../model/fingerprint.js';
@@ -10,9 +10,9 @@ export interface Edition extends Validators {
 }
 
 export interface Editions {
-  last(subject: string): Edition | undefined;
+  last(subject: string): Promise<Edition | undefined>;
   /** The last edition goes on if all its inputs are the same. Inputs that it did not know join it. */
-  settle(subject: string, inputs: Record<string, string>): Edition;
+  settle(subject: string, inputs: Record<string, string>): Promise<Edition>;
 }
 
 /**
@@ -22,23 +22,23 @@ export interface Editions {
 export function createEditions(stateDir: string, now: () => number): Editions {
   const fileOf = (subject: string): string => path.join(stateDir, 'editions', `${fingerprint(subject)}.json`);
 
-  function last(subject: string): Edition | undefined {
+  async function last(subject: string): Promise<Edition | undefined> {
     try {
-      const edition: Edition = JSON.parse(readFileSync(fileOf(subject), 'utf8'));
+      const edition: Edition = JSON.parse(await readFile(fileOf(subject), 'utf8'));
       return edition.inputs && Number.isFinite(edition.changedAt) ? edition : undefined;
     } catch {
       return undefined;
     }
   }
 
-  function settle(subject: string, inputs: Record<string, string>): Edition {
-    const old = last(subject);
+  async function settle(subject: string, inputs: Record<string, string>): Promise<Edition> {
+    const old = await last(subject);
     const goesOn = old && Object.entries(old.inputs).every(([name, value]) => inputs[name] === value);
     const edition = goesOn ? { ...old, inputs } : { inputs, etag: fingerprint(inputs), changedAt: now() };
     if (JSON.stringify(edition) !== JSON.stringify(old)) {
       try {
-        mkdirSync(path.dirname(fileOf(subject)), { recursive: true });
-        writeFileAtomic.sync(fileOf(subject), JSON.stringify(edition));
+        await mkdir(path.dirname(fileOf(subject)), { recursive: true });
+        await writeFileAtomic(fileOf(subject), JSON.stringify(edition));
       } catch {
         // Refresh reports a StateDir that cannot be written.
       }

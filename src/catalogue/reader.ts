@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import { hasCode } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
@@ -35,12 +36,11 @@ interface PublicRecord {
 export class CatalogueReader {
   /** Undefined until a refresh has created the file. */
   static tryOpen(file: string): CatalogueReader | undefined {
-    const identity = identityOf(file);
-    if (identity === undefined) return undefined;
-    const db = new Sqlite(file, { readonly: true });
+    const db = openExisting(file);
+    if (!db) return undefined;
     let reader: CatalogueReader | undefined;
     try {
-      if (isCurrent(db)) reader = new CatalogueReader(db, identity);
+      if (isCurrent(db)) reader = new CatalogueReader(db);
       return reader;
     } finally {
       if (!reader) db.close();
@@ -59,10 +59,10 @@ export class CatalogueReader {
   private readonly xmlRow: Statement<[number], string>;
   private seen: { dataVersion?: number; commitMark?: string; snapshot?: Snapshot } = {};
 
-  private constructor(
-    private readonly db: Database,
-    private readonly identity: bigint,
-  ) {
+  private readonly identity: Promise<bigint | undefined>;
+
+  private constructor(private readonly db: Database) {
+    this.identity = identityOf(db.name);
     db.pragma(SMALL_CACHE);
     this.listed = listedRecords(db);
     this.browsable = browsableRecords(db);
@@ -123,8 +123,9 @@ export class CatalogueReader {
   }
 
   /** Whether the file was deleted or replaced, so that this connection will see no more commits. */
-  get isOrphaned(): boolean {
-    return identityOf(this.db.name) !== this.identity;
+  async isOrphaned(): Promise<boolean> {
+    const identity = await identityOf(this.db.name);
+    return identity === undefined || identity !== (await this.identity);
   }
 
   get isClosed(): boolean {
@@ -151,6 +152,19 @@ export class CatalogueReader {
   }
 }
 
-function identityOf(file: string): bigint | undefined {
-  return statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+function openExisting(file: string): Database | undefined {
+  try {
+    return new Sqlite(file, { readonly: true });
+  } catch (error) {
+    // The driver throws a TypeError where the folder is missing too.
+    if (error instanceof TypeError || hasCode(error, 'SQLITE_CANTOPEN')) return undefined;
+    throw error;
+  }
+}
+
+function identityOf(file: string): Promise<bigint | undefined> {
+  return stat(file, { bigint: true }).then(
+    ({ ino }) => ino,
+    () => undefined,
+  );
 }

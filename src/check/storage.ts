@@ -3,6 +3,7 @@ import { access, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isInside } from '../files/paths.js';
 import { messageOf } from '../model/errors.js';
+import { PublicFiles } from '../service/public-files.js';
 import type { Settings } from '../settings/settings.js';
 import { about, type Finding } from './finding.js';
 
@@ -12,7 +13,7 @@ const WEB_SERVER_FILE = /^(web\.config|\.htaccess|.*\.as[hp]x)$/i;
 
 export async function checkStorage(settings: Settings): Promise<Finding[]> {
   const { stateDir, log, databases } = settings;
-  const findings: Finding[] = [];
+  const findings = (await new PublicFiles(settings).exposures()).map((line) => problem(line));
   const [stateFault, logFault] = [await whyNotWritable(stateDir, 'folder'), await whyNotWritable(log.file, 'file')];
   if (stateFault)
     findings.push(

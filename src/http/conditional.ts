@@ -1,4 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FileFacts } from '../files/disk.js';
+import { fingerprint } from '../model/fingerprint.js';
 import { rememberLast } from '../model/remember-last.js';
 import type { Validators } from '../model/validators.js';
 
@@ -18,6 +20,10 @@ export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: 
   if (tags !== undefined) return tags.trim() === '*' || tags.includes(`"${etag}"`);
   // The second name is from the manual of an enterprise search engine.
   return changedAt <= parseHttpDate(String(headers['if-modified-since'] ?? headers['if-not-modified-since']));
+}
+
+export function fileValidators({ signature, changedAt }: FileFacts): Validators {
+  return { etag: fingerprint(signature), changedAt };
 }
 
 /** `readAt` is when the validators were read: a change that came while the response was built must be later than it. */

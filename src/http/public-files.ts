@@ -1,42 +1,22 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { FastifyReply } from 'fastify';
-import { signatureOf, spellAsOnDisk } from '../files/find-file.js';
-import { fingerprint } from '../model/fingerprint.js';
-import { isNotModified, sendNotModified, setValidators } from './conditional.js';
+import type { PublicFiles } from '../service/public-files.js';
+import { fileValidators, isNotModified, sendNotModified, setValidators } from './conditional.js';
 import { nothingHere } from './failures.js';
 
-// Hidden files, `..`, and what Windows would read as another path or a stream.
-const FORBIDDEN = /\/\.(?!well-known\/)|[\\:\0]/;
-
-/** Sends a file from the first folder that has it, in any letter case as IIS does. */
-export function sendPublicFile(requested: string, folders: string[], reply: FastifyReply): FastifyReply {
-  for (const folder of FORBIDDEN.test(`/${requested}`) ? [] : folders) {
-    const file = findIn(folder, requested);
-    if (file) return sendFile(file, reply);
-  }
-  throw nothingHere();
-}
-
-/** A copy keeps its original's date, so the time at which the file came here counts too. */
-export function sendFile(file: string, reply: FastifyReply): FastifyReply {
+export async function sendPublicFile(
+  requested: string,
+  files: PublicFiles,
+  reply: FastifyReply,
+): Promise<FastifyReply> {
   const readAt = Date.now();
-  const stats = statSync(file);
-  const validators = { etag: fingerprint(signatureOf(stats)), changedAt: Math.max(stats.mtimeMs, stats.ctimeMs) };
+  const found = await files.find(requested);
+  if (!found) throw nothingHere();
+  const validators = fileValidators(found);
   if (isNotModified(reply.request, validators)) return sendNotModified(reply, validators);
-  return setValidators(reply, validators, readAt).sendFile(path.basename(file), path.dirname(file), {
+  return setValidators(reply, validators, readAt).sendFile(path.basename(found.file), path.dirname(found.file), {
     cacheControl: false,
     etag: false,
     lastModified: false,
   });
-}
-
-function findIn(folder: string, requested: string): string | undefined {
-  try {
-    if (!statSync(folder).isDirectory()) return undefined;
-    const file = spellAsOnDisk(path.join(folder, requested));
-    return statSync(file).isFile() ? file : undefined;
-  } catch {
-    return undefined;
-  }
 }

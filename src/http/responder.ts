@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { engineOf } from '../model/engines.js';
 import { SitemapperError } from '../model/errors.js';
@@ -7,7 +6,6 @@ import { rememberLast } from '../model/remember-last.js';
 import { frontPage } from '../pages/html/front-page.js';
 import { HTML } from '../pages/html/markup.js';
 import type { Service } from '../service/service.js';
-import { publicFolderOf } from '../settings/public-folder.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { sendBrowseList } from './browse-handler.js';
 import { createClientFinder } from './client-address.js';
@@ -20,7 +18,6 @@ import { sendRecord } from './record-handler.js';
 import { createRouter, type Route, type SitemapRoute } from './router.js';
 import { sendSitemap } from './sitemap-handler.js';
 
-const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
 const ROUTES_FOR_PEOPLE: Route['kind'][] = ['record', 'browse', 'image', 'file'];
 
 /** Answers a GET or HEAD, also where it fails, and tells which kind of route it was. */
@@ -28,7 +25,6 @@ export type Responder = (request: FastifyRequest, reply: FastifyReply) => Promis
 
 export function createResponder(service: Service, log: Log): Responder {
   const { settings, site } = service;
-  const folders = [publicFolderOf(settings.folder), OUR_PUBLIC_FOLDER];
   const findRoute = createRouter(service);
   const findEngine = rememberLast(engineOf);
   const sending = { service, outbox: new Outbox() };
@@ -66,7 +62,7 @@ export function createResponder(service: Service, log: Log): Responder {
       case 'browse':
         return sendBrowseList(route, request, reply);
       case 'image':
-        return sendImage(route, reply);
+        return sendImage(route, request, reply);
       case 'key':
         return reply.type('text/plain; charset=utf-8').send(route.key);
       case 'robots':
@@ -80,7 +76,7 @@ export function createResponder(service: Service, log: Log): Responder {
         if (service.databases.every(({ isReady }) => isReady)) return reply.send('ready\n');
         throw new SitemapperError('unavailable', 'Not every database is loaded yet. The log says why.');
       case 'file':
-        return sendPublicFile(route.path, folders, reply);
+        return sendPublicFile(route.path, service.publicFiles, reply);
     }
   }
 

@@ -2,6 +2,7 @@ import type { Spelling } from '../model/links.js';
 import type { Range } from '../model/ranges.js';
 import { isBlock } from '../pages/browse.js';
 import type { Database } from '../service/database.js';
+import type { Images } from '../service/images.js';
 import type { Service } from '../service/service.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { type Address, parseAddress, withoutBase } from './address.js';
@@ -28,7 +29,7 @@ export interface BrowseRoute {
 
 export interface ImageRoute {
   kind: 'image';
-  database: Database;
+  images: Images;
   priref: number;
   name: string;
 }
@@ -92,8 +93,8 @@ export function createRouter({ settings, databases, rootDatabases, rootIndex }: 
 
   function image(path: string): Route | undefined {
     const [, databaseName, priref, name = ''] = /^\/images\/([^/]+)\/([1-9]\d{0,9})\/(.+)$/i.exec(path) ?? [];
-    const database = byName.get(databaseName?.toLowerCase());
-    return database?.settings.images?.folder ? { kind: 'image', database, priref: Number(priref), name } : undefined;
+    const images = byName.get(databaseName?.toLowerCase())?.images;
+    return images && { kind: 'image', images, priref: Number(priref), name };
   }
 
   function keyFile(path: string): Route | undefined {

@@ -44,8 +44,9 @@ export class CatalogueWatch {
     throw isCatalogueError(error) ? notLoaded() : error;
   };
 
-  look(): void {
-    if (!this.reader?.isOrphaned) return;
+  async look(): Promise<void> {
+    const { reader } = this;
+    if (!(await reader?.isOrphaned()) || reader !== this.reader) return;
     this.closeReader();
     this.ask('refresh');
   }

@@ -4,21 +4,28 @@ import type { Validators } from '../model/validators.js';
 import { VERSION } from '../model/version.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 
+export interface DatabaseEditions {
+  sitemaps: Validators;
+  pages: Validators;
+}
+
 /** When the settings behind a database's answers last changed. A new logo must not send crawlers through the sitemaps again. */
-export function settleEditions(
+export async function settleEditions(
   database: DatabaseSettings,
   { publicUrl, pathMaps, site }: Settings,
   editions: Editions,
-): { sitemaps: Validators; pages: Validators } {
+): Promise<DatabaseEditions> {
   const { name, versions, styleSheet, titles, fields, catalogueLinks, images, browse } = database;
-  const settle = (subject: string, ...inputs: unknown[]): Validators =>
+  const settle = (subject: string, ...inputs: unknown[]): Promise<Validators> =>
     editions.settle(`${subject} ${name.toLowerCase()}`, {
       version: VERSION,
       settings: fingerprint(publicUrl, name, versions, ...inputs),
     });
   const styleSheetName = styleSheet && ('path' in styleSheet ? styleSheet.path : styleSheet.builtin);
+  // Moving the setting to another line changes no page.
+  const shownImages = images && { ...images, place: undefined };
   return {
-    sitemaps: settle('database'),
-    pages: settle('pages', site, pathMaps, styleSheetName, titles, fields, catalogueLinks, images, browse),
+    sitemaps: await settle('database'),
+    pages: await settle('pages', site, pathMaps, styleSheetName, titles, fields, catalogueLinks, shownImages, browse),
   };
 }

@@ -1,6 +1,5 @@
-import type { Editions } from '../catalogue/editions.js';
 import { Fetches } from '../catalogue/fetches.js';
-import type { Snapshot } from '../catalogue/reader.js';
+import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
 import { type Spelling, urlSetLink } from '../model/links.js';
@@ -21,14 +20,14 @@ import { describeUrlSet } from '../sitemaps/url-set.js';
 import { createSource } from '../sources/create-source.js';
 import type { QuerySource } from '../sources/source.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
-import { settleEditions } from './database-editions.js';
+import type { DatabaseEditions } from './database-editions.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
 
 export interface DatabaseContext {
   service: Settings;
   site: Site;
-  editions: Editions;
+  editions: DatabaseEditions;
   pages: PageContext['pages'];
   log: Log;
 }
@@ -36,10 +35,10 @@ export interface DatabaseContext {
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
 export class Database {
   readonly refreshing: Refreshing;
+  /** Absent unless we serve the pictures ourselves. */
+  readonly images?: Images;
   private readonly watch: CatalogueWatch;
-  private readonly editions: ReturnType<typeof settleEditions>;
   private readonly fits: (state: CatalogueState) => boolean;
-  private readonly images?: Images;
   private readonly live?: LiveRecords;
   /** What has been derived from the latest snapshot. */
   private seen?: { snapshot: Snapshot; listable?: Listable; sitemaps: Map<string | number, Sitemap> };
@@ -51,14 +50,13 @@ export class Database {
     const { pathMaps, stateDir } = context.service;
     const file = catalogueFile(stateDir, settings.name);
     const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${settings.name}: ${line}`));
-    this.editions = settleEditions(settings, context.service, context.editions);
     this.fits = createFitTest(settings);
     this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context.log, () =>
       this.watch.look(),
     );
     this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));
     if (settings.images?.folder)
-      this.images = new Images(settings.images.folder, () => this.open().catalogue, warner());
+      this.images = new Images(settings.images.folder, (priref) => this.record(priref), warner());
     if (!isFetchedLive(settings.source)) return;
     this.live = new LiveRecords({
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
@@ -85,7 +83,7 @@ export class Database {
   tryOpen(): Listable | undefined {
     const opened = this.watch.read();
     if (opened && opened.snapshot !== this.seen?.snapshot) {
-      const listable = { ...opened, settings: this.settings, edition: this.editions.sitemaps };
+      const listable = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
       this.seen = {
         snapshot: opened.snapshot,
         listable: this.fits(opened.snapshot.state) ? listable : undefined,
@@ -114,7 +112,7 @@ export class Database {
     const context = {
       settings,
       site,
-      edition: this.editions.pages,
+      edition: this.context.editions.pages,
       live,
       pages,
       openCatalogue: () => this.open().catalogue,
@@ -122,14 +120,9 @@ export class Database {
     return answerRecord(context, wanted, hasAlready).catch(this.watch.fail);
   }
 
-  /** The file of a picture that we serve ourselves. */
-  async image(priref: number, name: string): Promise<string | undefined> {
-    return this.images?.find(priref, name).catch(this.watch.fail);
-  }
-
   browseList(block: Range | undefined): BrowseList | undefined {
     try {
-      return describeBrowseList({ ...this.open(), edition: this.editions.pages }, this.context.site, block);
+      return describeBrowseList({ ...this.open(), edition: this.context.editions.pages }, this.context.site, block);
     } catch (error) {
       return this.watch.fail(error);
     }
@@ -150,6 +143,14 @@ export class Database {
   async close(): Promise<void> {
     await this.live?.close();
     this.watch.close();
+  }
+
+  private record(priref: number): ListedRecord | undefined {
+    try {
+      return this.open().catalogue.record(priref);
+    } catch (error) {
+      return this.watch.fail(error);
+    }
   }
 
   private sitemap(key: string | number, describe: (listable: Listable) => Sitemap): Sitemap {

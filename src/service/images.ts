@@ -1,38 +1,49 @@
-import type { CatalogueReader } from '../catalogue/reader.js';
+import { Readable } from 'node:stream';
+import type { ListedRecord } from '../catalogue/reader.js';
+import { unreachable } from '../files/find-file.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { isFullUrl } from '../model/images.js';
 import { folded } from '../model/wording.js';
-import { ImageFolder } from '../pages/image-folder.js';
+import { ImageFolder, type Picture } from '../pages/image-folder.js';
 import { notNow } from '../pages/live-records.js';
 
-/** The pictures that we serve ourselves. Only the catalogue's word opens a file. */
+/** The pictures that we serve ourselves. */
 export class Images {
   private readonly folder: ImageFolder;
 
   constructor(
     folder: string,
-    private readonly openCatalogue: () => CatalogueReader,
+    private readonly recordOf: (priref: number) => ListedRecord | undefined,
     /** Hears why the last look in the folder failed, or that it did not. */
     private readonly onOutcome: (failures: string[]) => void,
   ) {
     this.folder = new ImageFolder(folder);
   }
 
-  /** The file, if it is an allowed image of a public record. */
-  async find(priref: number, name: string): Promise<string | undefined> {
-    const record = this.openCatalogue().record(priref);
+  /** Only if the catalogue lists it for this public record, so that guessing a name shows nothing. */
+  async find(priref: number, name: string): Promise<Picture | undefined> {
+    const record = this.recordOf(priref);
     if (!record) return undefined;
     if (record.isHeld || record.awaitsImages) throw notNow();
     const names = record.images.filter((image) => !isFullUrl(image)).map(decodeURIComponent);
     const allowed = names.includes(name) ? name : names.find((each) => folded(each) === folded(name));
     if (allowed === undefined) return undefined;
-    try {
-      const file = await this.folder.find(allowed);
-      this.onOutcome([]);
-      return file;
-    } catch (error) {
-      this.onOutcome([`Images cannot be served. ${messageOf(error)}`]);
-      throw new SitemapperError('unavailable', 'This picture cannot be shown just now. Please try again later.');
-    }
+    const picture = await this.folder.find(allowed).catch((error: unknown) => this.fail(error));
+    this.onOutcome([]);
+    return picture;
+  }
+
+  /** Resolves once the first bytes are here, so that a share which hangs gives a 503 and not half an answer. */
+  async open({ file }: Picture, start: number, end: number): Promise<Readable> {
+    const parts = this.folder.share.parts(file, start, end);
+    const first = await parts.next().catch((error: unknown) => this.fail(unreachable(file, error)));
+    const stream = Readable.from(parts, { objectMode: false });
+    if (!first.done) stream.unshift(first.value);
+    return stream;
+  }
+
+  private fail(error: unknown): never {
+    this.onOutcome([`Images cannot be served. ${messageOf(error)}`]);
+    throw new SitemapperError('unavailable', 'This picture cannot be shown just now. Please try again later.');
   }
 }

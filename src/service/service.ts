@@ -14,7 +14,9 @@ import { createSitemapCache, type SitemapBytes } from '../sitemaps/cache.js';
 import type { Sitemap } from '../sitemaps/sitemap.js';
 import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { Database } from './database.js';
+import { type DatabaseEditions, settleEditions } from './database-editions.js';
 import { type Notifier, startNotifying } from './notifier.js';
+import { PublicFiles } from './public-files.js';
 import { openRequestLog, type RequestLog } from './request-log.js';
 import { checkFiles } from './start-up.js';
 
@@ -26,6 +28,7 @@ export interface Service {
   rootDatabases: Database[];
   rootIndex(): Sitemap;
   sitemapBytes: SitemapBytes;
+  publicFiles: PublicFiles;
   robots: RobotsKeeper;
   /** Absent unless IndexNow is set up. */
   notifier?: Notifier;
@@ -49,12 +52,13 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
   const site = siteOf(settings);
   const renderer = createRenderer(settings);
   const cache = createPageCache();
+  const settled = await Promise.all(settings.databases.map((database) => settleEditions(database, settings, editions)));
   const databases = settings.databases.map((database, at) => {
     const stylesheet = stylesheets[at];
     return new Database(database, {
       service: settings,
       site,
-      editions,
+      editions: settled[at] as DatabaseEditions,
       log,
       pages: stylesheet && { stylesheet, renderer, cache },
     });
@@ -71,7 +75,7 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
     database,
     link: rootUrlSetLink(settings.publicUrl, database.settings.name),
   }));
-  const rootEdition = editions.settle('sitemap.xml', {
+  const rootEdition = await editions.settle('sitemap.xml', {
     version: VERSION,
     links: fingerprint(rootParts.map(({ link }) => link)),
   });
@@ -103,6 +107,7 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
         rootEdition,
       ),
     sitemapBytes: createSitemapCache(),
+    publicFiles: new PublicFiles(settings),
     robots,
     notifier,
     requestLog,

@@ -7,6 +7,7 @@ import { FileStylesheet } from '../pages/stylesheets/file-stylesheet.js';
 import type { Stylesheet } from '../pages/stylesheets/stylesheet.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { PublicFiles } from './public-files.js';
 
 const SHARE_PATIENCE_MS = 3000;
 
@@ -57,7 +58,7 @@ export async function checkFiles(
 
   await Promise.all(settings.databases.map(checkLocation));
   const stylesheets = await Promise.all(settings.databases.map(checkStylesheet));
-  const messages = [...errors.values()].flat();
+  const messages = [...(await new PublicFiles(settings).exposures()), ...[...errors.values()].flat()];
   if (messages.length > 0) throw new SitemapperError('settings', messages.join('\n'));
   return stylesheets;
 }

@@ -57,6 +57,7 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
     location,
     datasets: childrenOf(element, 'Dataset').flatMap((dataset) => readDataset(dataset, values) ?? []),
     source,
+    sourcePlace: values.problems.placeOf(child('Source') ?? child('Location') ?? element),
     publish: readPublishRules(child('Publish'), values),
     saysWhatIsPublic,
     showsContent,

@@ -10,6 +10,8 @@ export interface ImageSettings {
   link: ImageLink;
   /** Where we serve them from, if we do. */
   folder?: string;
+  /** File, line and name of the setting, for a message. */
+  place: string;
 }
 
 /** `prefix` is the address under which the database's images would be served. */
@@ -34,6 +36,7 @@ export function readImages(element: Element | undefined, prefix: string, values:
     },
     link: parts ? { parts } : { prefix },
     folder,
+    place: values.problems.placeOf(element),
   };
 }
 

@@ -1,6 +1,6 @@
-import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decodeText } from '../adlib/encoding.js';
+import { Share } from '../files/share.js';
 import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
 import { parseDocument } from './document.js';
 import { Problems } from './problems.js';
@@ -37,10 +37,11 @@ export function parseSettings(text: string, options: LoadOptions): LoadedSetting
 }
 
 export async function readSettingsText(file: string): Promise<string> {
+  const share = Share.at(file);
   try {
-    if ((await stat(file)).size > MAX_SETTINGS_BYTES)
+    if ((await share.call('describe', file)).size > MAX_SETTINGS_BYTES)
       throw new Error('it is over 1 MB long. Name your mapper.xml with --config.');
-    return decodeText(await readFile(file));
+    return decodeText(await share.call('read', file));
   } catch (error) {
     const reason = hasCode(error, 'ENOENT')
       ? 'does not exist. Name your mapper.xml with --config, make one with "sitemapper init", or try "sitemapper demo" first.'

@@ -20,7 +20,7 @@ export interface Overrides {
 }
 
 /** Reads `SiteMapParameters`. */
-export function readSettings(root: Element, options: Overrides, values: Values): Settings {
+export function readSettings(root: Element, options: Overrides & { file: string }, values: Values): Settings {
   const child = (name: string): Element | undefined => childOf(root, name);
   readPathMaps(root, values);
   const givenUrl = options.publicUrl ?? readPublicUrl(child('PublicUrl'), values);
@@ -31,6 +31,7 @@ export function readSettings(root: Element, options: Overrides, values: Values):
   const indexNow = readIndexNow(child('IndexNow'), values);
   const timeZone = values.timeZone(child('TimeZone'));
   return {
+    file: path.resolve(options.file),
     folder: values.folder,
     publicUrl,
     hasPublicUrl: givenUrl !== undefined,

@@ -12,7 +12,8 @@ import type { Subnet } from './trust-proxy.js';
 
 /** mapper.xml, checked. Plain data with absolute paths, so that it can be handed to a worker. */
 export interface Settings {
-  /** The folder of mapper.xml. */
+  /** mapper.xml, and its folder. */
+  file: string;
   folder: string;
   /** Without a closing slash. */
   publicUrl: string;
@@ -43,6 +44,8 @@ export interface DatabaseSettings {
   /** Ranges by hand. If there are any, they take the place of the .inf's. */
   datasets: Dataset[];
   source: SourceSettings;
+  /** File, line and name of the setting that names the source, for a message. */
+  sourcePlace: string;
   publish: PublishRules;
   /** Whether there is a `Publish`, a search or a set. */
   saysWhatIsPublic: boolean;

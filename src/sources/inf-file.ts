@@ -1,16 +1,18 @@
-import { readFile, stat } from 'node:fs/promises';
 import { FormatError } from '../adlib/format-error.js';
 import { type Inf, parseInf } from '../adlib/inf.js';
 import { MAX_INF_BYTES } from '../adlib/limits.js';
 import { findFile, unreachable } from '../files/find-file.js';
+import { Share } from '../files/share.js';
 import { SitemapperError } from '../model/errors.js';
 
 /** `cure` ends the message for a file that is damaged. */
 export async function readInf(path: string, cure = 'Restore the file.'): Promise<Inf> {
-  const file = await findFile(path);
+  const share = Share.at(path);
+  const file = await findFile(path, share);
   try {
-    if ((await stat(file)).size > MAX_INF_BYTES) throw new FormatError('it is over 32 MB long, so it is no .inf');
-    return parseInf(await readFile(file));
+    if ((await share.call('describe', file)).size > MAX_INF_BYTES)
+      throw new FormatError('it is over 32 MB long, so it is no .inf');
+    return parseInf(await share.call('read', file));
   } catch (error) {
     if (!(error instanceof FormatError)) throw unreachable(file, error);
     throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}. ${cure}`);

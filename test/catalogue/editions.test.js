@@ -6,8 +6,8 @@ t.test('an edition lasts while its inputs do, and going back to old ones is a ch
   const { folder } = makeFolder(t);
   let now = 0;
   const settle = (inputs) => createEditions(folder, () => ++now).settle('subject', inputs);
-  const first = settle({ a: '1' });
-  t.hasStrict(settle({ a: '1', b: '1' }), { etag: first.etag, changedAt: 1 });
-  t.hasStrict(settle({ a: '1', b: '2' }), { changedAt: 2 });
-  t.hasStrict(settle({ a: '1' }), { changedAt: 3 });
+  const first = await settle({ a: '1' });
+  t.hasStrict(await settle({ a: '1', b: '1' }), { etag: first.etag, changedAt: 1 });
+  t.hasStrict(await settle({ a: '1', b: '2' }), { changedAt: 2 });
+  t.hasStrict(await settle({ a: '1' }), { changedAt: 3 });
 });

@@ -1,4 +1,5 @@
-import { utimesSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, utimesSync } from 'node:fs';
 import t from 'tap';
 import { databaseXml, mapperXml, PUBLIC_URL, record, span } from '../support/files.js';
 import { startSite } from '../support/site.js';
@@ -196,6 +197,8 @@ t.test('pictures from a folder', async (t) => {
     site.remove('pictures');
     t.equal(await site.status(bare), 503);
     t.match(site.logged(), /Images cannot be served.*pictures does not exist/);
+    mkdirSync(site.at('pictures'));
+    t.equal(await site.status(bare), 503, 'or is an empty mount point');
     site.write('pictures/bare.png', 'back');
     t.equal(await site.body(bare), 'back');
   });
@@ -210,4 +213,21 @@ t.test('pictures from a folder', async (t) => {
     await site.replaceRecords(records);
     t.equal(await site.status(bare), 404);
   });
+});
+
+t.test('a picture of several parts arrives whole, by range and by HEAD', async (t) => {
+  const bytes = randomBytes(1_300_000);
+  const site = await startSite(t, {
+    more: '<Images field="image" path="pictures"/>',
+    records: [record(1, image('a.png'))],
+    files: { 'pictures/a.png': bytes },
+  });
+  const get = (headers, method) => site.get('/images/collect/1/a.png', headers, method);
+  t.ok((await get()).rawPayload.equals(bytes));
+  const part = await get({ range: 'bytes=10-599999' });
+  t.match(part, { statusCode: 206, headers: { 'content-range': 'bytes 10-599999/1300000' } });
+  t.ok(part.rawPayload.equals(bytes.subarray(10, 600_000)));
+  t.equal((await get({ range: 'bytes=1300000-' })).statusCode, 416);
+  t.equal((await get({ range: 'bytes=0-9', 'if-range': '"old"' })).statusCode, 200);
+  t.equal(Number((await get({}, 'HEAD')).headers['content-length']), bytes.length);
 });

@@ -85,7 +85,9 @@ t.test('workers that die are replaced', async (t) => {
   t.teardown(() => process.off('worker', note));
   const site = await startSite(t, { more: RARELY });
   t.equal(await site.status('/details/collect/1'), 200);
-  t.equal((await Promise.all(workers.splice(0).map((worker) => worker.terminate()))).length, 2);
+  const living = workers.filter(({ threadId }) => threadId > 0);
+  t.ok(living.length >= 2, 'for refresh and for pages');
+  await Promise.all(living.map((worker) => worker.terminate()));
   t.equal(await site.status(SET), 200);
 
   site.write('export.xml', exportXml([1, 2, 3, 4]));

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import SaxonJS from 'saxon-js';
 import { recordDocument } from '../../adlib/record.js';
 import { parseXmlResponse } from '../../adlib/xml-records.js';
-import { spellAsOnDisk } from '../../files/find-file.js';
+import { spellAsOnDisk } from '../../files/disk.js';
 import { isInside, type PathMap } from '../../files/paths.js';
 import { messageOf } from '../../model/errors.js';
 import { locate, readXmlText } from '../stylesheets/referenced-files.js';

@@ -18,6 +18,6 @@ export async function precompileBuiltin(name: BuiltinName): Promise<void> {
 
 export async function loadBuiltin(name: BuiltinName, editions: Editions): Promise<Stylesheet> {
   const compiled: CompiledStylesheet = JSON.parse(await readFile(`${builtinFile(name)}.json`, 'utf8'));
-  const { etag, changedAt } = editions.settle(`builtin:${name}`, { source: compiled.id });
+  const { etag, changedAt } = await editions.settle(`builtin:${name}`, { source: compiled.id });
   return { current: async () => ({ compiled, etag, changedAt }), dependOn: async () => {} };
 }

@@ -34,9 +34,9 @@ export class FileStylesheet implements Stylesheet {
     this.attempted = modules;
     const compiled = await compileStylesheet(this.file, this.context.pathMaps, (file) => modules.add(file));
     // The documents that an earlier run read may have been edited since.
-    const remembered = Object.keys(this.context.editions.last(this.file)?.inputs ?? {});
+    const remembered = Object.keys((await this.context.editions.last(this.file))?.inputs ?? {});
     await this.watchDocuments(remembered.filter((file) => !modules.has(file)));
-    this.good = { compiled, modules, edition: this.settle(modules) };
+    this.good = { compiled, modules, edition: await this.settle(modules) };
   }
 
   async current(): ReturnType<Stylesheet['current']> {
@@ -56,7 +56,7 @@ export class FileStylesheet implements Stylesheet {
     const added = documents.filter((file) => !this.documents.has(file));
     if (!this.good || added.length === 0 || this.documents.size > MAX_DOCUMENTS) return;
     for (const file of added) await this.documents.add(file);
-    this.good.edition = this.settle(this.good.modules);
+    this.good.edition = await this.settle(this.good.modules);
   }
 
   /** Settles once the look is done or has taken too long; only a finished look makes way for the next. */
@@ -79,7 +79,7 @@ export class FileStylesheet implements Stylesheet {
       );
     } else if (this.good && (await this.documents.haveChanged())) {
       await this.watchDocuments(Object.keys(this.documents.digests));
-      this.good.edition = this.settle(this.good.modules);
+      this.good.edition = await this.settle(this.good.modules);
     }
   }
 
@@ -89,7 +89,7 @@ export class FileStylesheet implements Stylesheet {
     this.documents = documents;
   }
 
-  private settle(modules: WatchedFiles): Validators {
+  private settle(modules: WatchedFiles): Promise<Validators> {
     return this.context.editions.settle(this.file, { ...this.documents.digests, ...modules.digests });
   }
 }

@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { SaxesParser } from 'saxes';
-import { findFile, unreachable } from '../../files/find-file.js';
+import { readFound } from '../../files/find-file.js';
 import type { PathMap } from '../../files/paths.js';
 import { messageOf, SitemapperError } from '../../model/errors.js';
 import { escapeXml } from '../../model/escape.js';
@@ -42,14 +41,11 @@ export async function readModules(
 
   async function add(wanted: string): Promise<number> {
     await context.beforeRead(wanted);
-    const file = await findFile(wanted);
+    const { file, bytes } = await readFound(wanted);
     const known = modules.findIndex((module) => module.file === file);
     if (known >= 0) return known;
     const module: Module = { file, text: '' };
     const index = modules.push(module) - 1;
-    const bytes = await readFile(file).catch((error: unknown) => {
-      throw unreachable(file, error);
-    });
     const { text, tags } = scan(file, bytes);
 
     let copiedTo = 0;

@@ -1,5 +1,6 @@
-import { readFile, stat } from 'node:fs/promises';
-import { findFile, signatureOf } from '../../files/find-file.js';
+import path from 'node:path';
+import { findFile, readFound } from '../../files/find-file.js';
+import { Share } from '../../files/share.js';
 import { digestOf } from '../../model/fingerprint.js';
 
 const ABSENT = 'absent';
@@ -33,17 +34,23 @@ export class WatchedFiles {
   }
 }
 
-async function currentSignature(file: string): Promise<string> {
-  return findFile(file)
-    .then((found) => stat(found))
-    .then(signatureOf, () => ABSENT);
+/** By its folder, so that a hundred files on a share that hangs do not hold a thread each. */
+function shareOf(file: string): Share {
+  return Share.at(path.dirname(file));
 }
 
-async function contentDigest(file: string): Promise<string> {
-  return findFile(file)
-    .then((found) => readFile(found, 'latin1'))
+function currentSignature(file: string): Promise<string> {
+  return findFile(file, shareOf(file))
+    .then((found) => shareOf(file).call('describe', found))
     .then(
-      (content) => String(digestOf(content)),
+      ({ signature }) => signature,
       () => ABSENT,
     );
+}
+
+function contentDigest(file: string): Promise<string> {
+  return readFound(file, shareOf(file)).then(
+    ({ bytes }) => String(digestOf(bytes.toString('latin1'))),
+    () => ABSENT,
+  );
 }

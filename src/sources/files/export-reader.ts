@@ -29,9 +29,9 @@ export async function* readExport(
   let total = 0;
   let hasNumbers = false;
   try {
-    const head = await readHead(readText(file, settings.encoding));
+    const head = await readHead(readText(file, settings));
     if (head.trim() === '') throw new FormatError('it is empty');
-    const texts = watching(readText(file, settings.encoding), (text) => {
+    const texts = watching(readText(file, settings), (text) => {
       tail = (tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
     });
     format = formatOf(file, head);

@@ -7,7 +7,7 @@ import { fieldsOf, type PublishRules } from '../../model/publish.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { Ending, type ExportSource, type Listing } from '../source.js';
-import { listExportFiles } from './export-files.js';
+import { type ExportFile, listExportFiles } from './export-files.js';
 import { isNamedXml, readExport } from './export-reader.js';
 
 // Tagged and CSV files have no end mark, so one that was written to just now may not be finished.
@@ -21,7 +21,7 @@ export function createFileSource(
   return {
     kind: 'export',
     async look() {
-      const files = await listExportFiles(settings);
+      const files = await chosenFiles(settings);
       const flat = files.filter(({ path }) => !isNamedXml(path));
       const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
@@ -41,7 +41,7 @@ export function createFileSource(
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
           // A file that is overwritten in place can also read as half old, half new and still be well-formed.
-          if (fingerprint(await listExportFiles(settings)) !== fingerprint(files)) {
+          if (fingerprint(await chosenFiles(settings)) !== fingerprint(files)) {
             throw new SitemapperError(
               'unreachable',
               `${settings.path} changed while it was read. It will be read again.`,
@@ -53,4 +53,9 @@ export function createFileSource(
     },
     close: async () => {},
   };
+}
+
+async function chosenFiles({ path, pick }: FileSourceSettings): Promise<ExportFile[]> {
+  const files = await listExportFiles(path);
+  return pick === 'newest' ? files.slice(-1) : files;
 }

@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { rootCertificates } from 'node:tls';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import { findFile } from '../../files/find-file.js';
+import { readFound } from '../../files/find-file.js';
 import { VERSION } from '../../model/version.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 
@@ -50,7 +49,7 @@ export class Transport {
 
   private async connect(): Promise<Dispatcher> {
     const { ca, login } = this.access;
-    const tls = ca && !this.dispatcher ? { ca: [...rootCertificates, await readFile(await findFile(ca), 'utf8')] } : {};
+    const tls = ca && !this.dispatcher ? { ca: [...rootCertificates, String((await readFound(ca)).bytes)] } : {};
     this.dispatcher ??= new EnvHttpProxyAgent({
       connect: tls,
       requestTls: tls,

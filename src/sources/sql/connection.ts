@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import knex, { type Knex } from 'knex';
 import type { Inf } from '../../adlib/inf.js';
-import { findFile } from '../../files/find-file.js';
+import { readFound } from '../../files/find-file.js';
 import { SitemapperError } from '../../model/errors.js';
 import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
 import { parseServerAddress } from '../../settings/sql-url.js';
@@ -62,7 +61,7 @@ export async function openPool(connection: Connection): Promise<Knex> {
 
 export async function knexConfigFor(connection: Connection): Promise<Knex.Config> {
   const { dialect, host, port, instance, database, user = '', password, timeoutSeconds } = connection;
-  const ca = connection.ca && (await readFile(await findFile(connection.ca), 'utf8'));
+  const ca = connection.ca && String((await readFound(connection.ca)).bytes);
   // SQL Server makes its own certificate when it is installed, and PostgreSQL may have none.
   const tls = connection.tls ?? (ca ? 'verify' : dialect === 'mssql' ? 'trust' : 'off');
   const timeoutMs = timeoutSeconds * 1000;
