@@ -19,9 +19,8 @@ const PATIENCE_MS = 2000;
 /** Brings every robots.txt up to date, and again whenever its owner changes or removes it. */
 export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKeeper> {
   const plans = planRobots(settings);
-  // Without PublicUrl the lines would name localhost.
-  const own = new RobotsFile(plans.own, settings.hasPublicUrl);
-  const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings.hasPublicUrl))];
+  const own = new RobotsFile(plans.own, settings);
+  const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings))];
   for (const warning of misplacedFileWarnings(settings)) log.warn(warning);
 
   const warnings = new Map<RobotsFile, string[]>();

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import robotsParser from 'robots-parser';
 import t from 'tap';
 import { keepRobots } from '#dist/robots/keeper.js';
@@ -153,9 +153,29 @@ t.test('a file that is gone for a moment does not open what it closed', async (t
     [FILE]: 'User-agent: *\nDisallow: /private\n',
     'mapper.xml': mapperXml([databaseXml()]),
   });
-  const file = new RobotsFile(planRobots(await settingsIn(files)).own, true);
+  const settings = await settingsIn(files);
+  const file = new RobotsFile(planRobots(settings).own, settings);
   await file.update();
   files.remove(FILE);
   await file.update();
   t.match(String(file.content), 'Disallow: /private');
+});
+
+t.test('when its folder goes or is left empty, the last content is served, also after a restart', async (t) => {
+  const files = makeFolder(t, { [FILE]: 'User-agent: *\nDisallow: /private\n' });
+  const keeper = await start(files);
+  t.teardown(keeper.stop);
+  const before = String(keeper.content());
+  files.remove('public');
+  await until(() => keeper.warnings.length > 0);
+  await keeper.stop();
+  t.strictSame([String(keeper.content()), files.list().includes('public')], [before, false]);
+
+  mkdirSync(files.at('public'));
+  const restarted = await update(files);
+  t.match(restarted.warnings, [/robots\.txt has gone, and its folder is missing or empty/]);
+  t.strictSame([restarted.served, files.list('public')], [before, []]);
+
+  files.write('public/logo.png', '');
+  t.notMatch((await update(files)).served, '/private', 'a file that alone was removed is made anew');
 });
