@@ -17,9 +17,21 @@ export const DATABASE = 10;
 export const FIELD = 12;
 export const DATASET = 13;
 export const MERGE_PAIR = 14;
+export const INTERNAL_LINK = 17;
 export const FIELD_NAME = 20;
 export const OPTION = 30;
 export const OPTION_LABEL = 31;
+
+/** The objects that give a role its rights, by what they are about. */
+export const RIGHTS = {
+  database: 24,
+  dataset: 26,
+  field: 27,
+  'a value': 53,
+  'a record type': 65,
+  'new records': 66,
+  'a value in a record type': 68,
+};
 
 /** Objects that are stored after the last dataset: links, the database's rights and its languages. */
 export const AFTER_DATASETS = [17, 18, 24, 51, 56, 57, 64, 66];
@@ -51,12 +63,14 @@ const TABLE: [codes: number[], layout: Layout][] = [
   [[DATASET], layout(6, { str: [1], i32: [2, 3] })],
   // Index
   [[11], layout(19, { str: [1, 7, 12, 15, 19], i16: [2, 3, 4, 5, 6, 8, 9, 10, 11, 13, 14, 16, 17, 18] })],
-  // Internal link
-  [[17], layout(21, { str: [1, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 15, 18, 19], i16: [2, 9, 10, 16, 17, 20, 21] })],
+  [
+    [INTERNAL_LINK],
+    layout(21, { str: [1, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 15, 18, 19], i16: [2, 9, 10, 16, 17, 20, 21] }),
+  ],
   // Texts: translations, captions and default values
   [[FIELD_NAME, OPTION_LABEL, 34, 38, 39, 48, 55, 69, 70], layout(1, { str: [1] })],
-  // Rights
-  [[24, 26, 27, 53, 56, 57, 65, 66, 68], layout(2, { str: [1], i16: [2] })],
+  // Rights, also those to saved searches and candidate terms
+  [[...Object.values(RIGHTS), 56, 57], layout(2, { str: [1], i16: [2] })],
   // Pairs of tags, feedback links and metadata mappings
   [[MERGE_PAIR, 15, 18, 37, 77, 83], layout(2, { str: [1, 2] })],
   [[OPTION], layout(4, { str: [1] })],

@@ -15,11 +15,13 @@ export interface InfObject {
   offset: number;
   /** By element number. */
   values: Map<number, string | number>;
+  /** What lies before it could not be read, so its field is not known. */
+  isFoundByShape?: true;
 }
 
 export interface InfObjects {
   objects: InfObject[];
-  /** Why reading in order had to stop, if it did. Of what follows that point, only datasets are found. */
+  /** Why reading in order had to stop, if it did. Of what follows that point, only datasets and rights are found. */
   stoppedBy?: string;
 }
 
@@ -28,6 +30,8 @@ const DATASET_MARK = Buffer.from([DATASET, 0]);
 // A dataset's element count (3 to 31), its name and the zero that ends it.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the format is binary
 const DATASET_OPENING = /^[\x03-\x1f]\0[^\0-\x1f\x7f]+\0/;
+// The type code, the element count, the role and its level.
+const PUBLIC_RIGHTS = /.\0.\0\$REST\0.\0/gis;
 
 /**
  * An .inf is a flat run of objects without lengths, so one that we do not know hides where the next begins.
@@ -48,7 +52,9 @@ export function readInfObjects(bytes: Buffer): InfObjects {
     const stoppedBy = layout
       ? `the object of type ${code} at offset ${offset} has ${count} elements, and ${layout.highest} are known`
       : `the object at offset ${offset} is of an unknown type, ${code}`;
-    if (!objects.some((object) => AFTER_DATASETS.includes(object.code))) objects.push(...searchDatasets(reader));
+    const rights = searchRights(bytes, reader.offset);
+    const datasets = objects.some((object) => AFTER_DATASETS.includes(object.code)) ? [] : searchDatasets(reader);
+    objects.push(...[...datasets, ...rights].sort((a, b) => a.offset - b.offset));
     if (!objects.some((object) => object.code === DATASET)) {
       throw new FormatError(`${stoppedBy}; no dataset was found after it`);
     }
@@ -87,6 +93,24 @@ function searchDatasets(reader: ObjectReader): InfObject[] {
     offset = bytes.indexOf(DATASET_MARK, next);
   }
   return datasets;
+}
+
+/** Finds what is closed to the public, which would otherwise be published for lying in an unknown part. */
+function searchRights(bytes: Buffer, from: number): InfObject[] {
+  return [...bytes.toString('latin1', from).matchAll(PUBLIC_RIGHTS)].map(({ index, 0: found }) => ({
+    code: found.charCodeAt(0),
+    offset: from + index,
+    values: new Map<number, string | number>().set(1, '$REST').set(2, found.charCodeAt(found.length - 2)),
+    isFoundByShape: true,
+  }));
+}
+
+/** An element above the object's count is absent, and reads as empty or zero. */
+export function elementsOf({ values }: InfObject): { text(element: number): string; number(element: number): number } {
+  return {
+    text: (element) => String(values.get(element) ?? ''),
+    number: (element) => Number(values.get(element) ?? 0),
+  };
 }
 
 function truncated(bytes: Buffer): FormatError {

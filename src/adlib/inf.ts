@@ -1,7 +1,17 @@
 import type { Dataset } from '../model/ranges.js';
 import { FormatError } from './format-error.js';
-import { DATABASE, DATASET, FIELD, FIELD_NAME, MERGE_PAIR, OPTION, OPTION_LABEL } from './inf-layouts.js';
-import { type InfObject, readInfObjects } from './inf-objects.js';
+import {
+  DATABASE,
+  DATASET,
+  FIELD,
+  FIELD_NAME,
+  INTERNAL_LINK,
+  MERGE_PAIR,
+  OPTION,
+  OPTION_LABEL,
+} from './inf-layouts.js';
+import { elementsOf, type InfObject, readInfObjects } from './inf-objects.js';
+import { type Restriction, restrictionsIn } from './inf-rights.js';
 
 const STORAGES = ['undefined', 'cbf', 'sqlserver', 'oracle'] as const;
 const AUTHORISATIONS = ['none', 'exclude', 'include', 'per-record'] as const;
@@ -17,12 +27,16 @@ export interface InfField {
   isRepeatable: boolean;
   isMultilingual: boolean;
   isEnumeration: boolean;
+  /** Where it is empty, Axiell shows the nearest ancestor's value. */
+  isInheritable: boolean;
   /** An enumeration's codes, with their labels from English on. */
   options: { code: string; labels: string[] }[];
   link?: {
     location: string;
     lookupTag: string;
     referenceTag: string;
+    /** The linked numbers lie in a table of their own, and not under the reference tag. */
+    isIndexed: boolean;
     merges: { destinationTag: string; sourceTag: string }[];
   };
 }
@@ -33,6 +47,9 @@ export interface Inf {
   datasets: Dataset[];
   /** The database's own fields, without the overrides that a dataset may have. */
   fields: InfField[];
+  /** The tags that hold the number of a record's parent. Empty too if some parents lie elsewhere. */
+  parentTags: string[];
+  restrictions: Restriction[];
   connection: {
     storage: (typeof STORAGES)[number] | 'unknown';
     server: string;
@@ -58,10 +75,13 @@ export function parseInf(bytes: Buffer): Inf {
   const [database] = objects.filter(({ code }) => code === DATABASE);
   if (!database) throw new FormatError('no database is described at offset 8');
   const { text, number } = elementsOf(database);
+  const fields = toFields(objects);
   return {
     name: text(1),
     datasets: objects.filter(({ code }) => code === DATASET).map(toDataset),
-    fields: toFields(objects),
+    fields,
+    parentTags: parentTagsOf(objects, fields),
+    restrictions: restrictionsIn(objects),
     connection: {
       storage: STORAGES[number(19)] ?? 'unknown',
       server: text(36),
@@ -70,7 +90,7 @@ export function parseInf(bytes: Buffer): Inf {
       password: text(30),
     },
     rights: {
-      isOn: number(8) !== 0,
+      isOn: number(8) !== 0 || number(9) !== 0,
       kind: AUTHORISATIONS[number(9)] ?? 'unknown',
       defaultAccess: ACCESS_LEVELS[number(33)] ?? 'unknown',
       usersTag: text(10),
@@ -78,14 +98,6 @@ export function parseInf(bytes: Buffer): Inf {
       ownerTag: text(35),
     },
     stoppedBy,
-  };
-}
-
-/** An element above the object's count is absent, and reads as empty or zero. */
-function elementsOf({ values }: InfObject): { text(element: number): string; number(element: number): number } {
-  return {
-    text: (element) => String(values.get(element) ?? ''),
-    number: (element) => Number(values.get(element) ?? 0),
   };
 }
 
@@ -110,7 +122,25 @@ function toFields(objects: InfObject[]): InfField[] {
     if (object.code === OPTION_LABEL) fields.at(-1)?.options.at(-1)?.labels.push(text(1));
     if (object.code === MERGE_PAIR) fields.at(-1)?.link?.merges.push({ destinationTag: text(1), sourceTag: text(2) });
   }
+  for (const { text, number } of internalLinksIn(objects)) {
+    const ends = fields.filter(({ tag }) => tag === text(3) || tag === text(4));
+    for (const { link } of ends) if (link && number(17) !== 0) link.isIndexed = true;
+  }
   return fields;
+}
+
+function parentTagsOf(objects: InfObject[], fields: InfField[]): string[] {
+  const tags = internalLinksIn(objects)
+    .filter(({ text }) => text(3) !== '')
+    .map(({ text, number }) => {
+      const link = fields.find(({ tag }) => tag === text(3))?.link;
+      return number(17) !== 0 || link?.isIndexed ? '' : text(13) || (link?.referenceTag ?? '');
+    });
+  return tags.includes('') ? [] : tags;
+}
+
+function internalLinksIn(objects: InfObject[]): ReturnType<typeof elementsOf>[] {
+  return objects.filter(({ code }) => code === INTERNAL_LINK).map(elementsOf);
 }
 
 function toField(object: InfObject): InfField {
@@ -126,6 +156,9 @@ function toField(object: InfObject): InfField {
     isRepeatable: object.values.get(60) === 0,
     isMultilingual: number(69) !== 0,
     isEnumeration: number(29) !== 0 || number(21) === ENUMERATION_TYPE,
-    link: isLinked ? { location: text(1), lookupTag: text(2), referenceTag: text(7), merges: [] } : undefined,
+    isInheritable: number(86) !== 0,
+    link: isLinked
+      ? { location: text(1), lookupTag: text(2), referenceTag: text(7), isIndexed: number(107) !== 0, merges: [] }
+      : undefined,
   };
 }

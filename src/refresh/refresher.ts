@@ -98,7 +98,7 @@ export class Refresher {
     const report = reportOn(run.plan, writer.state);
     return {
       ...report,
-      notes: [...notes, ...report.notes],
+      notes: [...notes, ...run.notes, ...report.notes],
       warnings: [...warnings, ...new Set(run.warnings), ...report.warnings],
     };
   }

@@ -44,6 +44,7 @@ const MAX_LISTED_UNREADABLE = 1000;
 
 /** One refresh of one database: all that the ways of reading a source have in common. */
 export class Run {
+  readonly notes: string[] = [];
   readonly warnings: string[] = [];
   /** The records that the source has but could not give. */
   readonly unreadable: Set<number>;

@@ -7,7 +7,7 @@ export async function* recordsOf(source: Source, fetches: number): AsyncGenerato
   if (source.kind === 'export') for await (const records of (await source.look()).records()) yield* records;
   else if (source.kind === 'harvest') for await (const { records } of source.harvest()) yield* records;
   else {
-    await source.version();
+    await source.look();
     for (const priref of spreadOf(await firstNumbersOf(source, fetches), fetches)) {
       const record = await source.fetch(priref, 'all');
       if (record) yield record;

@@ -67,8 +67,8 @@ export interface QuerySource {
   dates: 'seconds' | 'days' | 'none';
   /** A field that is absent from a listing may yet be in the record. */
   mayOmitFields: boolean;
-  /** Changes when the same records would be judged differently. */
-  version(): Promise<string>;
+  /** The version changes when the same records would be judged differently. The notes are for the administrator. */
+  look(): Promise<{ version: string; notes: string[] }>;
   countIn(range: Range): Promise<number>;
   countSince(time: number): Promise<number>;
   /** Parts that follow each other and together make up the range. Each is whole: what it lacks is not there. */

@@ -2,13 +2,13 @@ import t from 'tap';
 import { formatLastmod } from '#dist/model/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { stylesheet } from '../support/files.js';
-import { database, writeInf } from '../support/inf-writer.js';
+import { database, field, storedXml, writeInf } from '../support/inf-writer.js';
 import { startSite } from '../support/site.js';
 import { numbersOf } from '../support/sitemaps.js';
 import { testSource } from '../support/source-suite.js';
 import { until } from '../support/waiting.js';
 import { READER_PASSWORD, startPostgres } from './postgres.js';
-import { createAxiellTable, field, startSqlTable, storedXml } from './sql-stand-in.js';
+import { createAxiellTable, startSqlTable } from './sql-stand-in.js';
 
 t.setTimeout(600_000);
 const postgres = await startPostgres(t);

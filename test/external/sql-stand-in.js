@@ -1,18 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { wallTime } from '../support/collection.js';
 import { makeFolder } from '../support/files.js';
-import { database, writeInf } from '../support/inf-writer.js';
-
-export const field = (tag, name, more) => ({ code: 12, values: { 3: tag, 19: name, ...more } });
-
-/** The `data` of a row, from `[tag, value, occurrence, language]`. */
-export function storedXml(...values) {
-  const fields = values.map(
-    ([tag, value, occ = 1, lang]) =>
-      `<field tag="${tag}" occ="${occ}"${lang ? ` lang="${lang}"` : ''}>${value}</field>`,
-  );
-  return `<record>${fields.join('')}</record>`;
-}
+import { database, field, storedXml, writeInf } from '../support/inf-writer.js';
 
 /** A table in Axiell's layout, in a real database, which goes when the test ends. */
 export async function createAxiellTable(t, owner, name = `sitemapper_test_${randomUUID().slice(0, 8)}`) {

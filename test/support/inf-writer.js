@@ -32,3 +32,14 @@ export const dataset = (name, lower, upper) => ({ code: DATASET, values: { 1: na
 export function infWith(datasets) {
   return writeInf([database('collect'), ...Object.entries(datasets).map(([name, range]) => dataset(name, ...range))]);
 }
+
+export const field = (tag, name, more) => ({ code: 12, values: { 3: tag, 19: name, ...more } });
+
+/** The `data` of a row in Axiell's SQL tables, from `[tag, value, occurrence, language]`. */
+export function storedXml(...values) {
+  const fields = values.map(
+    ([tag, value, occ = 1, lang]) =>
+      `<field tag="${tag}" occ="${occ}"${lang ? ` lang="${lang}"` : ''}>${value}</field>`,
+  );
+  return `<record>${fields.join('')}</record>`;
+}

@@ -32,7 +32,9 @@ const FETCHES_A_SWEEP = 5000;
 export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
   const summariser = new Summariser(source);
   return async (run) => {
-    run.begin(await source.version());
+    const { version, notes } = await source.look();
+    run.begin(version);
+    run.notes.push(...notes);
     const { isLoaded } = run;
     const memo = isLoaded ? run.recall<Memo>() : undefined;
     await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);

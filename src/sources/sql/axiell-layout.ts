@@ -7,12 +7,13 @@ import { fingerprint } from '../../model/fingerprint.js';
 import { imageFieldsOf } from '../../model/images.js';
 import { suggest } from '../../model/wording.js';
 import { fieldsFor, isTag } from '../naming.js';
-import { buildRecord, type FieldValue, groupFields, xmlName } from '../record-builder.js';
+import { buildRecord, groupFields, xmlName } from '../record-builder.js';
 import type { Wanted } from '../source.js';
 import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
-import { type LinkContext, Links } from './links.js';
+import { type LinkContext, Links, tagsFilledBy } from './links.js';
 import type { Table } from './queries.js';
-import { isRestricted, parseStoredRecord, type StoredValue } from './stored-record.js';
+import { Rights } from './rights.js';
+import { parseStoredRecord, type StoredRecord, type StoredValue } from './stored-record.js';
 
 export function axiellTable(name: string): Table {
   return { name, number: 'priref', date: 'modification', isNumberUnique: true };
@@ -25,68 +26,82 @@ export function axiellLayout(
   context: LinkContext | undefined,
 ): Layout {
   const fields = context?.inf.fields ?? [];
-  const rights = context?.inf.rights.isOn && !context.ignoresRights ? context.inf.rights : undefined;
+  const rights = context && !context.ignoresRights ? new Rights(context.inf) : undefined;
   const definitions: FieldDefinition[] = [
     ...(context ? fields : COMMON_DEFINITIONS),
     ...fields.flatMap(referenceFieldOf),
   ];
   const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));
   const links = context && new Links(context);
-  const linksFor = (tags: string[]): InfField[] =>
-    fields.filter(
-      ({ tag, link }) =>
-        link && [tag, ...link.merges.map(({ destinationTag }) => destinationTag)].some((each) => tags.includes(each)),
-    );
-  const needsData = rights !== undefined || ruleFields.length > 0;
   const imageFields = imageFieldsOf(summary.images);
+  const tagsOf = (names: string[]): string[] => names.map((name) => tagOf(name, definitions));
+  const fieldsBehind = (tags: string[]): InfField[] =>
+    fields.filter((field) => tagsFilledBy(field).some((tag) => tags.includes(tag)));
+  const ruleTags = tagsOf(ruleFields);
+  const needsData = (wanted: Wanted): boolean =>
+    wanted !== 'rules' || ruleTags.length > 0 || rights?.lieInRecords === true;
 
-  function tagsAndLinksOf(names: string[]): { tags: string[]; links: InfField[] } {
-    const tags = names.map((name) => tagOf(name, definitions));
-    const links = linksFor(tags);
-    // A link that leads nowhere is only known by its number.
-    return { tags: [...tags, ...links.map(({ link }) => link?.referenceTag ?? '')], links };
-  }
-  const rules = tagsAndLinksOf(ruleFields);
-
-  /** `judged` are the fields that decide something. An unknown image field must fail summaries only, so it is met late. */
-  function fieldsWanted(wanted: Wanted): { judged: typeof rules; shown?: typeof rules } {
-    if (wanted === 'rules') return { judged: rules, shown: { tags: [], links: [] } };
-    if (wanted === 'all') return { judged: rules };
+  /** An unknown image field must fail summaries only, so it is met late. */
+  function tagsWanted(wanted: Wanted): { judged: string[]; shown: string[] } {
+    if (wanted === 'rules') return { judged: ruleTags, shown: [] };
+    if (wanted === 'all') return { judged: ruleTags, shown: fields.flatMap(tagsFilledBy) };
     const naming = summary.naming.filter((name) => definitions.some((field) => isSameName(field.name, name)));
-    return { judged: tagsAndLinksOf(imageFields), shown: tagsAndLinksOf(naming) };
+    return { judged: tagsOf(imageFields.slice(1)), shown: tagsOf([...naming, ...imageFields.slice(0, 1)]) };
   }
 
   async function toRecords(rows: Row[], wanted: Wanted): Promise<AdlibRecord[]> {
-    const { judged, shown } = fieldsWanted(wanted);
-    const toFieldValues = (values: StoredValue[]): FieldValue[] =>
-      values
-        .filter(({ tag }) => !shown || judged.tags.includes(tag) || shown.tags.includes(tag))
-        .flatMap(({ tag, ...value }) =>
-          fieldsFor(tag, byTag.get(tag), [...ruleFields, ...imageFields]).map((field) => ({ field, ...value })),
-        );
-    const stored = rows.map((row) => (wanted !== 'rules' || needsData ? parseStoredRecord(row.data) : []));
-    const readable = stored.filter((values) => values !== undefined);
-    // A rule that rests on a linked record which may not or cannot be read cannot be judged.
-    const unjudged = await links?.resolve(readable, judged.links);
+    const { judged, shown } = tagsWanted(wanted);
+    const stored = rows.map((row): StoredRecord | undefined =>
+      needsData(wanted) ? parseStoredRecord(row) : { priref: numberOf(row), values: [], unknownTags: new Set() },
+    );
+    const readable = stored.filter((record) => record !== undefined);
+    await links?.resolve(readable, judged, { areJudged: true });
     await links?.resolve(
       readable,
-      (shown?.links ?? fields).filter((field) => field.link && !judged.links.includes(field)),
+      shown.filter((tag) => !judged.includes(tag)),
+      { areJudged: false },
     );
+    // A link that leads nowhere is only known by its number.
+    const kept = [...judged, ...shown, ...fieldsBehind([...judged, ...shown]).map(({ link }) => link?.referenceTag)];
+
+    function build(row: Row, values: StoredValue[]): AdlibRecord {
+      const named = values.flatMap(({ tag, ...value }) =>
+        fieldsFor(tag, byTag.get(tag), [...ruleFields, ...imageFields]).map((field) => ({ field, ...value })),
+      );
+      return buildRecord(numberOf(row), dateOf(row), groupFields(named));
+    }
+
     return rows.map((row, at) => {
-      const values = stored[at];
-      if (!values) return unreadableRecord(numberOf(row));
-      const record = buildRecord(numberOf(row), dateOf(row), groupFields(toFieldValues(values)));
-      return {
-        ...record,
-        isRestricted: unjudged?.has(values) || (rights !== undefined && isRestricted(values, rights)),
-      };
+      const record = stored[at];
+      if (!record) return unreadableRecord(numberOf(row));
+      rights?.hideFieldsOf(record);
+      const values = record.values.filter(({ tag }) => wanted === 'all' || kept.includes(tag));
+      const hidden = values.filter(({ isHidden }) => isHidden);
+      const visible = build(
+        row,
+        values.filter(({ isHidden }) => !isHidden),
+      );
+      // A page is made from the XML, and rules go by the element. A summary is made from the element too.
+      const isLeftOut = ({ tag, isHidden }: StoredValue): boolean =>
+        wanted === 'summary' && isHidden === true && shown.includes(tag);
+      const { element } =
+        hidden.length > 0
+          ? build(
+              row,
+              values.filter((value) => !isLeftOut(value)),
+            )
+          : visible;
+      const unknownTags = [...record.unknownTags, ...hidden.filter(isLeftOut).map(({ tag }) => tag)];
+      const isRestricted = rights?.restricts(record) || unknownTags.some((tag) => judged.includes(tag));
+      return { ...visible, element, isRestricted };
     });
   }
 
   return {
     table: axiellTable(tableName),
-    version: fingerprint(tableName, rules.tags, rules.links, rights),
-    columns: (wanted) => (wanted !== 'rules' || needsData ? ['data'] : []),
+    version: fingerprint(tableName, ruleTags, fieldsBehind(ruleTags), context?.inf.parentTags, rights?.version),
+    notes: rights?.describe() ?? [],
+    columns: (wanted) => (needsData(wanted) ? ['data'] : []),
     toRecords,
   };
 }

@@ -14,6 +14,8 @@ export interface Layout {
   table: Table;
   /** Changes when the same rows would be judged differently. */
   version: string;
+  /** What the administrator should know about it. */
+  notes: string[];
   columns(wanted: Wanted): string[];
   toRecords(rows: Row[], wanted: Wanted): Promise<AdlibRecord[]>;
 }

@@ -3,10 +3,13 @@ import type { Inf, InfField } from '../../adlib/inf.js';
 import { parseLocation } from '../../adlib/location.js';
 import { parsePriref } from '../../adlib/record.js';
 import { type PathMap, resolvePath } from '../../files/paths.js';
+import { SitemapperError } from '../../model/errors.js';
+import { groupBy } from '../../model/group-by.js';
 import { MAX_PRIREF } from '../../model/limits.js';
 import { readInf } from '../inf-file.js';
 import { numberOf, type Row } from './layout.js';
-import { isRestricted, parseStoredRecord, type StoredValue } from './stored-record.js';
+import { Rights } from './rights.js';
+import { parseStoredRecord, type StoredRecord } from './stored-record.js';
 
 export interface LinkContext {
   inf: Inf;
@@ -17,77 +20,163 @@ export interface LinkContext {
   rowsOf(inf: Inf, numbers: number[]): Promise<Row[]>;
 }
 
+/** Which values are wanted, of which database's records. */
+interface Quest {
+  file: string;
+  tags: string[];
+  /** A rule rests on them, so one that cannot be had is an error and not an empty field. */
+  areJudged: boolean;
+  depth: number;
+}
+
+/** By number. A record that is restricted or corrupt is there as undefined; one that does not exist is not. */
+type Fetched = Map<number, StoredRecord | undefined>;
+
 // SQL Server takes 2,100 parameters.
 const BATCH = 1000;
+// Deeper than any real hierarchy, so what goes on is a loop.
+const MAX_DEPTH = 40;
 
-/** A linked field stores only the other record's number. This fetches its value, and those merged in with it. */
+/** Some values are not in a record: a linked or merged field's lie in the linked record, an inherited one's in an ancestor. */
 export class Links {
   private readonly infs = new Map<string, Inf>();
 
-  constructor(private readonly context: LinkContext) {}
+  constructor(private readonly context: LinkContext) {
+    this.infs.set(context.infPath, context.inf);
+  }
 
-  /** Adds the values to each record, with one query for each linked database. Returns the records that it failed for. */
-  async resolve(records: StoredValue[][], fields: InfField[]): Promise<Set<StoredValue[]>> {
-    const references = records.flatMap((record) =>
-      fields.flatMap((field) =>
-        record.flatMap(({ tag, occurrence, text }) => {
-          const priref = tag === field.link?.referenceTag ? parsePriref(text) : undefined;
-          return field.link && priref && priref <= MAX_PRIREF
-            ? { record, tag: field.tag, link: field.link, occurrence, priref, file: this.fileOf(field.link.location) }
-            : [];
-        }),
-      ),
+  /** Adds the values of these tags to each record, with one query for each database at each step of the way. */
+  resolve(records: StoredRecord[], tags: string[], { areJudged }: Pick<Quest, 'areJudged'>): Promise<void> {
+    return this.complete(records, { file: this.context.infPath, tags, areJudged, depth: 0 });
+  }
+
+  private async complete(records: StoredRecord[], quest: Quest): Promise<void> {
+    const inf = await this.infAt(quest.file);
+    if (quest.areJudged) refuseUnreachable(inf, quest.tags);
+    await this.followLinks(records, inf, quest);
+    await this.inherit(records, inf, quest);
+  }
+
+  private async followLinks(records: StoredRecord[], { fields }: Inf, quest: Quest): Promise<void> {
+    const links = fields.flatMap((field) => {
+      const pairs = pairsOf(field).filter(({ destinationTag }) => quest.tags.includes(destinationTag));
+      return field.link && pairs.length > 0 ? { ...field.link, pairs } : [];
+    });
+    const references = links.flatMap((link) =>
+      referencesIn(records, [link.referenceTag]).map((reference) => ({ ...reference, link })),
     );
-
-    const failed = new Set<StoredValue[]>();
-    for (const file of new Set(references.map((reference) => reference.file))) {
-      const toFile = references.filter((reference) => reference.file === file);
-      const linked = await this.fetch(file, [...new Set(toFile.map(({ priref }) => priref))]);
-      for (const { record, tag, link, occurrence, priref } of toFile) {
-        if (linked.has(priref) && !linked.get(priref)) failed.add(record);
-        for (const { destinationTag, sourceTag } of [
-          { destinationTag: tag, sourceTag: link.lookupTag },
-          ...link.merges,
-        ]) {
-          const values = linked.get(priref)?.filter((value) => value.tag === sourceTag && value.occurrence === 1) ?? [];
+    for (const [file, toFile] of groupBy(references, ({ link }) => this.fileOf(link.location, quest.file))) {
+      const tags = [...new Set(toFile.flatMap(({ link }) => link.pairs.map(({ sourceTag }) => sourceTag)))];
+      const linked = await this.fetch(toFile, { ...quest, file, tags });
+      for (const { record, link, occurrence, priref } of toFile) {
+        for (const { destinationTag: tag, sourceTag } of link.pairs) {
+          if (isUnknownIn(linked, priref, sourceTag)) record.unknownTags.add(tag);
+          const found = linked.get(priref)?.values.filter((value) => value.tag === sourceTag && value.occurrence === 1);
+          if (!found?.length) continue;
           // A copy of the value may have been stored with the link.
-          const kept = record.filter(
-            (value) => value.tag !== destinationTag || value.occurrence !== occurrence || values.length === 0,
-          );
-          record.splice(
-            0,
-            record.length,
-            ...kept,
-            ...values.map((value) => ({ ...value, tag: destinationTag, occurrence })),
-          );
+          record.values = record.values
+            .filter((value) => value.tag !== tag || value.occurrence !== occurrence)
+            .concat(found.map((value) => ({ ...value, tag, occurrence })));
         }
       }
     }
-    return failed;
   }
 
-  private fileOf(location: string): string {
-    const { infPath, pathMaps } = this.context;
-    return /^=(>|$)/.test(location.trim())
-      ? infPath
-      : resolvePath(parseLocation(location).path, path.dirname(infPath), pathMaps);
+  /** An inheritable field that is empty shows its nearest ancestor's value. */
+  private async inherit(records: StoredRecord[], { fields, parentTags }: Inf, quest: Quest): Promise<void> {
+    const tags = fields
+      .filter(({ tag, isInheritable }) => isInheritable && quest.tags.includes(tag))
+      .map(({ tag }) => tag);
+    const emptyIn = ({ values }: StoredRecord): string[] =>
+      tags.filter((tag) => !values.some((value) => value.tag === tag && value.text.trim() !== ''));
+    const references = referencesIn(records, parentTags)
+      .map((reference) => ({ ...reference, wanted: emptyIn(reference.record) }))
+      .filter(({ wanted }) => wanted.length > 0);
+    if (references.length === 0) return;
+    const parents = await this.fetch(references, { ...quest, tags });
+    for (const { record, priref, wanted } of references) {
+      for (const tag of wanted) if (isUnknownIn(parents, priref, tag)) record.unknownTags.add(tag);
+      const inherited = parents.get(priref)?.values.filter(({ tag }) => wanted.includes(tag)) ?? [];
+      const isReplaced = (tag: string, text: string): boolean => wanted.includes(tag) && text.trim() === '';
+      record.values = [
+        ...record.values.filter(({ tag, text }) => !isReplaced(tag, text)),
+        ...inherited.map((value) => ({ ...value })),
+      ];
+    }
   }
 
-  /** A linked record that is restricted or corrupt is there as undefined. */
-  private async fetch(file: string, numbers: number[]): Promise<Map<number, StoredValue[] | undefined>> {
-    const { context } = this;
-    const inf = file === context.infPath ? context.inf : (this.infs.get(file) ?? (await readInf(file)));
-    this.infs.set(file, inf);
-    const linked = new Map<number, StoredValue[] | undefined>();
+  private async fetch(references: { priref: number }[], quest: Quest): Promise<Fetched> {
+    const numbers = [...new Set(references.map(({ priref }) => priref))];
+    if (quest.depth >= MAX_DEPTH) return new Map(numbers.map((priref) => [priref, undefined]));
+    const inf = await this.infAt(quest.file);
+    const rights = this.context.ignoresRights ? undefined : new Rights(inf);
+    const fetched: Fetched = new Map();
     for (let at = 0; at < numbers.length; at += BATCH) {
-      for (const row of await context.rowsOf(inf, numbers.slice(at, at + BATCH))) {
-        const values = parseStoredRecord(row.data);
-        linked.set(
-          numberOf(row),
-          values && !context.ignoresRights && isRestricted(values, inf.rights) ? undefined : values,
-        );
+      for (const row of await this.context.rowsOf(inf, numbers.slice(at, at + BATCH))) {
+        const record = parseStoredRecord(row);
+        fetched.set(numberOf(row), record && rights?.restricts(record) ? undefined : record);
       }
     }
-    return linked;
+    const readable = [...fetched.values()].filter((record) => record !== undefined);
+    await this.complete(readable, { ...quest, depth: quest.depth + 1 });
+    for (const record of readable) rights?.hideFieldsOf(record);
+    return fetched;
   }
+
+  private fileOf(location: string, from: string): string {
+    return /^=(>|$)/.test(location.trim())
+      ? from
+      : resolvePath(parseLocation(location).path, path.dirname(from), this.context.pathMaps);
+  }
+
+  private async infAt(file: string): Promise<Inf> {
+    const inf = this.infs.get(file) ?? (await readInf(file));
+    this.infs.set(file, inf);
+    return inf;
+  }
+}
+
+/** A field's own tag, and those that are merged in with it. */
+export function tagsFilledBy({ tag, link }: InfField): string[] {
+  return [tag, ...(link?.merges.map(({ destinationTag }) => destinationTag) ?? [])];
+}
+
+/** The tags that a linked field fills, itself among them, each with the tag in the linked record that it comes from. */
+function pairsOf({ tag, link }: InfField): { destinationTag: string; sourceTag: string }[] {
+  return link ? [{ destinationTag: tag, sourceTag: link.lookupTag }, ...link.merges] : [];
+}
+
+/** A rule on a value that is never found would be judged on nothing, and an Exclude would let every record through. */
+function refuseUnreachable({ name, fields, parentTags }: Inf, tags: string[]): void {
+  for (const field of fields) {
+    const filled = [field.link?.referenceTag, ...tagsFilledBy(field)];
+    const reason =
+      field.link?.isIndexed && tags.some((tag) => filled.includes(tag))
+        ? 'is an indexed link, which Axiell keeps in a table of its own'
+        : field.isInheritable && parentTags.length === 0 && tags.includes(field.tag)
+          ? "is inherited, and the .inf names no field in which a record's parent can be found"
+          : undefined;
+    if (reason) {
+      throw new SitemapperError(
+        'bad-input',
+        `A rule rests on ${field.name} in ${name}, which ${reason}, so it cannot be judged through SQL. Write the rule on another field, or read this database with <Source type="webapi"> or from an export.`,
+      );
+    }
+  }
+}
+
+function referencesIn(
+  records: StoredRecord[],
+  tags: string[],
+): { record: StoredRecord; occurrence: number; priref: number }[] {
+  return records.flatMap((record) =>
+    record.values.flatMap(({ tag, occurrence, text }) => {
+      const priref = tags.includes(tag) ? parsePriref(text) : undefined;
+      return priref && priref <= MAX_PRIREF ? { record, occurrence, priref } : [];
+    }),
+  );
+}
+
+function isUnknownIn(fetched: Fetched, priref: number, tag: string): boolean {
+  return fetched.has(priref) && (fetched.get(priref)?.unknownTags.has(tag) ?? true);
 }

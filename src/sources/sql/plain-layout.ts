@@ -32,6 +32,7 @@ export function plainLayout(table: Table, { ruleFields, summary }: NeededFields,
   return {
     table,
     version: '',
+    notes: [],
     columns: (wanted) => (wanted === 'rules' ? ruleFields : ['*']),
     // A view with a join gives a record several rows, which become the occurrences of its fields.
     async toRecords(rows, wanted) {

@@ -25,14 +25,15 @@ export class SqlSource implements QuerySource {
     this.dates = settings.columns && !settings.columns.date ? 'none' : 'seconds';
   }
 
-  async version(): Promise<string> {
+  async look(): ReturnType<QuerySource['look']> {
     const { connection, layout, queries } = await this.sessions.reopen();
     if (this.settings.columns?.date && !this.hasSeenDate) {
       const [row] = await this.sessions.run(queries.page(layout.table, { range: EVERY_NUMBER, since: 0 }, [], 1));
       this.hasSeenDate = row !== undefined;
       if (row && dateOf(row)?.length === '2024-01-31'.length) this.dates = 'days';
     }
-    return fingerprint(connection.host, connection.port, connection.instance, connection.database, layout.version);
+    const { host, port, instance, database } = connection;
+    return { version: fingerprint(host, port, instance, database, layout.version), notes: layout.notes };
   }
 
   countIn(range: Range): Promise<number> {

@@ -1,6 +1,6 @@
 import { FormatError } from '../../adlib/format-error.js';
-import type { Inf } from '../../adlib/inf.js';
 import { parseXmlTree } from '../../adlib/xml-tree.js';
+import { numberOf, type Row } from './layout.js';
 
 /** One `<field tag occ lang>` of the XML that Axiell keeps in the `data` column. */
 export interface StoredValue {
@@ -8,31 +8,31 @@ export interface StoredValue {
   occurrence: number;
   language?: string;
   text: string;
+  /** It is from a field that is closed to the public. */
+  isHidden?: boolean;
 }
 
-/** Undefined if the column holds no record. */
-export function parseStoredRecord(data: unknown): StoredValue[] | undefined {
+export interface StoredRecord {
+  priref: number;
+  values: StoredValue[];
+  /** The tags whose value lies in another record that may not or cannot be read. */
+  unknownTags: Set<string>;
+}
+
+/** Undefined if the row's `data` holds no record. */
+export function parseStoredRecord(row: Row): StoredRecord | undefined {
   try {
-    const record = typeof data === 'string' ? parseXmlTree(data) : undefined;
+    const record = typeof row.data === 'string' ? parseXmlTree(row.data) : undefined;
     if (record?.name !== 'record') return undefined;
-    return record.children.map(({ attributes: { tag = '', occ, lang }, text }) => ({
+    const values = record.children.map(({ attributes: { tag = '', occ, lang }, text }) => ({
       tag,
       occurrence: Number(occ) || 1,
       language: lang || undefined,
       text,
     }));
+    return { priref: numberOf(row), values, unknownTags: new Set() };
   } catch (error) {
     if (error instanceof FormatError) return undefined;
     throw error;
   }
-}
-
-/**
- * SQL bypasses Axiell's record rights, and which role the public has is not known. So a record counts as restricted
- * if it lists anyone at all. An owner alone is no restriction.
- */
-export function isRestricted(values: StoredValue[], rights: Inf['rights']): boolean {
-  if (!rights.isOn) return false;
-  if (rights.defaultAccess === 'none' || rights.defaultAccess === 'unknown' || rights.usersTag === '') return true;
-  return values.some(({ tag, text }) => tag === rights.usersTag && text.trim() !== '');
 }

@@ -26,8 +26,8 @@ export class WebApiSource implements QuerySource {
     this.dates = settings.access.searchesTimes ? 'seconds' : 'days';
   }
 
-  async version(): Promise<string> {
-    return '';
+  async look(): ReturnType<QuerySource['look']> {
+    return { version: '', notes: [] };
   }
 
   countIn(range: Range): Promise<number> {
