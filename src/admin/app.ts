@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { waitAtMost } from '../model/deadline.js';
 import { HTML } from '../pages/html/markup.js';
+import type { Command } from '../refresh/worker.js';
 import type { Database } from '../service/database.js';
 import type { Host } from '../service/host.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
-import { doubtOf } from './page/database.js';
+import { holdOf } from './page/database.js';
 import { consolePage } from './page/page.js';
 
 const ASSETS: [name: string, file: string, type: string][] = [
@@ -25,16 +26,18 @@ export function buildConsole(host: Host, metrics: Metrics, password: string | un
   );
   const token = guard(app, password);
 
-  function command(name: 'refresh' | 'accept', isAllowed: (database: Database, form: URLSearchParams) => boolean) {
+  /** `commandFor` gives undefined for a form that is out of date. */
+  function command(commandFor: (database: Database, form: URLSearchParams) => Command | undefined) {
     return async ({ body }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
       const form = body as URLSearchParams;
       const at = host.service.databases.findIndex(({ settings }) => settings.name === form.get('database'));
       const database = host.service.databases[at];
-      if (!database || !isAllowed(database, form))
+      const wanted = database && commandFor(database, form);
+      if (!database || !wanted)
         return reply
           .code(409)
           .send('Nothing was done, because things have changed since that page was made. Go back and reload it.\n');
-      await waitAtMost(REFRESH_PATIENCE_MS, database.refreshing.ask(name));
+      await waitAtMost(REFRESH_PATIENCE_MS, database.refreshing.ask(wanted));
       return reply.redirect(`./#database-${at}`, 303);
     };
   }
@@ -45,11 +48,14 @@ export function buildConsole(host: Host, metrics: Metrics, password: string | un
   });
   app.post(
     '/refresh',
-    command('refresh', () => true),
+    command(() => 'refresh'),
   );
   app.post(
     '/accept',
-    command('accept', (database, form) => form.get('doubt') === doubtOf(database)?.id),
+    command((database, form) => {
+      const id = holdOf(database)?.id;
+      return form.get('doubt') === id ? { accept: id } : undefined;
+    }),
   );
   app.get('/metrics', async (_, reply) =>
     reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),

@@ -1,28 +1,46 @@
 import type { Lastmod } from '../model/dates.js';
+import type { Reason } from '../model/publish.js';
 import type { Status } from './schema.js';
 
 /** A record as refresh has judged it. */
 export interface Entry {
   priref: number;
   status: Status;
+  /** Only for a withheld record. */
+  reason?: Reason;
   /** A digest of the modification time as the source writes it; 0 without one, and in an export. */
   stamp: number;
   /** Bit n is set if the record has the nth of the fields that refresh keeps count of. */
   marks: number;
-  /** The source's modification time, which decides between two copies in an export. */
+  /** The source's modification time, in milliseconds. */
   modified?: number;
+  /** A `Finding` for each guard. */
+  findings?: string;
   /** Only for a public record. */
-  content?: { digest: number; lastmod?: Lastmod; xml?: string; summary?: Summary };
+  content?: { digest: number; lastmod?: Lastmod; xml?: string };
+  summary?: Summary;
 }
 
+/** What a guard made of a record: it withholds, its field is empty, its field has another value, or it was not asked. */
+export enum Finding {
+  Withholds = 'w',
+  Empty = 'e',
+  OtherValue = 'o',
+  NotJudged = '-',
+}
+
+/** What the lists need of a public record. */
 export interface Summary {
   /** Empty if the record has none. */
   title: string;
   images: string[];
+  /** How many of its pictures an Exclude withholds. */
+  excluded: number;
+  /** Bit n is set if the record has the nth of the fields that `Images` names. Kept for live sources only. */
+  marks: number;
 }
 
-/** A record that the source has but that was not judged now: what the catalogue knows of it stays. */
-export interface Kept {
-  priref: number;
+/** A record that the source has but that was not judged now: its standing stays, and only its summary may be new. */
+export interface Kept extends Pick<Entry, 'priref' | 'findings' | 'summary'> {
   status: 'kept';
 }

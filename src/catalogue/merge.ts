@@ -1,26 +1,75 @@
 import type { Database } from 'better-sqlite3';
+import type { Reason } from '../model/publish.js';
 import { inRanges, type Range } from '../model/ranges.js';
-import { HELD, OUT_OF_RANGE, PUBLIC, type Status, WITHHELD } from './schema.js';
+import { Finding } from './entry.js';
+import { findingSql } from './exclusions.js';
+import type { Guard } from './history.js';
+import { digestSql, HELD, OUT_OF_RANGE, PUBLIC, type Status, WITHHELD } from './schema.js';
+import type { Staging } from './staging.js';
 import type { Totals } from './state.js';
 
-/** What a load speaks for: every number, some disjoint ranges, or just the records that it staged. */
-export type Scope = 'everything' | Range[] | 'staged';
+/** The losses that an edit to the settings was meant to cause: those for these reasons, or outside these ranges. */
+export interface Intent {
+  reasons: Reason[];
+  ranges?: Range[];
+}
 
-/** Which public records count as lost: all that would go, or only those that the source no longer has. */
-export type LossKind = 'any' | 'missing';
+/** The records that a merge would make public, or give a picture. */
+export interface Gains {
+  added: number;
+  released: number;
+  /** From being held. */
+  returned: number;
+  /** Of the numbers of all of those. */
+  digest: number;
+  /** Records that get a picture which they did not show. */
+  illustrated: number;
+  /** Records whose modification time goes back by over this much. */
+  backdated: number;
+  /** The latest modification time of any staged record. */
+  newest: number | null;
+}
+
+/** The listed records that a merge would drop, by the reason for it. */
+export interface Losses {
+  reason: Reason | null;
+  isIntended: 0 | 1;
+  count: number;
+  /** How many of them were held already. */
+  held: number;
+  digest: number;
+  first: number;
+}
+
+/** What the gate keeps a merge from doing. */
+export interface Restraint {
+  /** Which losses go ahead, if any are held. */
+  holdsLossesExcept?: Intent;
+  holdsGains: boolean;
+  /** Also those of records that were held, whatever for. */
+  holdsReturns: boolean;
+  holdsPictures: boolean;
+  /** Public records keep the content that they have. */
+  keepsContent: boolean;
+}
 
 const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
 const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
-const COLUMNS = 'status, lastmod, digest, document, stamp, marks';
+const COLUMNS = 'status, lastmod, digest, document, stamp, marks, reason, modified';
+const OLD_ROW = 'FROM records WHERE priref = staged.priref';
+const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
+const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
+  ELSE staged.images IS NOT in_both(staged.images, ${OLD_IMAGES}) END`;
+const WITHOUT_CONTENT = `reason = 'held back', lastmod = NULL, digest = NULL, document = NULL`;
 
-/** A staged load on its way into the catalogue: what it would do, the safeguards' means to change that, and doing it. */
+/** Staged rows on their way into the catalogue: what they would do, the gate's means to restrain that, and doing it. */
 export class Merge {
   constructor(
     private readonly db: Database,
-    scope: Scope,
-    /** The catalogue's totals; not needed for a load of everything. */
+    readonly staging: Staging,
     private readonly before: Totals | undefined,
   ) {
+    const { scope } = staging;
     const ranges = scope === 'everything' ? [{ lower: 0, upper: Number.MAX_SAFE_INTEGER }] : scope;
     const insert = db.prepare('INSERT INTO scope VALUES (@lower, @upper)');
     db.transaction(() => {
@@ -28,64 +77,103 @@ export class Merge {
       if (ranges === 'staged') db.exec('INSERT INTO scope SELECT priref, priref FROM staged');
       else for (const range of ranges) insert.run(range);
     })();
+    db.function('in_both', (images, others) => {
+      const kept = new Set(others === null ? [] : String(others).split(' '));
+      const both = String(images)
+        .split(' ')
+        .filter((image) => kept.has(image));
+      return both.join(' ') || null;
+    });
   }
 
   /** The catalogue's totals as they will be, with a count for each of the first `markCount` marks. */
   totals(markCount: number): Totals {
     const having = (status: Status): string => `count(*) FILTER (WHERE status = ${status})`;
     const marks = Array.from({ length: markCount }, (_, bit) => `total(marks >> ${bit} & 1)`);
-    const columns = [having(PUBLIC), having(HELD), having(WITHHELD), having(OUT_OF_RANGE), 'count(stamp)', ...marks];
+    const statuses = ([PUBLIC, HELD, WITHHELD, OUT_OF_RANGE] as const).map(having);
+    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...marks];
     const sumsIn = (rows: string): number[] =>
       this.db.prepare<[], number[]>(`SELECT ${columns} FROM ${rows}`).raw().get() ?? [];
 
-    const { before } = this;
+    const before = this.staging.scope === 'everything' ? undefined : this.before;
     const old = before
-      ? [before.public, before.held, before.withheld, before.outOfRange, before.inSource, ...before.marked]
+      ? [
+          before.public,
+          before.held,
+          before.withheld,
+          before.outOfRange,
+          before.heldBack,
+          before.inSource,
+          ...before.marked,
+        ]
       : [];
     const replaced = before ? sumsIn(IN_SCOPE) : [];
     const sums = sumsIn('staged').map((sum, at) => sum + (old[at] ?? 0) - (replaced[at] ?? 0));
-    const [published = 0, held = 0, withheld = 0, outOfRange = 0, inSource = 0, ...marked] = sums;
-    return { public: published, held, withheld, outOfRange, inSource, marked };
+    const [published = 0, held = 0, withheld = 0, outOfRange = 0, heldBack = 0, inSource = 0, ...marked] = sums;
+    return { public: published, held, withheld, outOfRange, heldBack, inSource, marked };
   }
 
-  /** Lets no record become public that is not listed already. Without their stamps, they will be judged again. */
-  withholdNewcomers(): void {
-    this.db.exec(`
-      UPDATE staged SET status = ${WITHHELD}, lastmod = NULL, digest = NULL, document = NULL, stamp = 0
-      WHERE status = ${PUBLIC} AND NOT EXISTS (SELECT 1 FROM records WHERE priref = staged.priref AND status >= ${HELD})`);
+  /** A modification time has to go back by over `slackMs` to count. */
+  gains(slackMs: number): Gains {
+    const from = (status: string): string => `FILTER (WHERE staged.status = ${PUBLIC} AND records.status ${status})`;
+    return this.db
+      .prepare<[number], Gains>(`SELECT count(*) ${from('IS NULL')} AS added, count(*) ${from(`< ${HELD}`)} AS released,
+          count(*) ${from(`= ${HELD}`)} AS returned, total(${digestSql('priref')}) ${from(`IS NOT ${PUBLIC}`)} AS digest,
+          total(${GAINS_PICTURE}) AS illustrated, total(staged.modified < records.modified - ?) AS backdated,
+          max(staged.modified) AS newest
+        FROM staged LEFT JOIN records USING (priref)`)
+      .get(slackMs) as Gains;
   }
 
-  /** Lets no record gain an image. */
-  withholdNewImages(): void {
-    this.db.function('in_both', (images, others) => {
-      const kept = new Set(String(others).split(' '));
-      return (
-        String(images)
-          .split(' ')
-          .filter((image) => others !== null && kept.has(image))
-          .join(' ') || null
-      );
-    });
+  /** Of the records that would become public or gain a picture while the guard's field is empty in them. */
+  unguardedGains(guard: Guard, at: number): { first: number | null; lapsed: number } {
+    const gains = guard.of === 'pictures' ? GAINS_PICTURE : `NOT EXISTS (SELECT 1 ${OLD_ROW} AND status = ${PUBLIC})`;
+    return this.db
+      .prepare<[string], { first: number | null; lapsed: number }>(`SELECT min(priref) AS first,
+          total(EXISTS (SELECT 1 FROM exclusions WHERE guard = ? AND priref = staged.priref)) AS lapsed
+        FROM staged WHERE status = ${PUBLIC} AND ${findingSql(at)} = '${Finding.Empty}' AND ${gains}`)
+      .get(guard.key) as { first: number | null; lapsed: number };
+  }
+
+  /** Those that are held and lie outside the scope count too: they would still go if the hold did. */
+  losses(intent: Intent): Losses[] {
+    const stillHeld = `UNION ALL SELECT priref, status, revision, modified, reason, 0 FROM records
+      WHERE status = ${HELD} AND reason IS NOT 'held back' AND priref NOT IN (SELECT priref FROM ${IN_SCOPE})`;
+    const rows = `${this.lost(intent)} ${this.before?.held && this.staging.scope !== 'everything' ? stillHeld : ''}`;
+    return this.db
+      .prepare<[], Losses>(`SELECT reason, isIntended, count(*) AS count, total(status = ${HELD}) AS held,
+        total(${digestSql('priref')}) AS digest, min(priref) AS first FROM (${rows}) GROUP BY 1, 2`)
+      .all();
+  }
+
+  /** A held record that the source has but cannot give would otherwise outlast the hold. */
+  giveUpOnUnreadable(): void {
     this.db.exec(
-      'UPDATE staged SET images = in_both(images, (SELECT images FROM summaries WHERE priref = staged.priref)) WHERE images IS NOT NULL',
+      `UPDATE staged SET status = ${WITHHELD}, reason = 'unreadable' WHERE status = ${HELD} OR reason = 'held back'`,
     );
   }
 
-  /** Of the records within `ranges`. */
-  countLosses(kind: LossKind, ranges: Range[]): number {
-    return (
-      this.db
-        .prepare<[], number>(`SELECT count(*) ${this.lost(kind, PUBLIC, ranges)}`)
-        .pluck()
-        .get() ?? 0
-    );
-  }
-
-  /** Keeps the lost records of that status in the sitemaps, as bare numbers. */
-  hold(kind: LossKind, status: typeof PUBLIC | typeof HELD, ranges: Range[]): void {
-    this.db.exec(`
-      INSERT INTO staged (priref, status, revision, marks) SELECT priref, ${HELD}, revision, 0 ${this.lost(kind, status, ranges)}
-      ON CONFLICT DO UPDATE SET status = ${HELD}`);
+  restrain({ holdsLossesExcept, holdsGains, holdsReturns, holdsPictures, keepsContent }: Restraint): void {
+    const was = (status: Status): string => `EXISTS (SELECT 1 ${OLD_ROW} AND status = ${status})`;
+    const wasExcluded = `priref IN (SELECT priref FROM exclusions WHERE guard NOT LIKE 'pictures %')`;
+    const steps = [
+      // A held record stays in the sitemaps as a bare number.
+      holdsLossesExcept &&
+        `INSERT INTO staged (priref, status, revision, marks, reason, modified)
+          SELECT priref, ${HELD}, revision, 0, reason, modified FROM (${this.lost(holdsLossesExcept)}) WHERE NOT isIntended
+          ON CONFLICT DO UPDATE SET status = ${HELD}`,
+      holdsGains &&
+        `UPDATE staged SET status = ${HELD}, ${WITHOUT_CONTENT}
+          WHERE status = ${PUBLIC} AND ${was(HELD)} AND ${holdsReturns || wasExcluded};
+        UPDATE staged SET status = ${WITHHELD}, ${WITHOUT_CONTENT}
+          WHERE status = ${PUBLIC} AND NOT ${was(PUBLIC)} AND NOT ${was(HELD)}`,
+      holdsPictures && `UPDATE staged SET images = in_both(images, ${OLD_IMAGES}) WHERE images IS NOT NULL`,
+      keepsContent &&
+        `UPDATE staged SET (lastmod, digest, document, revision) = (SELECT lastmod, digest, document, revision ${OLD_ROW}),
+          title = (SELECT title FROM summaries WHERE priref = staged.priref) WHERE status = ${PUBLIC};
+        UPDATE staged SET modified = (SELECT modified ${OLD_ROW}) WHERE modified < (SELECT modified ${OLD_ROW})`,
+    ];
+    for (const step of steps) if (step) this.db.exec(step);
   }
 
   touches(first: number, last: number): boolean {
@@ -97,7 +185,7 @@ export class Merge {
   }
 
   /** Queues the records that will come, change or go. It has to see the old rows, so it precedes `apply`. */
-  queueNotices(revision: number): void {
+  queueNotices(): void {
     this.db
       .prepare(`INSERT INTO notices (priref, revision) SELECT priref, ? FROM (
           SELECT priref FROM staged LEFT JOIN records USING (priref)
@@ -105,37 +193,45 @@ export class Merge {
           UNION ALL
           SELECT priref FROM ${IN_SCOPE} WHERE status >= ${HELD} AND NOT EXISTS (${STAGED_TWIN} AND status >= ${HELD})
         ) WHERE true ON CONFLICT DO UPDATE SET revision = excluded.revision`)
-      .run(revision);
+      .run(this.staging.revision);
   }
 
   /** A live source's records come without a summary. An edited one keeps the old until the new has been fetched. */
-  applySummaries(revision: number): void {
-    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, 0 FROM staged WHERE status = ${PUBLIC}`;
+  applySummaries(): void {
+    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, coalesce(image_marks, 0), NULL
+      FROM staged WHERE status = ${PUBLIC}`;
+    const columns = 'title, images, is_stale, marks, former_images';
+    const staged = columns.replace(/\w+/g, 'excluded.$&');
     this.db.exec(`
       ${insert} AND title IS NOT NULL
-      ON CONFLICT DO UPDATE SET (title, images, is_stale) = (excluded.title, excluded.images, 0)
-      WHERE (title, images) IS NOT (excluded.title, excluded.images);
-      ${insert} AND title IS NULL AND revision = ${revision} ON CONFLICT DO UPDATE SET is_stale = 1`);
+      ON CONFLICT DO UPDATE SET (${columns}) = (${staged}) WHERE (${columns}) IS NOT (${staged});
+      ${insert} AND title IS NULL AND revision = ${this.staging.revision} ON CONFLICT DO UPDATE SET is_stale = 1`);
   }
 
-  /** The caller holds the transaction. The load added the documents after `from`, up to `to`. */
-  apply({ from, to }: { from: number; to: number }): void {
+  /** The caller holds the transaction. */
+  apply(): void {
     const staged = COLUMNS.replace(/\w+/g, 'excluded.$&');
     this.db.exec(`
       DELETE FROM records WHERE priref IN (SELECT priref FROM ${IN_SCOPE} WHERE NOT EXISTS (${STAGED_TWIN}));
       INSERT INTO records (priref, revision, ${COLUMNS}) SELECT priref, revision, ${COLUMNS} FROM staged WHERE true
       ON CONFLICT DO UPDATE SET (revision, ${COLUMNS}) = (excluded.revision, ${staged}) WHERE (${COLUMNS}) IS NOT (${staged})`);
 
-    // A copy that lost to another, or a newcomer that was withheld, leaves its document behind.
+    // A copy that lost to another, or a record that was held back, leaves its document behind.
+    const { after: from, last } = this.staging.documents;
     const inUse = 'FROM staged WHERE document > @from';
-    if (this.db.prepare(`SELECT count(*) ${inUse}`).pluck().get({ from }) !== to - from) {
+    if (this.db.prepare(`SELECT count(*) ${inUse}`).pluck().get({ from }) !== last - from) {
       this.db.prepare(`DELETE FROM documents WHERE id > @from AND id NOT IN (SELECT document ${inUse})`).run({ from });
     }
   }
 
-  private lost(kind: LossKind, status: Status, ranges: Range[]): string {
-    this.db.function('in_ranges', (priref) => Number(inRanges(ranges, Number(priref))));
-    const stays = kind === 'any' ? `AND status >= ${HELD}` : '';
-    return `FROM ${IN_SCOPE} WHERE status = ${status} AND NOT EXISTS (${STAGED_TWIN} ${stays}) AND in_ranges(priref)`;
+  /** The listed records in the scope that would not be public. */
+  private lost({ reasons, ranges }: Intent): string {
+    this.db.function('is_intended', (priref, reason) =>
+      Number(reasons.includes(reason as Reason) || (ranges !== undefined && !inRanges(ranges, Number(priref)))),
+    );
+    return `SELECT records.priref, records.status, records.revision, records.modified,
+        iif(staged.priref IS NULL, 'absent', staged.reason) AS reason, is_intended(records.priref, staged.reason) AS isIntended
+      FROM scope CROSS JOIN records ON records.priref BETWEEN lower AND upper LEFT JOIN staged USING (priref)
+      WHERE records.status >= ${HELD} AND staged.status IS NOT ${PUBLIC}`;
   }
 }

@@ -20,7 +20,8 @@ export async function withWriter<T>(
     removeOrphanedJournal(file);
     const db = new Sqlite(file);
     try {
-      return await work(new CatalogueWriter(db, now));
+      const writer = new CatalogueWriter(db, now);
+      return await work(writer).finally(() => writer.abandon());
     } finally {
       db.close();
     }

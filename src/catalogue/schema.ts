@@ -15,6 +15,11 @@ export const BLOCK_SIZE = 80;
 /** A revision that has no time yet was committed a moment ago, which is later than any visit. */
 export const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
 
+/** Scatters a record number, so that the sum for a set of them tells it from another set. */
+export function digestSql(column: string): string {
+  return `(${column} * 48271 % 2147483647) * (${column} % 65521 + 1) % 1000003`;
+}
+
 /** The operating system's cache does the same job, and leaves our memory the same at any size. */
 export const SMALL_CACHE = 'cache_size = -2000';
 
@@ -93,6 +98,20 @@ const MIGRATIONS = [
   CREATE TABLE notices (priref INTEGER PRIMARY KEY, revision INTEGER, not_before INTEGER NOT NULL DEFAULT 0);
   CREATE INDEX due_notices ON notices (not_before) WHERE revision IS NOT NULL;
   CREATE INDEX sent_notices ON notices (not_before) WHERE revision IS NULL;
+  `,
+  `
+  -- See Entry. Rows from an earlier format get these from their next load.
+  ALTER TABLE records ADD reason TEXT;
+  ALTER TABLE records ADD modified INTEGER;
+
+  -- What a record showed before the settings for pictures changed, until it has been read again.
+  ALTER TABLE summaries ADD former_images TEXT;
+
+  -- See Exclusions. The weight is 1, or a number of pictures. The time is when the guard's field went empty.
+  CREATE TABLE exclusions (
+    guard TEXT, priref INTEGER, weight INTEGER NOT NULL, lapsed_at INTEGER, PRIMARY KEY (guard, priref)
+  ) WITHOUT ROWID;
+  CREATE INDEX lapsed_exclusions ON exclusions (guard, lapsed_at) WHERE lapsed_at IS NOT NULL;
   `,
 ];
 

@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import type { Database } from 'better-sqlite3';
+import type { LoadProgress } from './checkpoints.js';
 import { SMALL_CACHE } from './schema.js';
 
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
-    stamp INTEGER, marks INTEGER, modified INTEGER, title TEXT, images TEXT
+    stamp INTEGER, marks INTEGER, reason TEXT, modified INTEGER, findings TEXT,
+    title TEXT, images TEXT, excluded_images INTEGER, image_marks INTEGER
   );
   -- An export's records, in its own order.
   CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;
@@ -17,7 +19,7 @@ const TABLES = `
 export class Scratch {
   private readonly file: string;
   /** How far an interrupted load with the same key had come. */
-  readonly progress: unknown;
+  readonly progress?: LoadProgress;
 
   /** With a key, the file outlives a failure or a crash, and the next load with that key goes on from it. */
   constructor(
@@ -33,7 +35,7 @@ export class Scratch {
   }
 
   /** Belongs in the transaction that stages what it speaks of. */
-  saveProgress(progress: unknown): void {
+  saveProgress(progress: LoadProgress): void {
     if (this.resumeKey === undefined) return;
     this.db.prepare('INSERT OR REPLACE INTO progress VALUES (?, ?)').run(this.resumeKey, JSON.stringify(progress));
   }
@@ -51,7 +53,7 @@ export class Scratch {
     this.db.pragma(`scratch.synchronous = ${this.resumeKey === undefined ? 'OFF' : 'NORMAL'}`);
   }
 
-  private resume(key: string): unknown {
+  private resume(key: string): LoadProgress | undefined {
     try {
       this.attach();
       const json = this.db.prepare<[string], string>('SELECT json FROM progress WHERE key = ?').pluck().get(key);

@@ -1,13 +1,17 @@
 import type { Database, Statement } from 'better-sqlite3';
-import type { Lastmod } from '../model/dates.js';
+import { HALF_A_DAY_MS, type Lastmod } from '../model/dates.js';
 import { inRanges, type Range } from '../model/ranges.js';
+import type { LoadProgress } from './checkpoints.js';
 import type { Entry, Kept } from './entry.js';
-import { PUBLIC, WITHHELD } from './schema.js';
+import { HELD, PUBLIC, WITHHELD } from './schema.js';
 import type { Scratch } from './scratch.js';
 import type { StoredRecords, StoredRow } from './stored.js';
-import { columnsOf } from './summaries.js';
+
+/** What a load speaks for: every number, some disjoint ranges, or just the records that it staged. */
+export type Scope = 'everything' | Range[] | 'staged';
 
 export interface StagingContext {
+  scope: Scope;
   stored: StoredRecords;
   scratch: Scratch;
   revision: number;
@@ -17,8 +21,6 @@ export interface StagingContext {
   trustedRanges: Range[];
 }
 
-const HALF_A_DAY_MS = 12 * 3_600_000;
-
 // The newer copy counts. Where dates do not tell, a withheld one does, else the last. And a later withdrawal
 // counts even if it looks some hours older, which is what a 12-hour clock makes of an afternoon.
 const IS_BETTER_COPY = `WHERE CASE
@@ -26,33 +28,41 @@ const IS_BETTER_COPY = `WHERE CASE
   WHEN excluded.modified <> modified THEN excluded.modified > modified
   ELSE status = ${PUBLIC} END`;
 
-const COLUMNS = 'status, lastmod, digest, document, revision, stamp, marks, modified, title, images';
+const COLUMNS =
+  'status, lastmod, digest, document, revision, stamp, marks, reason, modified, findings, title, images, excluded_images, image_marks';
 const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
+const NO_SUMMARY = [null, null, null, null];
 const EXPORT_BATCH = 500;
 
 /** Gathers the records of a load. Readers see nothing of it until it is merged. */
 export class Staging {
   private readonly insertDocument: Statement<[number, string]>;
   private readonly isFirstLoad: boolean;
-  lastDocument: number;
+  readonly scope: Scope;
+  /** The one that merging it will make. */
+  readonly revision: number;
+  /** The numbers of the documents that it has added. */
+  readonly documents: { after: number; last: number };
 
   constructor(
     private readonly db: Database,
     private readonly context: StagingContext,
   ) {
-    this.lastDocument = context.lastDocument;
+    this.scope = context.scope;
+    this.revision = context.revision;
+    this.documents = { after: context.lastDocument, last: context.lastDocument };
     this.insertDocument = db.prepare('INSERT INTO documents VALUES (?, ?)');
     this.isFirstLoad = db.prepare('SELECT 1 FROM records').get() === undefined;
   }
 
   /** What an interrupted load last passed to `add`, if this one goes on from it. */
-  get progress(): unknown {
+  get progress(): LoadProgress | undefined {
     return this.context.scratch.progress;
   }
 
   /** Of two copies of a record, the last counts. */
-  add(entries: (Entry | Kept)[], progress?: unknown): void {
+  add(entries: (Entry | Kept)[], progress?: LoadProgress): void {
     const replacing = this.db.prepare(`INSERT INTO staged ${VALUES} ${REPLACE}`);
     const ifAbsent = this.db.prepare(`INSERT OR IGNORE INTO staged ${VALUES}`);
     this.inTransaction(() => {
@@ -85,9 +95,9 @@ export class Staging {
     return this.db.prepare<[], number>('SELECT count(*) FROM staged').pluck().get() ?? 0;
   }
 
-  /** Whether the catalogue has a public record that is not staged. */
-  get lacksPublicRecord(): boolean {
-    const query = `SELECT 1 FROM records WHERE status = ${PUBLIC} AND NOT EXISTS (SELECT 1 FROM staged WHERE priref = records.priref)`;
+  /** Whether the catalogue lists a record that is not staged. */
+  get lacksListedRecord(): boolean {
+    const query = `SELECT 1 FROM records WHERE status >= ${HELD} AND stamp IS NOT NULL AND NOT EXISTS (SELECT 1 FROM staged WHERE priref = records.priref)`;
     return this.db.prepare(query).get() !== undefined;
   }
 
@@ -97,26 +107,39 @@ export class Staging {
   }
 
   private insert(statement: Statement, entry: Entry | Kept): void {
-    const isKept = entry.status === 'kept';
-    const { status, lastmod, digest, document, revision, stamp, marks } = isKept
-      ? this.keptRow(entry)
-      : this.toRow(entry);
-    const [title, images] = columnsOf(isKept ? undefined : entry.content?.summary);
-    const modified = isKept ? null : (entry.modified ?? null);
-    statement.run(entry.priref, status, lastmod, digest, document, revision, stamp, marks, modified, title, images);
+    const { priref, findings = null, summary } = entry;
+    const row = entry.status === 'kept' ? this.keptRow(entry) : this.toRow(entry);
+    statement.run(
+      [priref, row.status, row.lastmod, row.digest, row.document, row.revision],
+      [row.stamp, row.marks, row.reason, row.modified, findings],
+      summary ? [summary.title, summary.images.join(' ') || null, summary.excluded, summary.marks] : NO_SUMMARY,
+    );
   }
 
-  private toRow({ priref, status, stamp, marks, content }: Entry): StoredRow {
+  private toRow({ priref, status, reason, stamp, marks, modified, content }: Entry): StoredRow {
     const { stored, seenAt, revision } = this.context;
-    if (!content) return { status, stamp, marks, revision, lastmod: null, digest: null, document: null };
+    if (!content)
+      return {
+        status,
+        reason: reason ?? null,
+        stamp,
+        marks,
+        modified: modified ?? null,
+        revision,
+        lastmod: null,
+        digest: null,
+        document: null,
+      };
     const old = this.isFirstLoad ? undefined : stored.row(priref);
     const same = old?.digest === content.digest ? old : undefined;
     // Without a date from the source, the only true one is when we saw the content change.
     const seenChanging = same ? same.lastmod : old?.status === PUBLIC ? seenAt : null;
     return {
       status,
+      reason: null,
       stamp,
       marks,
+      modified: modified ?? null,
       digest: content.digest,
       lastmod: content.lastmod ?? seenChanging,
       document: content.xml === undefined ? null : (same?.document ?? this.addDocument(content.xml)),
@@ -127,11 +150,13 @@ export class Staging {
   /** A record that was never judged under these settings is withheld. */
   private keptRow({ priref }: Kept): StoredRow {
     const old = inRanges(this.context.trustedRanges, priref) ? this.context.stored.row(priref) : undefined;
-    return old ? { ...old, stamp: old.stamp ?? 0 } : this.toRow({ priref, status: WITHHELD, stamp: 0, marks: 0 });
+    return old
+      ? { ...old, stamp: old.stamp ?? 0 }
+      : this.toRow({ priref, status: WITHHELD, reason: 'unreadable', stamp: 0, marks: 0 });
   }
 
   private addDocument(xml: string): number {
-    this.insertDocument.run(++this.lastDocument, xml);
-    return this.lastDocument;
+    this.insertDocument.run(++this.documents.last, xml);
+    return this.documents.last;
   }
 }

@@ -3,7 +3,9 @@ import type { Lastmod } from '../model/dates.js';
 import type { ImageChoice } from '../model/images.js';
 import type { Range } from '../model/ranges.js';
 import type { EntryLayout } from '../model/url-entries.js';
+import type { Checkpoint } from './checkpoints.js';
 import { damage } from './damage.js';
+import type { History } from './history.js';
 
 /** The settings that shape the catalogue without deciding what is public. */
 export interface Presentation extends EntryLayout {
@@ -31,11 +33,15 @@ export interface LoadSummary {
   listedRanges: Range[];
   hasXml: boolean;
   totals: Totals;
-  /** What the source gave that could not be used. */
-  skipped: { unnumbered: number; misdated: number; repeated: number; unreadable: number[] };
-  /** The Exclude fields that many records had when the source was last believed, and those of them that vanished. */
-  commonFields: string[];
-  vanishedFields: string[];
+  skipped: Skipped;
+}
+
+/** What the source gave that could not be used. */
+export interface Skipped {
+  unnumbered: number;
+  misdated: number;
+  repeated: number;
+  unreadable: number[];
 }
 
 export interface Totals {
@@ -43,9 +49,23 @@ export interface Totals {
   held: number;
   withheld: number;
   outOfRange: number;
+  /** Those among the held and withheld that the rules would publish. */
+  heldBack: number;
   inSource: number;
   /** For each bit of the records' marks, how many have it. */
   marked: number[];
+}
+
+/** What one refresh did, in records. */
+export interface Change {
+  at: number;
+  added: number;
+  /** They were in the source before, and not public. */
+  released: number;
+  removed: number;
+  held: number;
+  /** From being held. */
+  returned: number;
 }
 
 export interface CatalogueState {
@@ -55,12 +75,13 @@ export interface CatalogueState {
   isOutdated: boolean;
   /** The latest date that any URL set has had, and the revision in which the list of them last changed. */
   index: { lastmod: Lastmod; revision: number };
-  /** The Exclude fields for images that a live source no longer gives. Those of other sources are in `load`. */
-  vanishedImageFields?: string[];
+  /** Absent in a catalogue of an earlier format, until refresh has opened it. */
+  history?: History;
+  /** The last few refreshes that changed which records are public, the latest first. */
+  changes?: Change[];
   /** Documents above this one are left over from a load that did not finish. */
   lastDocument: number;
-  /** What refresh notes for its next run, such as where to ask for changes from. It holds under its key only. */
-  memo?: { key: string; value: unknown };
+  checkpoint?: Checkpoint;
 }
 
 export function readState(db: Database): CatalogueState | undefined {
@@ -74,8 +95,4 @@ export function readState(db: Database): CatalogueState | undefined {
 
 export function writeState(db: Database, state: CatalogueState): void {
   db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(JSON.stringify(state));
-}
-
-export function vanishedFieldsOf({ load, vanishedImageFields = [] }: CatalogueState): string[] {
-  return [...load.vanishedFields, ...vanishedImageFields];
 }

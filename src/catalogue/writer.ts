@@ -1,32 +1,38 @@
 import type { Database } from 'better-sqlite3';
 import { lastmodAt } from '../model/dates.js';
 import { fingerprint } from '../model/fingerprint.js';
+import type { Range } from '../model/ranges.js';
 import { deepLinksOf } from '../model/url-entries.js';
 import { damage } from './damage.js';
-import { Merge, type Scope } from './merge.js';
+import { Exclusions } from './exclusions.js';
+import type { Guard } from './history.js';
+import { Merge } from './merge.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Scratch } from './scratch.js';
-import { Staging, type StagingContext } from './staging.js';
-import { type CatalogueState, type LoadSummary, type Presentation, readState, writeState } from './state.js';
+import { type Scope, Staging } from './staging.js';
+import { type CatalogueState, type Presentation, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
-import { type NumberedSummary, Summaries } from './summaries.js';
+import { Summaries } from './summaries.js';
 import { summariseUrlSets } from './url-sets.js';
 
-export interface Load extends Pick<StagingContext, 'trustedRanges'> {
-  scope: Scope;
-  presentation: Presentation;
+/** All that a merge changes, apart from the records. */
+export interface Commit extends Pick<CatalogueState, 'load' | 'presentation' | 'history' | 'changes'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
-  /** Lets a load that was interrupted go on where it stopped. */
-  resumeKey?: string;
-  fill(staging: Staging): Promise<void>;
-  review(merge: Merge): LoadSummary;
+  /** In the order of the staged findings. */
+  guards: Guard[];
+  /** Those whose memory must stay though no rule has them now. */
+  formerGuards: Guard[];
+  /** Those whose empty fields were accepted. */
+  acceptedGuards: Guard[];
 }
 
 /** The one connection that may change a catalogue. Every change that readers can see is one transaction. */
 export class CatalogueWriter {
   readonly stored: StoredRecords;
   readonly summaries: Summaries;
+  readonly exclusions: Exclusions;
+  private scratch?: Scratch;
 
   constructor(
     private readonly db: Database,
@@ -35,6 +41,7 @@ export class CatalogueWriter {
     migrate(db);
     this.stored = new StoredRecords(db);
     this.summaries = new Summaries(db);
+    this.exclusions = new Exclusions(db);
     // The text of a withdrawn record must not linger in free pages.
     db.pragma('secure_delete = ON');
     db.pragma('synchronous = NORMAL');
@@ -51,42 +58,38 @@ export class CatalogueWriter {
     return readState(this.db);
   }
 
-  /** Stages records, lets `review` have its say, and merges them. If either throws, nothing changes. */
-  async load({ scope, presentation, notifies, resumeKey, fill, review, ...rules }: Load): Promise<void> {
-    const { state, stored } = this;
+  /** Begins a load. With a `resumeKey`, one that was interrupted goes on where it stopped. */
+  stage(scope: Scope, trustedRanges: Range[], resumeKey?: string): Staging {
+    this.abandon();
     const revision = this.nextRevision();
-    const from = state?.lastDocument ?? 0;
     // Staged rows carry the revision's number, so they are no use once another has taken it.
-    const scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
-    let isMerged = false;
-    try {
-      const staging = new Staging(this.db, {
-        ...rules,
-        stored,
-        scratch,
-        revision,
-        seenAt: lastmodAt(this.now()),
-        lastDocument: from,
-      });
-      await fill(staging);
-      if (scope === 'staged' && staging.size === 0) return;
-      const merge = new Merge(this.db, scope, scope === 'everything' ? undefined : state?.load.totals);
-      const { lastDocument } = staging;
-      const next = { ...state, load: review(merge), presentation, isOutdated: false, lastDocument };
-      this.commit(next, {
-        apply() {
-          if (notifies) merge.queueNotices(revision);
-          merge.apply({ from, to: lastDocument });
-          if (presentation.summary) merge.applySummaries(revision);
-        },
-        touches: (first, last) => merge.touches(first, last),
-      });
-      isMerged = true;
-    } finally {
-      scratch.close(isMerged);
-      this.dropLeftovers();
-      this.emptyJournal();
-    }
+    this.scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
+    const { stored, scratch, state } = this;
+    const [seenAt, lastDocument] = [lastmodAt(this.now()), state?.lastDocument ?? 0];
+    return new Staging(this.db, { scope, trustedRanges, stored, scratch, revision, seenAt, lastDocument });
+  }
+
+  prepareMerge(staging: Staging): Merge {
+    return new Merge(this.db, staging, this.state?.load.totals);
+  }
+
+  merge(merge: Merge, { notifies, guards, formerGuards, acceptedGuards, ...next }: Commit): void {
+    const apply = (): void => {
+      if (notifies) merge.queueNotices();
+      merge.apply();
+      if (next.presentation.summary) merge.applySummaries();
+      this.exclusions.update(guards, this.now());
+      for (const guard of acceptedGuards) this.exclusions.forgetLapses(guard);
+      this.exclusions.keepOnly([...guards, ...formerGuards]);
+    };
+    const state = { ...this.state, ...next, isOutdated: false, lastDocument: merge.staging.documents.last };
+    this.commit(state, { apply, touches: (first, last) => merge.touches(first, last) });
+    this.endLoad(true);
+  }
+
+  /** Clears away what was staged and not merged, unless it can be resumed. */
+  abandon(): void {
+    this.endLoad(false);
   }
 
   /** Cuts the same records into other URL sets, which needs no source. Summaries made under other settings go. */
@@ -102,25 +105,12 @@ export class CatalogueWriter {
     this.emptyJournal();
   }
 
-  summarise(summaries: NumberedSummary[]): void {
-    const { state } = this;
-    if (!state || summaries.length === 0) return;
-    const apply = (): void => this.summaries.update(summaries);
-    if (!this.summaries.differ(summaries)) {
-      this.db.transaction(apply).immediate();
-      return;
-    }
-    const touches = (first: number, last: number): boolean =>
-      summaries.some(({ priref }) => first <= priref && priref <= last);
-    this.commit(state, { apply, touches });
-    this.emptyJournal();
-  }
-
   dropNotices(): void {
     this.db.exec('DELETE FROM notices WHERE revision IS NOT NULL');
   }
 
-  note(change: Partial<Pick<CatalogueState, 'isOutdated' | 'memo' | 'vanishedImageFields'>>): void {
+  /** For what changes no answer's content. */
+  note(change: Partial<Omit<CatalogueState, 'presentation' | 'index' | 'lastDocument'>>): void {
     const { state } = this;
     if (state && JSON.stringify({ ...state, ...change }) !== JSON.stringify(state))
       writeState(this.db, { ...state, ...change });
@@ -154,6 +144,15 @@ export class CatalogueWriter {
     });
     change.immediate();
     this.dateRevisions();
+  }
+
+  private endLoad(isMerged: boolean): void {
+    const { scratch } = this;
+    if (!scratch) return;
+    this.scratch = undefined;
+    scratch.close(isMerged);
+    this.dropLeftovers();
+    this.emptyJournal();
   }
 
   private nextRevision(): number {

@@ -65,7 +65,8 @@ command('refresh', [config, stateDir])
   .description('bring the catalogues up to date and exit; safe beside a running service')
   .argument('[name]', 'only this database')
   .option('--full', 'read the source even if it looks unchanged')
-  .option('--accept', 'drop the records that are being held, and believe a field that has vanished')
+  .option('--accept', 'let through what is being held; where nothing is, whatever this run would hold')
+  .option('--hold <id>', 'with --accept: only if it is still this hold')
   .action(async (name, given) => (await import('./refresh.js')).refresh(name, given));
 
 command('audit', [])

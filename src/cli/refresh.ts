@@ -2,23 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SitemapperError } from '../model/errors.js';
 import { escapeControls } from '../model/escape.js';
 import { counted, suggest } from '../model/wording.js';
+import type { RefreshOptions } from '../refresh/plan.js';
 import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';
-import type { RefreshOptions } from '../refresh/run.js';
 import { loadSettings } from '../settings/load.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { createProgress } from './terminal.js';
 
-export type RefreshCommandOptions = SettingsFlags & Pick<RefreshOptions, 'full' | 'accept'>;
+export type RefreshCommandOptions = SettingsFlags & { full?: boolean; accept?: boolean; hold?: string };
 
 const LOCK_RETRY_MS = 200;
 
 /** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
 export async function refresh(
   name: string | undefined,
-  { full, accept, ...flags }: RefreshCommandOptions,
+  { full, accept, hold, ...flags }: RefreshCommandOptions,
 ): Promise<void> {
+  if (hold !== undefined && !(accept && /^[0-9a-f]{8}$/.test(hold)))
+    throw new SitemapperError(
+      'settings',
+      'Give --hold with --accept, and with the id from the message about the hold.',
+    );
   const { settings, warnings } = await loadSettings(loadOptionsOf(flags));
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   const chosen = settings.databases.filter(
@@ -30,9 +35,14 @@ export async function refresh(
   }
 
   for (const database of chosen) {
-    const report = await refreshInTurn(database, settings, { full, accept, verify: full, keepPresentation: true });
+    const report = await refreshInTurn(database, settings, {
+      full,
+      accept: hold ?? accept,
+      verify: full,
+      keepPresentation: true,
+    });
     const about = (line: string): string => `${database.name}: ${escapeControls(line)}`;
-    for (const note of report.notes) console.log(about(note));
+    for (const note of [...report.notes, ...report.events]) console.log(about(note));
     for (const warning of report.warnings) console.error(`Warning: ${about(warning)}`);
     for (const problem of report.problems) console.error(about(problem));
     if (report.problems.length > 0) process.exitCode = 1;

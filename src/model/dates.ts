@@ -8,6 +8,8 @@ export type Lastmod = number;
 
 export const SECONDS_A_DAY = 86_400;
 export const MS_A_DAY = SECONDS_A_DAY * 1000;
+/** How far a 12-hour clock can make a later time look earlier. */
+export const HALF_A_DAY_MS = MS_A_DAY / 2;
 /** Every wall clock is within this of UTC. */
 export const ZONES_SECONDS = 14 * 3600;
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/;

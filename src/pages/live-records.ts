@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { ownContent } from '../adlib/fields.js';
 import type { AdlibRecord } from '../adlib/record.js';
+import { reasonToWithhold } from '../adlib/verdict.js';
 import type { Fetches } from '../catalogue/fetches.js';
 import { MS_A_DAY } from '../model/dates.js';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { digestOf } from '../model/fingerprint.js';
-import { isPublic, type PublishRules } from '../model/publish.js';
+import type { PublishRules } from '../model/publish.js';
 import type { QuerySource } from '../sources/source.js';
 
 /** A record's content as far as a page's validators go. */
@@ -35,6 +35,8 @@ export class LiveRecords {
       fetches: Fetches;
       /** Hears why the last fetch failed, or that it did not. */
       onOutcome(failures: string[]): void;
+      /** Hears of a listed record that the source no longer gives as a public one. */
+      onDoubt(priref: number): void;
       now(): number;
     },
   ) {}
@@ -47,8 +49,8 @@ export class LiveRecords {
       : undefined;
   }
 
-  /** Undefined if the source's search or the rules no longer make it public. If the source fails, so does this. */
-  async fetch(priref: number, changedAt: number): Promise<(Content & { xml: string }) | undefined> {
+  /** It fails if the source does, and if the source's search or the rules no longer make the record public. */
+  async fetch(priref: number, changedAt: number): Promise<Content & { xml: string }> {
     const { publish, fetches, now } = this.context;
     const { fetchedAt, record: arriving } = this.fetchOnce(priref, changedAt);
     const arrived = await waitAtMost(
@@ -57,14 +59,11 @@ export class LiveRecords {
     );
     if (!arrived) throw notNow();
     const { record } = arrived;
-    if (
-      !record ||
-      record.isDeleted ||
-      record.isRestricted ||
-      !isPublic(publish, (field) => ownContent(record.element, field))
-    ) {
+    if (!record || reasonToWithhold(record, publish)) {
       fetches.forget(priref, now());
-      return undefined;
+      // One record cannot show whether it was withdrawn or the source is at fault, so that is left to refresh.
+      this.context.onDoubt(priref);
+      throw notNow();
     }
     const digest = digestOf(record.xml);
     const last = fetches.last(priref);

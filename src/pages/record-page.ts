@@ -72,7 +72,6 @@ export async function answerRecord(
   if (known && hasAlready(validatorsOf(known))) return { kind: 'unchanged', validators: validatorsOf(known) };
 
   const content = live ? await live.fetch(priref, record.changedAt) : { ...record, xml: catalogue.xml(priref) };
-  if (!content) return undefined;
   if (content.xml === undefined) throw notNow();
   const validators = validatorsOf(content);
   if (hasAlready(validators)) return { kind: 'unchanged', validators };

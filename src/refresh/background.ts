@@ -1,10 +1,11 @@
 import { Worker } from 'node:worker_threads';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf } from '../model/errors.js';
-import type { WorkerCommand, WorkerData, WorkerMessage } from './worker.js';
+import { failure } from './report.js';
+import type { Command, WorkerData, WorkerMessage } from './worker.js';
 
 export interface BackgroundRefresh {
-  ask(command: Exclude<WorkerCommand, 'stop'>): void;
+  ask(command: Command): void;
   stop(): Promise<void>;
 }
 
@@ -25,7 +26,7 @@ export function refreshInBackground(
   let isStopping = false;
   let deaths = 0;
   /** What was asked while there was no worker. */
-  const unheard = new Set<WorkerCommand>();
+  const unheard = new Set<Command>();
 
   function start(): void {
     worker = new Worker(new URL('./worker.js', import.meta.url), {
@@ -48,8 +49,7 @@ export function refreshInBackground(
     });
     worker.once('exit', () => {
       if (isStopping) return;
-      const problems = [`Refresh broke off and will start again: ${cause}`];
-      onMessage({ report: { notes: [], warnings: [], problems, hasFailed: true }, wasAsked: true });
+      onMessage({ report: failure(`Refresh broke off and will start again: ${cause}`), wasAsked: true });
       restart = setTimeout(start, Math.min(LONGEST_RESTART_MS, FIRST_RESTART_MS * 2 ** deaths++));
     });
   }
@@ -57,8 +57,9 @@ export function refreshInBackground(
   start();
   return {
     ask(command) {
-      if (restart) unheard.add(command);
-      else worker.postMessage(command);
+      if (!restart) worker.postMessage(command);
+      // A doubt comes up again when its page is next asked for.
+      else if (typeof command === 'string' || 'accept' in command) unheard.add(command);
     },
     async stop() {
       isStopping = true;

@@ -1,14 +1,13 @@
+import type { ExportCheckpoint } from '../catalogue/checkpoints.js';
+import type { Entry, Kept } from '../catalogue/entry.js';
 import { MS_A_DAY } from '../model/dates.js';
 import { hasCode, SitemapperError } from '../model/errors.js';
+import { fingerprint } from '../model/fingerprint.js';
 import { counted } from '../model/wording.js';
+import { holdingsOf } from '../settings/settings.js';
 import { Ending, type ExportSource, type Listing } from '../sources/source.js';
-import type { Run } from './run.js';
-
-interface Memo {
-  /** When the latest exports were written. */
-  history: number[];
-  ending: Ending;
-}
+import { ANY_HOLD } from './plan.js';
+import { isLoaded, type Proposal, type Reading, type Strategy, stage, versionOf } from './strategy.js';
 
 const REMEMBERED_EXPORTS = 10;
 // Until the rhythm of the exports is known.
@@ -16,54 +15,74 @@ const DEFAULT_MAX_AGE_MS = 60 * MS_A_DAY;
 // Exports that are made on working days only must get through a long weekend.
 const LEAST_MAX_AGE_MS = 4 * MS_A_DAY;
 
-/** Loads an export whenever it has been replaced. */
-export function fromExport(source: ExportSource, maxAgeDays: number | undefined): (run: Run) => Promise<void> {
+/** Proposes an export whenever it has been replaced. */
+export function fromExport(source: ExportSource, maxAgeDays: number | undefined): Strategy {
   // A damaged export of gigabytes is not read again until it changes.
   let refused: { version: string; error: unknown } | undefined;
 
-  return async (run) => {
+  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
+    const { plan, catalogue, remarks } = reading;
     const listing = await source.look();
-    const { selection, now, options } = run.plan;
-    const memo = run.recall<Memo>(selection);
-    let ending = memo?.ending ?? Ending.MidLine;
-    run.begin(listing.version);
-    if (!run.isLoaded) {
-      if (refused?.version === run.version && !options.accept) throw refused.error;
-      await run
-        .load('everything', async (staging) => {
-          await staging.addExport(entriesOf(listing, run));
-          if (listing.ending < ending && !options.accept) {
-            throw new SitemapperError(
-              'bad-input',
-              'The export stops inside its last record, which the one before it did not, so it may be half-written. If it is whole, run sitemapper refresh --accept.',
-            );
-          }
-          ending = listing.ending;
-        })
-        .catch((error: unknown) => {
-          if (hasCode(error, 'bad-input')) refused = { version: run.version, error };
-          throw error;
-        });
+    remarks.problems.push(...listing.problems);
+    const version = versionOf(plan, listing.version);
+    let checkpoint = checkpointOf(reading);
+    if (!isLoaded(reading, version)) {
+      if (refused?.version === version && !plan.accepts) throw refused.error;
+      yield await read(listing, version, checkpoint, reading).catch((error: unknown) => {
+        if (hasCode(error, 'bad-input')) refused = { version, error };
+        throw error;
+      });
+      checkpoint = { ...checkpoint, ending: listing.ending, cutShort: undefined };
     }
 
-    const earlier = memo?.history.filter((time) => time < listing.writtenAt) ?? [];
-    const history = [...earlier, listing.writtenAt].slice(-REMEMBERED_EXPORTS);
-    run.remember({ history, ending } satisfies Memo, selection);
-    const age = now() - listing.writtenAt;
-    if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(history) : maxAgeDays * MS_A_DAY)) {
-      run.warnings.push(
+    const earlier = checkpoint.writeTimes.filter((time) => time < listing.writtenAt);
+    const writeTimes = [...earlier, listing.writtenAt].slice(-REMEMBERED_EXPORTS);
+    catalogue.note({ checkpoint: { ...checkpoint, writeTimes } });
+    const age = plan.now() - listing.writtenAt;
+    if (maxAgeDays !== 0 && age > (maxAgeDays === undefined ? usualMaxAge(writeTimes) : maxAgeDays * MS_A_DAY)) {
+      remarks.warnings.push(
         `The export has not been replaced for ${counted(Math.floor(age / MS_A_DAY), 'day')}, so later changes and withdrawals are not seen. Check the job that writes it, or set <Source maxAge="days">; 0 turns this off.`,
       );
     }
-  };
+  }
+  return { proposals };
 }
 
-async function* entriesOf(listing: Listing, run: Run): AsyncGenerator<ReturnType<Run['judge']>> {
-  for await (const records of listing.records()) yield run.judge(records);
+function checkpointOf({ catalogue, plan: { selection } }: Reading): ExportCheckpoint {
+  const checkpoint = catalogue.state?.checkpoint;
+  const isOurs = checkpoint?.kind === 'export' && checkpoint.selection === selection;
+  return isOurs ? checkpoint : { kind: 'export', selection, writeTimes: [], ending: Ending.MidLine };
+}
+
+async function read(
+  listing: Listing,
+  version: string,
+  checkpoint: ExportCheckpoint,
+  reading: Reading,
+): Promise<Proposal> {
+  const { plan, catalogue, intake } = reading;
+  async function* entries(): AsyncGenerator<(Entry | Kept)[]> {
+    for await (const records of listing.records()) yield intake.entriesOf(records);
+  }
+  const staging = stage(reading, 'everything');
+  await staging.addExport(entries());
+
+  // Accepting a hold must not also accept a file that nobody has been warned of.
+  const isOverruled = plan.accepts === ANY_HOLD || (plan.options.accept === true && checkpoint.cutShort === version);
+  if (listing.ending < checkpoint.ending && !isOverruled) {
+    catalogue.note({ checkpoint: { ...checkpoint, cutShort: version } });
+    throw new SitemapperError(
+      'bad-input',
+      'The export stops inside its last record, which the one before it did not, so it may be half-written. If it is whole, run sitemapper refresh --accept.',
+    );
+  }
+  const { writtenAt, file, outdated } = listing;
+  const age = { source: fingerprint(holdingsOf(plan.database)[0]), writtenAt, file, outdated };
+  return { staging, version, isWhole: true, age, repeated: intake.numbered - staging.size };
 }
 
 /** Twice the longest recent gap between exports. */
-function usualMaxAge(history: number[]): number {
-  const gaps = history.slice(1).map((time, at) => time - (history[at] ?? time));
+function usualMaxAge(writeTimes: number[]): number {
+  const gaps = writeTimes.slice(1).map((time, at) => time - (writeTimes[at] ?? time));
   return gaps.length < 3 ? DEFAULT_MAX_AGE_MS : Math.max(LEAST_MAX_AGE_MS, 2 * Math.max(...gaps));
 }

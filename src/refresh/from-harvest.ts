@@ -1,14 +1,22 @@
+import type { HarvestCheckpoint } from '../catalogue/checkpoints.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
 import { SitemapperError } from '../model/errors.js';
-import type { HarvestPage, HarvestSource } from '../sources/source.js';
+import type { HarvestSource } from '../sources/source.js';
 import { HarvestMark } from './harvest-mark.js';
-import { type Run, SWEEP_EVERY_MS } from './run.js';
-
-interface Memo {
-  from: number;
-  sweepAt: number;
-  notBefore?: number;
-}
+import { ANY_HOLD } from './plan.js';
+import {
+  amend,
+  isInFuture,
+  isLoaded,
+  type Proposal,
+  type Reading,
+  type Recall,
+  type Strategy,
+  SWEEP_EVERY_MS,
+  stage,
+  versionOf,
+} from './strategy.js';
+import { createReviewTest } from './witnesses.js';
 
 const SWEEP_RETRY_MS = 3_600_000;
 // Where only days can be asked for, a bulk edit comes with every harvest that day. Long ones are spaced out.
@@ -19,34 +27,56 @@ const SHORT_LIST =
   "The repository's list ended before all the records that it announced, so none that it lacks was removed. If its count is only an estimate, run sitemapper refresh --accept.";
 
 /** Harvests what changed, and everything once a day, because deletions and imports may go unreported. */
-export function fromHarvest(source: HarvestSource): (run: Run) => Promise<void> {
-  return async (run) => {
-    const { now } = run.plan;
-    run.begin('');
-    const memo = run.isLoaded ? run.recall<Memo>() : undefined;
-    if (!memo) return loadEverything(source, run);
-    await catchUp(source, run, memo);
-    if (now() < memo.sweepAt) return;
+export function fromHarvest(source: HarvestSource): Strategy {
+  const recall: Recall = ({ priref, modified }) => source.find(priref, modified === null ? undefined : modified / 1000);
+  const needsReview = createReviewTest(recall);
 
-    const startedAt = now();
-    memo.sweepAt = startedAt + SWEEP_RETRY_MS;
-    run.remember(memo);
-    if (!(await sweep(source, run, memo))) return loadEverything(source, run);
-    run.remember({ ...memo, sweepAt: startedAt + SWEEP_EVERY_MS });
-  };
+  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
+    const version = versionOf(reading.plan, '');
+    const known = reading.catalogue.state?.checkpoint;
+    const harvest = new Harvest(source, reading, version);
+    const canFollow = isLoaded(reading, version) && known?.kind === 'harvest' && known.version === version;
+    if (!canFollow || !(yield* harvest.follow(known)) || (await needsReview(reading))) yield* harvest.loadEverything();
+  }
+  return { proposals, recall };
 }
 
-async function loadEverything(source: HarvestSource, run: Run): Promise<void> {
-  const sweepAt = run.plan.now() + SWEEP_EVERY_MS;
-  const mark = new HarvestMark(await source.granularity());
-  await run.load('everything', async (staging) => {
+class Harvest {
+  constructor(
+    private readonly source: HarvestSource,
+    private readonly reading: Reading,
+    private readonly version: string,
+  ) {}
+
+  /** False if it found that everything has to be loaded. */
+  async *follow(known: HarvestCheckpoint): AsyncGenerator<Proposal, boolean> {
+    const { plan, catalogue } = this.reading;
+    const wasClockAhead = isInFuture(known.sweepAt - SWEEP_EVERY_MS, plan);
+    const checkpoint = wasClockAhead ? { ...known, sweepAt: 0, notBefore: undefined } : { ...known };
+    yield* this.catchUp(checkpoint);
+    const startedAt = plan.now();
+    if (startedAt < checkpoint.sweepAt || catalogue.state?.history?.needsReview) return true;
+
+    checkpoint.sweepAt = startedAt + SWEEP_RETRY_MS;
+    catalogue.note({ checkpoint });
+    if (!(yield* this.sweep(checkpoint))) return false;
+    catalogue.note({ checkpoint: { ...checkpoint, sweepAt: startedAt + SWEEP_EVERY_MS } });
+    return true;
+  }
+
+  async *loadEverything(): AsyncGenerator<Proposal, void> {
+    const { source, reading, version } = this;
+    const { plan, catalogue, intake, remarks } = reading;
+    const sweepAt = plan.now() + SWEEP_EVERY_MS;
+    const mark = new HarvestMark(await source.granularity());
+    const staging = stage(reading, 'everything');
     let isShort = false;
     let hasRecords = false;
     for await (const page of source.harvest()) {
       mark.note(page);
       isShort ||= page.isShort === true;
       hasRecords ||= page.records.length > 0;
-      staging.add(run.judge(page.records));
+      staging.add(intake.entriesOf(page.records));
     }
     if (hasRecords && staging.size === 0) {
       throw new SitemapperError(
@@ -55,78 +85,75 @@ async function loadEverything(source: HarvestSource, run: Run): Promise<void> {
       );
     }
     // A list can skip records when others go in the meantime, so one is gone only if a second list lacks it too.
-    if (!isShort && !staging.lacksPublicRecord) return;
-    for await (const page of source.harvest()) {
+    for await (const page of isShort || staging.lacksListedRecord ? source.harvest() : []) {
       isShort ||= page.isShort === true;
-      staging.add(run.judge(page.records.filter(({ priref }) => priref !== undefined)));
+      staging.add(intake.entriesOf(page.records.filter(({ priref }) => priref !== undefined)));
     }
-    if (!isShort || run.plan.options.accept) return;
-    staging.add(run.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
-    run.warnings.push(SHORT_LIST);
-  });
-  run.remember({ from: mark.next(undefined), sweepAt } satisfies Memo);
-}
-
-/** Returns the numbers that it met. */
-async function catchUp(source: HarvestSource, run: Run, memo: Memo): Promise<number[]> {
-  const { now } = run.plan;
-  if (now() < (memo.notBefore ?? 0)) return [];
-  const granularity = await source.granularity();
-  const mark = new HarvestMark(granularity);
-  const met: number[] = [];
-  await run.load('staged', async (staging) => {
-    for await (const page of source.harvest(memo.from)) {
-      mark.note(page);
-      const entries = run.judge(page.records);
-      met.push(...entries.map(({ priref }) => priref));
-      staging.add(entries.filter((entry) => !run.stored.agreesWith(entry)));
+    const isWhole = !isShort || plan.accepts === ANY_HOLD;
+    if (!isWhole) {
+      staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
+      remarks.warnings.push(SHORT_LIST);
     }
-  });
-  if (!mark.mayHaveMissed) memo.from = mark.next(memo.from);
-  memo.notBefore =
-    granularity > 1 && mark.pages > FREE_PAGES
-      ? now() + Math.min(LONGEST_PAUSE_MS, mark.pages * PAUSE_A_PAGE_MS)
-      : undefined;
-  run.remember(memo);
-  return met;
-}
-
-/**
- * Compares everything, which can take hours, while changes keep coming in. It gives up, returning false, on finding
- * a verdict that changed without a date: only a load of everything shows the safeguards how many did.
- */
-async function sweep(source: HarvestSource, run: Run, memo: Memo): Promise<boolean> {
-  const { now, database } = run.plan;
-  const missing = new Set(run.stored.numbers());
-  let caughtUpAt = now();
-  let isShort = false;
-
-  function isUndatedVerdict(entry: Entry | Kept): boolean {
-    const row = run.stored.row(entry.priref);
-    return entry.status !== 'kept' && row?.stamp === entry.stamp && !run.stored.hasVerdictOf(entry);
+    yield { staging, version, isWhole };
+    catalogue.note({ checkpoint: { kind: 'harvest', version, from: mark.next(undefined), sweepAt } });
   }
 
-  async function compare(page: HarvestPage): Promise<boolean> {
-    isShort ||= page.isShort === true;
-    const entries = run.judge(page.records);
-    if (entries.some(isUndatedVerdict)) return false;
-    await run.amend(entries);
-    for (const { priref } of entries) missing.delete(priref);
-    if (now() - caughtUpAt < database.refreshSeconds * 1000) return true;
-    for (const priref of await catchUp(source, run, memo)) missing.delete(priref);
-    caughtUpAt = now();
+  /** Moves the checkpoint on, and returns the numbers that it met. */
+  private async *catchUp(checkpoint: HarvestCheckpoint): AsyncGenerator<Proposal, number[]> {
+    const { source, reading, version } = this;
+    const { plan, catalogue, intake } = reading;
+    if (plan.now() < (checkpoint.notBefore ?? 0)) return [];
+    const granularity = await source.granularity();
+    const mark = new HarvestMark(granularity);
+    const met: number[] = [];
+    const staging = stage(reading, 'staged');
+    for await (const page of source.harvest(checkpoint.from)) {
+      mark.note(page);
+      const entries = intake.entriesOf(page.records);
+      met.push(...entries.map(({ priref }) => priref));
+      staging.add(entries.filter((entry) => !catalogue.stored.agreesWith(entry)));
+    }
+    if (staging.size > 0) yield { staging, version };
+    if (!mark.mayHaveMissed) checkpoint.from = mark.next(checkpoint.from);
+    checkpoint.notBefore =
+      granularity > 1 && mark.pages > FREE_PAGES
+        ? plan.now() + Math.min(LONGEST_PAUSE_MS, mark.pages * PAUSE_A_PAGE_MS)
+        : undefined;
+    catalogue.note({ checkpoint });
+    return met;
+  }
+
+  /**
+   * Compares everything, which can take hours, while changes keep coming in. It gives up, returning false, on finding
+   * a verdict that changed without a date: only a load of everything shows the gate how many did.
+   */
+  private async *sweep(checkpoint: HarvestCheckpoint): AsyncGenerator<Proposal, boolean> {
+    const { source, reading, version } = this;
+    const { plan, catalogue, intake, remarks } = reading;
+    const missing = new Set(catalogue.stored.numbers());
+    let caughtUpAt = plan.now();
+    let isShort = false;
+    const isUndatedVerdict = (entry: Entry | Kept): boolean =>
+      entry.status !== 'kept' &&
+      catalogue.stored.row(entry.priref)?.stamp === entry.stamp &&
+      !catalogue.stored.hasVerdictOf(entry);
+
+    // As above, a record has to be missing twice.
+    for (let pass = 0; pass === 0 || (pass === 1 && missing.size > 0); pass++) {
+      for await (const page of source.harvest()) {
+        isShort ||= page.isShort === true;
+        const entries = intake.entriesOf(page.records);
+        if (entries.some(isUndatedVerdict)) return false;
+        yield* amend(reading, version, entries);
+        for (const { priref } of entries) missing.delete(priref);
+        if (Math.abs(plan.now() - caughtUpAt) < plan.database.refreshSeconds * 1000) continue;
+        for (const priref of yield* this.catchUp(checkpoint)) missing.delete(priref);
+        caughtUpAt = plan.now();
+      }
+    }
+    const gone = [...missing].map((priref) => ({ lower: priref, upper: priref }));
+    if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST);
+    else if (gone.length > 0) yield { staging: stage(reading, gone), version };
     return true;
   }
-
-  // As above, a record has to be missing twice.
-  for (let pass = 0; pass === 0 || (pass === 1 && missing.size > 0); pass++) {
-    for await (const page of source.harvest()) if (!(await compare(page))) return false;
-  }
-  if (missing.size > 0 && isShort) run.warnings.push(SHORT_LIST);
-  else if (missing.size > 0)
-    await run.load(
-      [...missing].map((priref) => ({ lower: priref, upper: priref })),
-      async () => {},
-    );
-  return true;
 }

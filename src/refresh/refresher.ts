@@ -2,6 +2,7 @@ import { withWriter } from '../catalogue/open-writer.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
 import type { CatalogueWriter } from '../catalogue/writer.js';
+import { MS_A_DAY } from '../model/dates.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { covers } from '../model/ranges.js';
@@ -10,13 +11,22 @@ import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { createSource } from '../sources/create-source.js';
 import type { Source } from '../sources/source.js';
+import { describeConsent } from './describe-hold.js';
 import { fromExport } from './from-export.js';
 import { fromHarvest } from './from-harvest.js';
+import { REMEMBERED_DAYS, releaseCauseOf } from './gate.js';
+import { Intake } from './intake.js';
+import { Judge } from './judge.js';
+import { follow, hasChanged } from './pipeline.js';
+import { ANY_HOLD, type RefreshOptions } from './plan.js';
 import { fromQuery } from './query/from-query.js';
 import { currentRanges } from './ranges.js';
-import { type Report, reportOn } from './report.js';
-import { type RefreshOptions, Run } from './run.js';
+import { describeChange, failure, holdProblems, notesOn, type Report, skippedWarnings } from './report.js';
+import { ruleWarnings } from './rule-warnings.js';
+import { SeenValues } from './seen-values.js';
 import { presentationOf, selectionOf } from './selection.js';
+import type { Reading, Strategy } from './strategy.js';
+import { startHistory } from './upgrade.js';
 
 /** Keeps one database's catalogue equal to its source. */
 export class Refresher {
@@ -24,7 +34,8 @@ export class Refresher {
   private readonly selection: string;
   /** The one selection other than ours that we may replace: that of the catalogue which we found at the start. */
   private inherited?: { selection?: string };
-  private reading?: { source: Source; read(run: Run): Promise<void> };
+  private opened?: { source: Source; strategy: Strategy };
+  private readonly seenValues = new SeenValues();
 
   constructor(
     private readonly database: DatabaseSettings,
@@ -51,19 +62,56 @@ export class Refresher {
         error instanceof SitemapperError
           ? error.message
           : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that this account may write to it and to the files beside it, and that the disk has room.`;
-      return { notes: [], warnings, problems: [problem], hasFailed: true };
+      return failure(problem, warnings);
     }
   }
 
   /** Also breaks off what is being asked of the source. */
   async close(): Promise<void> {
-    await this.reading?.source.close();
+    await this.opened?.source.close();
   }
 
-  private async refresh(writer: CatalogueWriter, options: RefreshOptions): Promise<Report> {
+  private async refresh(catalogue: CatalogueWriter, options: RefreshOptions): Promise<Report> {
+    if (options.verify) catalogue.verify();
+    const { plan, remarks } = await this.prepare(catalogue, options);
+    const judge = new Judge(plan, this.seenValues.see);
+    const intake = new Intake(judge, options, catalogue.state?.load.skipped);
+    const reading: Reading = { plan, catalogue, intake, remarks };
+    forgetOldLapses(reading);
+    this.opened ??= await this.open(plan.presentation);
+    const { change, accepted } = await follow(this.opened.strategy, reading);
+    this.inherited = {};
+
+    const state = catalogue.state as CatalogueState;
+    if (plan.accepts && accepted.length === 0 && state.history?.hold) {
+      remarks.warnings.push(
+        `Nothing was accepted, because what is held is no longer hold ${plan.accepts}. Read it first.`,
+      );
+    }
+    return {
+      notes: [...remarks.notes, ...notesOn(plan, state.load)],
+      warnings: [
+        ...new Set(remarks.warnings),
+        ...ruleWarnings(reading, state, this.seenValues),
+        ...skippedWarnings(state.load),
+      ],
+      problems: [...remarks.problems, ...holdProblems(plan.database.name, state)],
+      events: [
+        ...accepted.map(({ hold, released }) => `Accepted hold ${hold.id}: ${describeConsent(hold, released)}.`),
+        ...(hasChanged(change) ? [describeChange(change)] : []),
+      ],
+    };
+  }
+
+  /** Brings the catalogue into line with the settings, as far as that needs no source. */
+  private async prepare(
+    catalogue: CatalogueWriter,
+    options: RefreshOptions,
+  ): Promise<Pick<Reading, 'plan' | 'remarks'>> {
     const { database, selection, now } = this;
-    if (options.verify) writer.verify();
-    const { state } = writer;
+    const found = catalogue.state;
+    if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation }, now());
+    const { state } = catalogue;
     const own = state?.load.selection === selection ? state.load : undefined;
     this.inherited = own ? {} : (this.inherited ?? { selection: state?.load.selection });
     // Otherwise a server with the old rules would undo `sitemapper refresh` with the new ones, and publish again.
@@ -80,38 +128,30 @@ export class Refresher {
       const needsLoad =
         !isFetchedLive(database.source) &&
         fingerprint(state.presentation.summary) !== fingerprint(presentation.summary);
-      writer.present(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, presentation);
+      catalogue.present(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, presentation);
     }
-    if (!database.notifies) writer.dropNotices();
+    if (!database.notifies) catalogue.dropNotices();
     const notifies = database.notifies && !isFirstLoad(state, selection, presentation);
 
-    const { ranges, notes, warnings } = await currentRanges(
-      database,
-      state?.isOutdated || options.accept ? undefined : own?.ranges,
-    );
-    if (own && !covers(ranges, own.ranges)) writer.note({ isOutdated: true });
-
-    const run = new Run(writer, { database, selection, ranges, presentation, notifies, options, now });
-    this.reading ??= await this.open(presentation);
-    await this.reading.read(run);
-    this.inherited = {};
-    const report = reportOn(run.plan, writer.state);
+    const accepts = options.accept === true ? (state?.history?.hold?.id ?? ANY_HOLD) : options.accept || undefined;
+    const knownRanges = state?.isOutdated || accepts === ANY_HOLD ? undefined : own?.ranges;
+    const { ranges, notes, warnings } = await currentRanges(database, knownRanges);
+    if (own && !covers(ranges, own.ranges)) catalogue.note({ isOutdated: true });
     return {
-      ...report,
-      notes: [...notes, ...run.notes, ...report.notes],
-      warnings: [...warnings, ...new Set(run.warnings), ...report.warnings],
+      plan: { database, selection, ranges, presentation, notifies, accepts, options, now },
+      remarks: { notes, warnings, problems: [] },
     };
   }
 
-  private async open({ summary }: Presentation): Promise<NonNullable<Refresher['reading']>> {
+  private async open({ summary }: Presentation): Promise<NonNullable<Refresher['opened']>> {
     const settings = this.database.source;
     const source = await createSource(this.database, this.service.pathMaps, {
       naming: summary?.naming?.fields ?? [],
       images: summary?.images,
     });
-    if (source.kind === 'query') return { source, read: fromQuery(source) };
-    if (source.kind === 'harvest') return { source, read: fromHarvest(source) };
-    return { source, read: fromExport(source, settings.type === 'file' ? settings.access.maxAgeDays : undefined) };
+    if (source.kind === 'query') return { source, strategy: fromQuery(source) };
+    if (source.kind === 'harvest') return { source, strategy: fromHarvest(source) };
+    return { source, strategy: fromExport(source, settings.type === 'file' ? settings.access.maxAgeDays : undefined) };
   }
 }
 
@@ -119,4 +159,13 @@ export class Refresher {
 function isFirstLoad(state: CatalogueState | undefined, selection: string, presentation: Presentation): boolean {
   if (!state || fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))) return true;
   return state.load.selection !== selection && state.load.totals.public + state.load.totals.held === 0;
+}
+
+/** Not while they are held, nor while nothing has the field: they are all that shows it to have vanished. */
+function forgetOldLapses({ catalogue, intake, plan }: Reading): void {
+  const causes = catalogue.state?.history?.hold?.causes ?? [];
+  for (const guard of intake.judge.guards) {
+    if (releaseCauseOf(guard, causes) || !catalogue.exclusions.hasAny(guard)) continue;
+    catalogue.exclusions.forgetLapses(guard, plan.now() - REMEMBERED_DAYS * MS_A_DAY);
+  }
 }

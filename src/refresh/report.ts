@@ -1,91 +1,79 @@
-import { type CatalogueState, type Totals, vanishedFieldsOf } from '../catalogue/state.js';
-import type { Rule } from '../model/publish.js';
+import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { counted, grouped } from '../model/wording.js';
-import { type MarkPlan, markedImageFields, marksOf, RESTRICTED } from './marks.js';
+import { describeHold } from './describe-hold.js';
+import { marksOf, RESTRICTED } from './marks.js';
+import type { Criteria } from './plan.js';
 
-/** How a database stands after a refresh, in words. */
+/** How a refresh went, in words. */
 export interface Report {
   notes: string[];
   warnings: string[];
   /** What the administrator has to act on. */
   problems: string[];
+  /** What it did: which records it made public or removed, and which hold it accepted. */
+  events: string[];
   /** It broke off, and the one problem says why. */
   hasFailed?: true;
 }
 
 const NAMED_RECORDS = 10;
-const SPELLING = 'Check its spelling, and that the source gives it.';
 
-export function unusedImageFieldWarning(field: string): string {
-  return `No record has the field ${field}, which <Images> names. ${SPELLING}`;
+export function failure(problem: string, warnings: string[] = []): Report {
+  return { notes: [], warnings, problems: [problem], events: [], hasFailed: true };
 }
 
 export function describeTotals(totals: Totals): string {
   return `${grouped(totals.public)} public, ${grouped(totals.withheld)} withheld, ${grouped(totals.outOfRange)} outside the ranges.`;
 }
 
-export function reportOn(plan: MarkPlan, state: CatalogueState | undefined): Report {
-  const { name, publish } = plan.database;
-  if (!state) return { notes: [], warnings: [], problems: [] };
-  const { totals, skipped } = state.load;
-  const vanishedFields = vanishedFieldsOf(state);
-  const accept = `Check the source. If it is right, run: sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept`;
-  const marked = (mark: string): number | undefined => totals.marked[marksOf(plan).indexOf(mark)];
-  const unused = (rules: Rule[]): string[] =>
-    rules
-      .map(({ field }) => field)
-      .filter((field) => totals.public + totals.withheld > 0 && marked(field) === 0 && !vanishedFields.includes(field));
-  const about = (count: number | undefined, message: (records: string) => string): string[] =>
-    count ? [message(counted(count, 'record'))] : [];
+export function describeChange({ added, released, removed, held, returned }: Change): string {
+  const others = [
+    ...(held > 0 ? [`, ${grouped(held)} held`] : []),
+    ...(returned > 0 ? [`, ${grouped(returned)} back from being held`] : []),
+  ];
+  return `${counted(added, 'record')} added, ${grouped(released)} released, ${grouped(removed)} removed${others.join('')}.`;
+}
 
-  return {
-    notes: [
-      describeTotals(totals),
-      ...about(
-        marked(RESTRICTED),
-        (records) =>
-          `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,
-      ),
-    ],
-    warnings: [
-      ...unused(publish.require).map(
-        (field) => `No record has the required field ${field}, so none is public. ${SPELLING}`,
-      ),
-      ...unused(publish.exclude).map(
-        (field) => `No record has the field ${field}, so its Exclude rule withholds nothing. ${SPELLING}`,
-      ),
-      ...unused(markedImageFields(plan).map((field) => ({ field }))).map(unusedImageFieldWarning),
-      ...about(
-        skipped.unnumbered,
-        (records) =>
-          `${records} without a record number cannot be published. Let the source give the priref of every record.`,
-      ),
-      ...about(
-        skipped.misdated,
-        (records) =>
-          `${records} had a modification date that could be read in more than one way, and was left out. Write dates as 2024-01-31.`,
-      ),
-      ...about(
-        skipped.repeated,
-        (records) =>
-          `${records} repeated the number of another; the newer copy counts. If each file is a whole export, add pick="newest".`,
-      ),
-      ...about(
-        skipped.unreadable.length,
-        (records) =>
-          `${records} cannot be read, and will stay as before, or withheld if new: ${skipped.unreadable.slice(0, NAMED_RECORDS).join(', ')}. Mend them in the source.`,
-      ),
-    ],
-    problems: [
-      ...about(
-        totals.held,
-        (records) =>
-          `Holding ${records}: over half of the public ones would have been dropped at once. They stay in the sitemaps and their pages answer 503. ${accept}`,
-      ),
-      ...vanishedFields.map(
-        (field) =>
-          `The Exclude field ${field} has vanished from every record, so what was withheld stays withheld, and so do new ${publish.exclude.some((rule) => rule.field === field) ? 'records' : 'images'}. ${accept}`,
-      ),
-    ],
-  };
+export function holdProblems(name: string, { history, load }: CatalogueState): string[] {
+  return history?.hold ? [describeHold(name, history.hold, load.totals.heldBack)] : [];
+}
+
+export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']): string[] {
+  return [
+    describeTotals(totals),
+    ...about(
+      totals.marked[marksOf(criteria).indexOf(RESTRICTED)],
+      (records) =>
+        `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,
+    ),
+  ];
+}
+
+export function skippedWarnings({ skipped }: CatalogueState['load']): string[] {
+  return [
+    ...about(
+      skipped.unnumbered,
+      (records) =>
+        `${records} without a record number cannot be published. Let the source give the priref of every record.`,
+    ),
+    ...about(
+      skipped.misdated,
+      (records) =>
+        `${records} had a modification date that could be read in more than one way, and was left out. Write dates as 2024-01-31.`,
+    ),
+    ...about(
+      skipped.repeated,
+      (records) =>
+        `${records} repeated the number of another; the newer copy counts. If each file is a whole export, add pick="newest".`,
+    ),
+    ...about(
+      skipped.unreadable.length,
+      (records) =>
+        `${records} cannot be read, and will stay as before, or withheld if new: ${skipped.unreadable.slice(0, NAMED_RECORDS).join(', ')}. Mend them in the source.`,
+    ),
+  ];
+}
+
+function about(count: number | undefined, message: (records: string) => string): string[] {
+  return count ? [message(counted(count, 'record'))] : [];
 }

@@ -10,7 +10,7 @@ import { type BrowseList, describeBrowseList } from '../pages/browse-list.js';
 import { LiveRecords } from '../pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../pages/record-page.js';
 import type { Site } from '../pages/site.js';
-import { reportOn } from '../refresh/report.js';
+import { holdProblems } from '../refresh/report.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
@@ -63,6 +63,7 @@ export class Database {
       publish: settings.publish,
       fetches: new Fetches(file),
       onOutcome: warner(),
+      onDoubt: (priref) => this.refreshing.doubt(priref),
       now: Date.now,
     });
   }
@@ -132,7 +133,7 @@ export class Database {
   get problems(): string[] {
     const report = this.refreshing.last?.report;
     const state = this.tryOpen()?.snapshot.state;
-    const held = state ? reportOn({ database: this.settings, presentation: state.presentation }, state).problems : [];
+    const held = state ? holdProblems(this.settings.name, state) : [];
     return [...(report?.hasFailed ? report.problems : []), ...held];
   }
 

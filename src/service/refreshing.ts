@@ -4,7 +4,7 @@ import { type Log, onlyNews } from '../model/log.js';
 import { counted } from '../model/wording.js';
 import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
 import type { Report } from '../refresh/report.js';
-import type { WorkerData, WorkerMessage } from '../refresh/worker.js';
+import type { Command, WorkerData, WorkerMessage } from '../refresh/worker.js';
 
 const LOG_PROGRESS_MS = 15_000;
 
@@ -35,6 +35,7 @@ export class Refreshing {
       this.last = { at: Date.now(), report };
       if (!report.hasFailed) this.succeededAt = this.last.at;
       onEnd();
+      report.events.forEach(say('info'));
       note(report.notes);
       warn(report.warnings);
       complain(report.problems);
@@ -49,9 +50,14 @@ export class Refreshing {
   }
 
   /** Resolves when the refresh that was asked for has ended. One that is running ends first. */
-  ask(command: Parameters<BackgroundRefresh['ask']>[0]): Promise<unknown> {
+  ask(command: Command): Promise<unknown> {
     this.worker.ask(command);
     return once(this.events, 'answer');
+  }
+
+  /** Has a record looked at again at once. */
+  doubt(priref: number): void {
+    this.worker.ask({ doubt: priref });
   }
 
   stop(): Promise<void> {

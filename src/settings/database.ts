@@ -59,6 +59,7 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
     source,
     sourcePlace: values.problems.placeOf(child('Source') ?? child('Location') ?? element),
     publish: readPublishRules(child('Publish'), values),
+    hasPublish: child('Publish') !== undefined,
     saysWhatIsPublic,
     showsContent,
     styleSheet: readStyleSheet(element, { isDeepLinkOurs, showsContent }, values),

@@ -47,6 +47,7 @@ export interface DatabaseSettings {
   /** File, line and name of the setting that names the source, for a message. */
   sourcePlace: string;
   publish: PublishRules;
+  hasPublish: boolean;
   /** Whether there is a `Publish`, a search or a set. */
   saysWhatIsPublic: boolean;
   /** False for a live source of which nothing says what is public: we show none of its text or images. */

@@ -17,6 +17,11 @@ export interface Listing {
   /** The same for as long as the records are, so that an unchanged source is not read again. */
   version: string;
   writtenAt: number;
+  /** Where only the newest of several files is taken: its name and size, and those of the others. */
+  file?: string;
+  outdated: string[];
+  /** What keeps a file from being read that perhaps should be. */
+  problems: string[];
   /** Every record, in batches and in any order. If it ends without throwing, nothing showed it to be damaged. */
   records(): AsyncIterable<AdlibRecord[]>;
   /** The least tidy among its files; known once the records have been read. */
@@ -37,6 +42,8 @@ export interface HarvestSource {
   granularity(): Promise<number>;
   /** `from` is in seconds since 1970. A record can come twice, or be skipped if others go meanwhile. */
   harvest(from?: number): AsyncIterable<HarvestPage>;
+  /** One record, given the datestamp that it last had. Undefined if it cannot be found in a few requests. */
+  find(priref: number, datestamp: number | undefined): Promise<AdlibRecord | undefined>;
   close(): Promise<void>;
 }
 

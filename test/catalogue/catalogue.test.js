@@ -8,40 +8,12 @@ t.test('a catalogue carries its format version, and one from a later version is 
   await catalogue.load([1]);
   t.equal(
     withSqlite(catalogue.file, (db) => db.pragma('user_version', { simple: true })),
-    2,
+    3,
   );
   withSqlite(catalogue.file, (db) => db.pragma('user_version = 99'));
   const bytes = readFileSync(catalogue.file);
   t.match((await catalogue.load([2])).problems, [/later version of Sitemapper/]);
   t.ok(readFileSync(catalogue.file).equals(bytes));
-});
-
-t.test('a catalogue of format 1 opens whole, without its source, and gets its titles from the next load', async (t) => {
-  const catalogue = makeCatalogue(t, '<Browse>false</Browse>');
-  await catalogue.load([record(1, '<title>Jug</title>', '2020-01-02'), 2]);
-  const contents = () =>
-    catalogue.inspect((reader) => [
-      reader.record(1),
-      reader.xml(1),
-      reader.listed.columnsOf(reader.snapshot().urlSets[0]),
-      reader.snapshot().urlSets.map(({ digest, lastmod }) => [digest, lastmod]),
-    ]);
-  const before = contents();
-  withSqlite(catalogue.file, (db) =>
-    db.exec(`DROP TRIGGER summary_follows_deletion; DROP TRIGGER summary_follows_withdrawal;
-      DROP TABLE summaries; DROP TABLE blocks; DROP TABLE notices; DROP TABLE url_set_columns; PRAGMA user_version = 1`),
-  );
-  catalogue.configure('');
-  catalogue.remove('export.xml');
-  t.match((await catalogue.refresh()).problems, [/export\.xml does not exist/]);
-  t.match(contents(), before.with(0, { ...before[0], awaitsImages: true }));
-
-  await catalogue.load([record(1, '<title>Jug</title>', '2020-01-02'), 2]);
-  t.strictSame(
-    catalogue.inspect(({ browsable }) => browsable.firstIn({ lower: 1, upper: 80 }, 1)),
-    [{ priref: 1, title: 'Jug' }],
-  );
-  t.strictSame(contents(), before);
 });
 
 t.test('what a writer that died left behind is cleared up by the next', async (t) => {

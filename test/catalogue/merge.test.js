@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import t from 'tap';
-import { HELD, PUBLIC, WITHHELD } from '#dist/catalogue/schema.js';
+import { PUBLIC, WITHHELD } from '#dist/catalogue/schema.js';
 import { CatalogueWriter } from '#dist/catalogue/writer.js';
 import { makeCatalogue } from '../support/catalogue.js';
 
@@ -24,29 +24,22 @@ t.test('merging a few edits reads no more of a large table than their rows', asy
   const db = new Sqlite(catalogue.file);
   t.teardown(() => db.close());
   const writer = new CatalogueWriter(db, Date.now);
-  const { load, presentation } = writer.state;
-  let plans;
+  const guard = { key: 'records embargo', of: 'records' };
+  const intent = { reasons: [] };
+  const staging = writer.stage('staged', writer.state.load.ranges);
+  const plans = watchPlans(db);
+  staging.add([
+    { priref: 1, status: PUBLIC, stamp: 1, marks: 0, findings: 'e', content: { digest: 1 } },
+    { priref: 2, status: WITHHELD, reason: 'matches 0', stamp: 1, marks: 0, findings: 'w' },
+  ]);
 
-  await writer.load({
-    scope: 'staged',
-    presentation,
-    notifies: true,
-    trustedRanges: load.ranges,
-    async fill(staging) {
-      plans = watchPlans(db);
-      staging.add([
-        { priref: 1, status: PUBLIC, stamp: 1, marks: 0, content: { digest: 1 } },
-        { priref: 2, status: WITHHELD, stamp: 1, marks: 0 },
-      ]);
-    },
-    review(merge) {
-      t.equal(merge.countLosses('any', load.ranges), 1);
-      merge.hold('any', HELD, load.ranges);
-      merge.withholdNewcomers();
-      merge.withholdNewImages();
-      return { ...load, totals: merge.totals(1) };
-    },
-  });
+  const merge = writer.prepareMerge(staging);
+  t.match([merge.gains(0), merge.losses(intent)], [{ added: 0 }, [{ count: 1 }]]);
+  merge.unguardedGains(guard, 0);
+  t.hasStrict(writer.exclusions.countsAfter(guard, 0, { coversEverything: false }), { standing: 1 });
+  merge.restrain({ holdsLossesExcept: intent, holdsGains: true, holdsReturns: false, holdsPictures: true });
+  merge.totals(1);
+  writer.merge(merge, { ...writer.state, notifies: true, guards: [guard], formerGuards: [], acceptedGuards: [] });
   t.ok(plans().some((plan) => plan.startsWith('SEARCH records')));
   t.strictSame(
     plans().filter((plan) => /AUTOMATIC|SCAN (records|summaries|documents|notices|blocks)/.test(plan)),

@@ -15,7 +15,7 @@ import { deriveDeepLink } from '#dist/init/record-url.js';
 import { DEFAULT_FIELDS } from '#dist/model/shown-fields.js';
 import { expandEntities } from '#dist/pages/stylesheets/entities.js';
 import { viewOf } from '#dist/pages/view/record-view.js';
-import { summaryOf } from '#dist/refresh/summary.js';
+import { Judge } from '#dist/refresh/judge.js';
 import { updateRobots } from '#dist/robots/update.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { readExport } from '#dist/sources/files/export-reader.js';
@@ -39,12 +39,14 @@ const VIEW = {
   images: [],
   collection: {},
 };
+const database = { publish: { require: [], exclude: [] }, source: { type: 'file' } };
+const judge = new Judge({ database, presentation: { summary: SUMMARY }, now: Date.now }, () => {});
 
 /** What a reader gives has to stand alone as XML, and be fit for the lists and the page. */
 function use(record) {
   if (record.isUnreadable) return;
   const [{ element }] = parseXmlResponse(recordDocument(record.xml)).records;
-  for (const image of summaryOf(record, SUMMARY).images) assert.match(image, /^[!-~]+$/);
+  for (const image of judge.summaryOf(record, 1).summary.images) assert.match(image, /^[!-~]+$/);
   assert.doesNotMatch(viewOf(element, VIEW).jsonLd, /</);
 }
 

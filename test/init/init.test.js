@@ -1,6 +1,6 @@
 import t from 'tap';
 import { draftSettings } from '#dist/init/init.js';
-import { isPublic } from '#dist/model/publish.js';
+import { withholdingRule } from '#dist/model/publish.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { Collection } from '../support/collection.js';
 import { run } from '../support/command.js';
@@ -92,7 +92,7 @@ t.test('no suggested rule publishes what a flag withholds', async (t) => {
     );
     const contentOf = (value) => ({ values: value ? [value] : [], isFilled: value !== '', doubts: [] });
     t.strictSame(
-      values.map((value) => isPublic(database.publish, () => contentOf(value))),
+      values.map((value) => !withholdingRule(database.publish, () => contentOf(value))),
       expected,
       field,
     );

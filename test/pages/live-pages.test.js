@@ -15,10 +15,14 @@ const REAL_CLOCK = {
   },
 };
 
-async function siteOn(t, start, attributes, more) {
+async function siteOn(t, start, attributes, more, prepare) {
   const collection = new Collection(REAL_CLOCK);
+  prepare?.(collection);
   const standIn = await start(t, collection);
-  const site = await startSite(t, { databases: [`<Name>collect</Name>${standIn.source(attributes)}${more}`] });
+  const site = await startSite(t, {
+    databases: [`<Name>collect</Name>${standIn.source(attributes)}${more}`],
+    files: { 'pictures/a.jpg': 'picture' },
+  });
   // The service's own first refresh is over once it has reported.
   await until(() => site.logged().includes(' public, '));
   return { collection, standIn, site };
@@ -31,11 +35,55 @@ t.test('a page is fetched live, with the search and the rules applied again', as
   collection.save(3, { isUnlisted: true });
   collection.delete(4);
   t.match(await site.body(page(1)), '<h1>Fresh</h1>');
-  t.strictSame(await Promise.all([2, 3, 4].map((priref) => site.status(page(priref)))), [404, 404, 404]);
+  const statuses = () => Promise.all([2, 3, 4].map((priref) => site.status(page(priref))));
+  t.strictSame(await statuses(), [503, 503, 503], 'until refresh has had its say');
+  await until(async () => (await statuses()).every((status) => status === 404));
+  await site.service().stopJobs();
   const asked = standIn.requests.length;
   t.strictSame([await site.status(page(10)), await site.status(page(999)), await site.status(SET)], [404, 404, 200]);
   t.equal(standIn.requests.length, asked, 'the source hears nothing of sitemaps, or of records that are not public');
 });
+
+t.test(
+  'a record that its page finds withdrawn with no new date leaves page, picture, list and sitemap together',
+  async (t) => {
+    const more = `${WEB_RULE}<Refresh>3600</Refresh><Images field="image" path="pictures"/>`;
+    const quirks = { briefFields: ['priref', 'title', 'image'] };
+    const start = (t, collection) => startWebApi(t, collection, quirks);
+    const { collection, site } = await siteOn(t, start, '', more, ({ records }) => {
+      records.get(7).more = { image: 'a.jpg' };
+    });
+    const traces = async () => [
+      await site.status('/images/collect/7/a.jpg'),
+      (await site.body('/browse/collect')).includes('Object 7'),
+      (await site.body(SET)).includes('/collect/7<'),
+    ];
+    collection.records.get(7).isPublic = false;
+    t.strictSame(await traces(), [200, true, true]);
+    t.match(await site.get(page(7)), { statusCode: 503, body: /^(?!.*Object)/s });
+    await until(async () => (await site.status(page(7))) === 404);
+    t.strictSame(await traces(), [404, false, false]);
+  },
+);
+
+t.test(
+  'when the Require field vanishes or the search is emptied, pages answer 503 and the first one has it held',
+  async (t) => {
+    for (const fault of [{ isPublic: false }, { isUnlisted: true }]) {
+      const { collection, site } = await siteOn(
+        t,
+        startWebApi,
+        'search="pointer 12"',
+        `${WEB_RULE}<Refresh>3600</Refresh>`,
+      );
+      for (const record of collection.records.values()) Object.assign(record, fault);
+      const statuses = new Set();
+      await until(async () => statuses.add(await site.status(page(1))) && site.logged().includes('Holding 27 records'));
+      t.strictSame([...statuses.add(await site.status(page(29)))], [503]);
+      t.equal(numbersOf(await site.body(SET)).length, 27);
+    }
+  },
+);
 
 t.test('three pages are fetched at a time', async (t) => {
   const { standIn, site } = await siteOn(t, startWebApi, '', WEB_RULE);

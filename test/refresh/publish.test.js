@@ -104,3 +104,26 @@ t.test("Exclude withholds where the value may be the record's own", (t) =>
     ],
   }),
 );
+
+t.test('a value that no record has, or a no that counts as a yes, is warned of with the values seen', async (t) => {
+  const records = ['CLOSED', 'RESTRICTED', 'FALSE'].map((value, at) =>
+    record(at + 1, `<Media><image>a.jpg</image><use>${value}</use></Media><access>${value}</access>`),
+  );
+  const images = (rule) => `<Images field="image" url="https://i.example/{0}">${rule}</Images>`;
+  for (const [settings, warning] of [
+    [
+      '<Publish><Exclude field="access" equals="CLOSED,RESTRICTED"/></Publish>',
+      /matches nothing, and so withholds nothing/,
+    ],
+    ['<Publish><Require field="access" equals="open"/></Publish>', /equals="open"\/> matches nothing/],
+    ['<Publish><Require field="access"/></Publish>', /takes any value for a yes, also "FALSE"/],
+    [images('<Exclude field="use" equals="none"/>'), /equals="none"\/> matches nothing/],
+    [images('<Require field="use" equals="free"/>'), /equals="free"\/> matches nothing/],
+  ]) {
+    const { warnings } = await makeCatalogue(t, settings).load(records);
+    t.match(warnings, [new RegExp(`${warning.source}.*Its values are "CLOSED", "RESTRICTED", "FALSE"\\.`)]);
+  }
+  const catalogue = makeCatalogue(t, '<Publish><Exclude field="access" equals="closed"/></Publish>');
+  t.strictSame((await catalogue.load(records)).warnings, []);
+  t.notMatch(catalogue.storedBytes(), 'CLOSED');
+});

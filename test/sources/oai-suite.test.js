@@ -2,7 +2,13 @@ import t from 'tap';
 import { startOai } from '../support/oai-stand-in.js';
 import { testSource } from '../support/source-suite.js';
 
-const EVERY_QUIRK = { pageSize: 10, takesDaysOnly: true, hidesDeletions: true, hasSingleUseTokens: true };
+const EVERY_QUIRK = {
+  pageSize: 10,
+  takesDaysOnly: true,
+  hidesDeletions: true,
+  hasSingleUseTokens: true,
+  lacksGetRecord: true,
+};
 
 t.test('an OAI repository', async (t) => testSource(t, startOai));
 

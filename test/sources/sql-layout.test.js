@@ -1,7 +1,6 @@
 import t from 'tap';
-import { ownContent } from '#dist/adlib/fields.js';
 import { parseInf } from '#dist/adlib/inf.js';
-import { isPublic } from '#dist/model/publish.js';
+import { reasonToWithhold } from '#dist/adlib/verdict.js';
 import { axiellLayout } from '#dist/sources/sql/axiell-layout.js';
 import { NUMBER } from '#dist/sources/sql/queries.js';
 import { makeFolder } from '../support/files.js';
@@ -26,7 +25,7 @@ function read(t, tables, { exclude = [], ignoresRights = false, summary = { nami
   const layout = axiellLayout(inf.name, { ruleFields: exclude, summary }, context);
   const records = (wanted) => layout.toRecords(rowsIn(inf.name), wanted);
   const rules = { require: [], exclude: exclude.map((name) => ({ field: name })) };
-  const isShown = ({ isRestricted, element }) => !isRestricted && isPublic(rules, (name) => ownContent(element, name));
+  const isShown = (record) => !reasonToWithhold(record, rules);
   return {
     notes: layout.notes,
     records,

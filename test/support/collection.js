@@ -55,3 +55,9 @@ export class Collection {
 }
 
 export const wallTime = (seconds) => new Date(seconds * 1000).toISOString().slice(0, 19);
+
+/** An element for each field that has a value. */
+export const fieldsXml = (fields) =>
+  Object.entries(fields)
+    .map(([name, value]) => (value ? `<${name}>${value}</${name}>` : ''))
+    .join('');

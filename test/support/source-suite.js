@@ -181,7 +181,13 @@ export function testSource(t, start, { runs = 15, size = 300 } = {}) {
           );
           await standIn.recover();
         }
-        assert.deepEqual((await after(60, { full: true })).problems, []);
+        // An export whose latest record was deleted cannot be told from an older one.
+        const { problems } = await after(60, { full: true });
+        assert.deepEqual(
+          problems.filter((problem) => !problem.includes('seems to be older')),
+          [],
+        );
+        if (problems.length > 0) await after(60, { accept: true });
         assert.deepEqual(catalogue.listed(), collection.publicNumbers);
         await refresher.close();
       }

@@ -1,4 +1,4 @@
-import { wallTime } from './collection.js';
+import { fieldsXml, wallTime } from './collection.js';
 import { HTTP_FAULTS, startStandIn } from './stand-in.js';
 
 const errorXml = (message) =>
@@ -44,10 +44,10 @@ export async function startWebApi(t, collection, quirks = {}, makeServer = undef
     const time = wallTime(modified).replace(/T(\d\d)/, (whole, hour) =>
       quirks.has12HourClock ? `T${String(hour % 12 || 12).padStart(2, '0')}` : whole,
     );
-    const fields = Object.entries({ priref, title, web: isPublic && 'x', embargo, ...more }).filter(
-      ([name, value]) => value && wanted(name),
+    const fields = Object.entries({ priref, title, web: isPublic && 'x', embargo, ...more }).filter(([name]) =>
+      wanted(name),
     );
-    return `<record priref="${priref}" created="2008-06-23T12:24:50" modification="${time}" selected="false">${fields.map(([name, value]) => `<${name}>${value}</${name}>`).join('')}</record>`;
+    return `<record priref="${priref}" created="2008-06-23T12:24:50" modification="${time}" selected="false">${fieldsXml(Object.fromEntries(fields))}</record>`;
   }
 
   function answer({ command, database, search = '', xmltype, fields, startfrom = 1, limit = 10 }) {

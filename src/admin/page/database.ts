@@ -1,7 +1,6 @@
-import { vanishedFieldsOf } from '../../catalogue/state.js';
-import { fingerprint } from '../../model/fingerprint.js';
 import { counted, grouped } from '../../model/wording.js';
 import { html, type Markup } from '../../pages/html/markup.js';
+import { describeConsent } from '../../refresh/describe-hold.js';
 import type { Database } from '../../service/database.js';
 import type { Service } from '../../service/service.js';
 import { describeSource } from '../../settings/source-settings.js';
@@ -12,17 +11,11 @@ export function needsAttention(database: Database): boolean {
   return database.problems.length > 0;
 }
 
-/** What the safeguards are holding back. Its `id` ties an acceptance to what the administrator was shown. */
-export function doubtOf(database: Database): { id: string; consent: string } | undefined {
-  const state = database.tryOpen()?.snapshot.state;
-  if (!state) return undefined;
-  const { held } = state.load.totals;
-  const consequences = [
-    ...(held > 0 ? [`remove ${counted(held, 'held record')} from the sitemaps`] : []),
-    ...vanishedFieldsOf(state).map((field) => `publish what ${field} used to withhold`),
-  ];
-  const consent = `The source is right: ${consequences.join(', and ')}.`;
-  return consequences.length > 0 ? { id: fingerprint(consent), consent } : undefined;
+/** The hold that stands, and what accepting it does. */
+export function holdOf(database: Database): { id: string; consent: string } | undefined {
+  const { history, load } = database.tryOpen()?.snapshot.state ?? {};
+  const hold = history?.hold;
+  return hold && { id: hold.id, consent: `This is right: ${describeConsent(hold, load?.totals.heldBack ?? 0)}.` };
 }
 
 export function databaseCard(
@@ -34,12 +27,12 @@ export function databaseCard(
   const { name } = database.settings;
   const named = html`<input type="hidden" name="database" value="${name}">`;
   const signed = html`${named}<input type="hidden" name="token" value="${token}">`;
-  const doubt = doubtOf(database);
+  const hold = holdOf(database);
   const asked = question.get('database') === name ? (question.get('record') ?? undefined) : undefined;
   const accept =
-    doubt &&
+    hold &&
     html`<form class="accept" method="post" action="accept">${signed}
-<label><input type="checkbox" name="doubt" value="${doubt.id}" required> ${doubt.consent}</label>
+<label><input type="checkbox" name="doubt" value="${hold.id}" required> ${hold.consent}</label>
 <button>Accept</button></form>`;
 
   return html`<section class="database" id="${id}" aria-labelledby="${id}-name">

@@ -1,4 +1,5 @@
 import type { AdlibRecord } from '../../adlib/record.js';
+import type { Cursor } from '../../catalogue/checkpoints.js';
 import { SECONDS_A_DAY, ZONES_SECONDS } from '../../model/dates.js';
 import type { QuerySource } from '../../sources/source.js';
 
@@ -6,22 +7,6 @@ import type { QuerySource } from '../../sources/source.js';
 // clock. So the database's own counts are used to place an edge in time, with few records after it. Those few are
 // listed on every look. The stretch before the edge is only counted, and listed if an edit lands there, as one does
 // when the clock is set back. A bulk edit is thus read once, and the edge then moves past it.
-
-export interface Cursor {
-  /** In the database's own wall-clock seconds. */
-  edge: number;
-  /** Where the overlap before the edge begins. */
-  floor: number;
-  /** The records in the overlap, and those in its last second. */
-  behind: number;
-  justBehind: number;
-  /** The records that are dated in the future, and so stay after every edge. */
-  ahead: number;
-  /** When to list the overlap once more, for a second edit of a record in it, which no count shows. */
-  settleAt?: number;
-  /** The last look met a corrupt record, which takes many requests to get round. */
-  metCorrupt?: boolean;
-}
 
 export interface Changes {
   cursor: Cursor;

@@ -1,141 +1,156 @@
-import { wasClockSetBack } from '../../model/dates.js';
+import pLimit from 'p-limit';
+import type { Cursor, QueryCheckpoint } from '../../catalogue/checkpoints.js';
+import { PUBLIC } from '../../catalogue/schema.js';
+import { wasClockSetBack, ZONES_SECONDS } from '../../model/dates.js';
 import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
 import { imageFieldsOf } from '../../model/images.js';
 import { MAX_PRIREF } from '../../model/limits.js';
 import type { Range } from '../../model/ranges.js';
-import type { QuerySource } from '../../sources/source.js';
-import { type Run, SWEEP_EVERY_MS } from '../run.js';
-import { type Changes, type Cursor, findChanges, startCursor } from './changes.js';
+import type { QuerySource, Wanted } from '../../sources/source.js';
+import { ANY_HOLD } from '../plan.js';
+import {
+  amend,
+  isInFuture,
+  isLoaded,
+  type Proposal,
+  type Reading,
+  type Recall,
+  type Strategy,
+  SWEEP_EVERY_MS,
+  stage,
+  versionOf,
+} from '../strategy.js';
+import { createReviewTest, Witnesses } from '../witnesses.js';
+import { type Changes, findChanges, startCursor } from './changes.js';
 import { findMiscounts } from './miscounts.js';
+import { FETCHES_AT_ONCE, fetchSingly } from './single-fetch.js';
 import { Summariser } from './summariser.js';
-import { continueSweep, type Sweep } from './sweep.js';
-import { Verdicts } from './verdicts.js';
-
-interface Memo {
-  /** Absent while the source cannot be asked for changes. */
-  cursor?: Cursor;
-  sweepAt: number;
-  sweep?: Sweep;
-}
-
-/** How far an interrupted first load had come. */
-interface Progress {
-  memo: Memo;
-  next: number;
-  unreadable: number[];
-}
+import { continueSweep } from './sweep.js';
+import { NO_TRUST, type Trust, trustDuring, Verdicts } from './verdicts.js';
 
 const UNREADABLE_RETRIES = 3;
 const FETCHES_A_SWEEP = 5000;
 
 /** Follows a database by its dates, then by its counts, and once a day by comparing everything. */
-export function fromQuery(source: QuerySource): (run: Run) => Promise<void> {
+export function fromQuery(source: QuerySource): Strategy {
   const summariser = new Summariser(source);
-  return async (run) => {
-    const { version, notes } = await source.look();
-    run.begin(version);
-    run.notes.push(...notes);
-    const { isLoaded } = run;
-    const memo = isLoaded ? run.recall<Memo>() : undefined;
-    await new QueryRefresh(source, run, new Verdicts(source, run, () => isLoaded)).from(memo);
-    if (run.plan.options.full) run.summaries.markStale();
-    await summariser.catchUp(run);
-  };
+  const recall: Recall = ({ priref }, wanted) => fetchSingly(source, priref, wanted);
+  const needsReview = createReviewTest(recall);
+  let spotChecked = 0;
+
+  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
+    const { plan, catalogue, remarks } = reading;
+    const looked = await source.look();
+    remarks.notes.push(...looked.notes);
+    const version = versionOf(plan, looked.version);
+    const refresh = new QueryRefresh(source, reading, version, recall);
+    const known = isLoaded(reading, version) ? checkpointOf(reading, version) : undefined;
+
+    const followed = known && (yield* refresh.catchUp(known));
+    const checkpoint = followed?.checkpoint ?? (yield* refresh.loadEverything());
+    catalogue.note({ checkpoint });
+    yield* refresh.loadMiscounts();
+    if (known) yield* refresh.retryUnreadable();
+    // The page's own way of fetching, so that both see the same.
+    yield* refresh.recheck(plan.options.doubts ?? [], 'all');
+
+    // A Require field can vanish with no date and no count to show it, so each refresh sees it in some record.
+    if (followed?.sawPublic === false && plan.database.publish.require.length > 0) {
+      spotChecked = catalogue.stored.publicAfter(spotChecked) ?? catalogue.stored.publicAfter(0) ?? 0;
+      yield* refresh.recheck([spotChecked], 'rules');
+    }
+    if (plan.now() >= checkpoint.sweepAt && !catalogue.state?.history?.needsReview) yield* refresh.sweep(checkpoint);
+    if (await needsReview(reading)) catalogue.note({ checkpoint: yield* refresh.loadEverything() });
+    yield* summariser.proposals(reading, version);
+  }
+  return { proposals, recall };
+}
+
+/** One from while the clock was ahead has no use but to say that everything has to be compared. */
+function checkpointOf({ catalogue, plan }: Reading, version: string): QueryCheckpoint | undefined {
+  const checkpoint = catalogue.state?.checkpoint;
+  if (checkpoint?.kind !== 'query' || checkpoint.version !== version) return undefined;
+  const { sweepAt, sweep, cursor } = checkpoint;
+  const times = [sweepAt - SWEEP_EVERY_MS, sweep?.startedAt ?? 0, ((cursor?.edge ?? 0) - ZONES_SECONDS) * 1000];
+  return times.some((time) => isInFuture(time, plan)) ? { kind: 'query', version, sweepAt: 0 } : checkpoint;
 }
 
 class QueryRefresh {
+  private readonly verdicts: Verdicts;
+
   constructor(
     private readonly source: QuerySource,
-    private readonly run: Run,
-    private readonly verdicts: Verdicts,
-  ) {}
-
-  async from(known: Memo | undefined): Promise<void> {
-    const { run } = this;
-    const memo = (known && (await this.catchUp(known))) ?? (await this.loadEverything());
-    run.remember(memo);
-    await this.loadRanges(await findMiscounts(this.source, run.stored, run.summary?.totals.inSource ?? 0));
-    if (known) await this.retryUnreadable();
-    if (run.plan.now() >= memo.sweepAt) await this.sweep(memo);
+    private readonly reading: Reading,
+    private readonly version: string,
+    private readonly recall: Recall,
+  ) {
+    this.verdicts = new Verdicts(source, reading, isLoaded(reading, version) ? {} : NO_TRUST);
   }
 
   /** Undefined if the changes could not be listed, so that everything has to be. */
-  private async catchUp(memo: Memo): Promise<Memo | undefined> {
-    const changes = await this.changesSince(memo.cursor);
-    if (!changes) return memo;
+  async *catchUp(
+    known: QueryCheckpoint,
+  ): AsyncGenerator<Proposal, { checkpoint: QueryCheckpoint; sawPublic: boolean } | undefined> {
+    const changes = await this.changesSince(known.cursor);
+    if (!changes) return { checkpoint: known, sawPublic: false };
     if (!changes.records) return undefined;
-    await this.run.amend(await this.verdicts.of(changes.records));
+    const entries = await this.verdicts.of(changes.records);
+    yield* amend(this.reading, this.version, entries);
     // Without a cursor, changes have gone unseen.
-    return { ...memo, cursor: changes.cursor, ...(!memo.cursor && { sweepAt: 0, sweep: undefined }) };
+    const checkpoint = { ...known, cursor: changes.cursor, ...(!known.cursor && { sweepAt: 0, sweep: undefined }) };
+    return { checkpoint, sawPublic: entries.some(({ status }) => status === PUBLIC) };
   }
 
-  private async changesSince(cursor: Cursor | undefined): Promise<Changes | undefined> {
-    const { source, run } = this;
-    const now = run.plan.now();
-    if (source.dates === 'none') return undefined;
-    try {
-      if (!cursor) return { cursor: await startCursor(source, now), records: [] };
-      return await findChanges(source, cursor, {
-        now,
-        wasClockSetBack: wasClockSetBack(run.plan.database.timeZone, now),
-      });
-    } catch (error) {
-      if (!hasCode(error, 'refused')) throw error;
-      run.warnings.push(
-        `Edits are seen only once a day while the source cannot be searched by modification. An old server may need <Source dates="yyyymmdd">. ${messageOf(error)}`,
-      );
-      return undefined;
-    }
-  }
-
-  private async loadEverything(): Promise<Memo> {
-    const { source, run, verdicts } = this;
-    const { options, now } = run.plan;
-    let memo: Memo = { sweepAt: now() + SWEEP_EVERY_MS };
+  async *loadEverything(): AsyncGenerator<Proposal, QueryCheckpoint> {
+    const { source, reading, version } = this;
+    const { plan, catalogue, intake } = reading;
+    const { load, history, isOutdated } = catalogue.state ?? {};
+    const isAfresh = load?.version !== version || plan.options.full || plan.accepts === ANY_HOLD;
+    const trust = isAfresh || isOutdated ? NO_TRUST : await this.trustInStored();
+    const verdicts = new Verdicts(source, reading, trust);
     // Only while nothing of this version is being served, or what was staged could undo a later change.
-    const isResumable = run.summary?.version !== run.version && !options.full && !options.accept;
+    const isResumable = load?.version !== version && !plan.options.full && !plan.accepts;
+    const staging = stage(reading, 'everything', isResumable ? version : undefined);
 
-    await run.load(
-      'everything',
-      async (staging) => {
-        const progress = staging.progress as Progress | undefined;
-        memo = progress?.memo ?? { ...memo, cursor: (await this.changesSince(undefined))?.cursor };
-        for (const priref of progress?.unreadable ?? []) run.unreadable.add(priref);
-        const lower = progress?.next ?? 1;
-        for await (const { range, records } of lower > MAX_PRIREF ? [] : source.listIn({ lower, upper: MAX_PRIREF })) {
-          const entries = await verdicts.of(records);
-          staging.add(entries, { memo, next: range.upper + 1, unreadable: [...run.unreadable] } satisfies Progress);
-        }
-        if (run.unreadable.size > 0 && run.unreadable.size === staging.size) {
-          throw new SitemapperError(
-            'unreachable',
-            'The source has records but gives none of them. Check what its login may read.',
-          );
-        }
+    const { progress } = staging;
+    const sweepAt = plan.now() + SWEEP_EVERY_MS;
+    const checkpoint: QueryCheckpoint = progress?.checkpoint ?? {
+      kind: 'query',
+      version,
+      sweepAt,
+      cursor: (await this.changesSince(undefined))?.cursor,
+    };
+    for (const priref of progress?.unreadable ?? []) intake.unreadable.add(priref);
+    const lower = progress?.next ?? 1;
+    for await (const { range, records } of lower > MAX_PRIREF ? [] : source.listIn({ lower, upper: MAX_PRIREF })) {
+      const entries = await verdicts.of(records);
+      staging.add(entries, { checkpoint, next: range.upper + 1, unreadable: [...intake.unreadable] });
+    }
+    if (intake.unreadable.size > 0 && intake.unreadable.size === staging.size) {
+      throw new SitemapperError(
+        'unreachable',
+        'The source has records but gives none of them. Check what its login may read.',
+      );
+    }
 
-        // A record may have been withdrawn since it was listed, and must not be published even for a moment.
-        const changes = memo.cursor && (await this.changesSince(memo.cursor));
-        if (changes?.records) staging.add(await verdicts.of(changes.records));
-        if (changes?.records) memo.cursor = changes.cursor;
-      },
-      { isResumable },
-    );
-    return memo;
+    // A record may have been withdrawn since it was listed, and must not be published even for a moment.
+    const changes = checkpoint.cursor && (await this.changesSince(checkpoint.cursor));
+    if (changes?.records) staging.add(await verdicts.of(changes.records));
+    yield { staging, version, isWhole: !trust.presumesLoss };
+    const concernedPictures = history?.needsReview || history?.hold?.causes.some(({ of }) => of === 'pictures');
+    if (load && (isAfresh || (concernedPictures && this.hasImageRules))) catalogue.summaries.markStale();
+    return changes?.records ? { ...checkpoint, cursor: changes.cursor } : checkpoint;
   }
 
-  private async loadRanges(ranges: Range[], verdicts = this.verdicts): Promise<void> {
-    if (ranges.length === 0) return;
-    await this.run.load(ranges, async (staging) => {
-      for (const range of ranges) {
-        for await (const { records } of this.source.listIn(range)) staging.add(await verdicts.of(records));
-      }
-    });
+  async *loadMiscounts(): AsyncGenerator<Proposal, void> {
+    const { stored, state } = this.reading.catalogue;
+    yield* this.loadRanges(await findMiscounts(this.source, stored, state?.load.totals.inSource ?? 0));
   }
 
   /** In turn, until a few have failed again. The fault may have been a passing one. */
-  private async retryUnreadable(): Promise<void> {
-    const { now, database } = this.run.plan;
-    const all = this.run.summary?.skipped.unreadable ?? [];
+  async *retryUnreadable(): AsyncGenerator<Proposal, void> {
+    const { now, database } = this.reading.plan;
+    const all = this.reading.catalogue.state?.load.skipped.unreadable ?? [];
     const at = (Math.floor(now() / 1000 / database.refreshSeconds) * UNREADABLE_RETRIES) % all.length;
     const readable: Range[] = [];
     let failures = 0;
@@ -147,26 +162,86 @@ class QueryRefresh {
       }
       if (failures >= UNREADABLE_RETRIES) break;
     }
-    await this.loadRanges(readable);
+    yield* this.loadRanges(readable);
   }
 
-  private async sweep(memo: Memo): Promise<void> {
-    const { run } = this;
-    const sweep = memo.sweep ?? { startedAt: run.plan.now(), next: 1, suspects: [] };
+  /** Fetches public records again, and proposes those that are gone or no longer public. */
+  async *recheck(numbers: number[], wanted: Wanted): AsyncGenerator<Proposal, void> {
+    const { source, reading, version } = this;
+    const listed = numbers.filter((priref) => reading.catalogue.stored.row(priref)?.status === PUBLIC);
+    const found = await pLimit(FETCHES_AT_ONCE).map(listed, async (priref) => {
+      const record = await fetchSingly(source, priref, wanted);
+      return { priref, entries: record?.isUnreadable ? undefined : reading.intake.entriesOf(record ? [record] : []) };
+    });
+    const lost = found.filter(({ entries }) => entries && entries[0]?.status !== PUBLIC);
+    if (lost.length === 0) return;
+    const staging = stage(
+      reading,
+      lost.map(({ priref }) => ({ lower: priref, upper: priref })),
+    );
+    staging.add(lost.flatMap(({ entries = [] }) => entries));
+    yield { staging, version, isFromPages: true };
+  }
+
+  async *sweep(checkpoint: QueryCheckpoint): AsyncGenerator<Proposal, void> {
+    const { source, reading } = this;
+    const { plan, catalogue } = reading;
+    const sweep = checkpoint.sweep ?? { startedAt: plan.now(), next: 1, suspects: [] };
     // A field that listings omit can change without a date too, so each sweep fetches a share of the records again.
-    const shares = Math.ceil((run.summary?.totals.inSource ?? 0) / FETCHES_A_SWEEP);
+    const shares = Math.ceil((catalogue.state?.load.totals.inSource ?? 0) / FETCHES_A_SWEEP);
     const turn = Math.floor(sweep.startedAt / SWEEP_EVERY_MS) % shares;
-    const verdicts = new Verdicts(this.source, run, (priref) => priref % shares !== turn);
+    const verdicts = new Verdicts(source, reading, { refetches: (priref) => priref % shares === turn });
     try {
-      await continueSweep(this.source, run, verdicts, sweep);
+      await continueSweep(source, reading, verdicts, sweep);
     } finally {
-      run.remember({ ...memo, sweep });
+      catalogue.note({ checkpoint: { ...checkpoint, sweep } });
     }
     if (sweep.next <= MAX_PRIREF) return;
-    await this.loadRanges(sweep.suspects, verdicts);
+    yield* this.loadRanges(sweep.suspects, verdicts);
     // An image's permission can lie in a linked record, whose edits give ours no new date.
-    const hasImageRules = imageFieldsOf(run.plan.presentation.summary?.images).length > 1;
-    if (hasImageRules || this.source.dates === 'none') run.summaries.markStale();
-    run.remember({ cursor: memo.cursor, sweepAt: sweep.startedAt + SWEEP_EVERY_MS } satisfies Memo);
+    if (this.hasImageRules || source.dates === 'none') catalogue.summaries.markStale();
+    catalogue.note({ checkpoint: { ...checkpoint, sweep: undefined, sweepAt: sweep.startedAt + SWEEP_EVERY_MS } });
+  }
+
+  private get hasImageRules(): boolean {
+    return imageFieldsOf(this.reading.plan.presentation.summary?.images).length > 1;
+  }
+
+  private async trustInStored(): Promise<Trust> {
+    const { reading, source, recall } = this;
+    const hold = reading.catalogue.state?.history?.hold;
+    if (!hold) return {};
+    const mayPresume =
+      source.mayOmitFields &&
+      !reading.plan.accepts &&
+      hold.causes.some((cause) => cause.kind === 'loss' && cause.isWitnessed);
+    const testimony = mayPresume ? await new Witnesses(reading, recall).ofPublicRecords() : undefined;
+    return { ...trustDuring(hold, reading.plan), presumesLoss: testimony?.kept === 0 && testimony.lost > 0 };
+  }
+
+  private async changesSince(cursor: Cursor | undefined): Promise<Changes | undefined> {
+    const { source } = this;
+    const { plan, remarks } = this.reading;
+    const now = plan.now();
+    if (source.dates === 'none') return undefined;
+    try {
+      if (!cursor) return { cursor: await startCursor(source, now), records: [] };
+      return await findChanges(source, cursor, { now, wasClockSetBack: wasClockSetBack(plan.database.timeZone, now) });
+    } catch (error) {
+      if (!hasCode(error, 'refused')) throw error;
+      remarks.warnings.push(
+        `Edits are seen only once a day while the source cannot be searched by modification. An old server may need <Source dates="yyyymmdd">. ${messageOf(error)}`,
+      );
+      return undefined;
+    }
+  }
+
+  private async *loadRanges(ranges: Range[], verdicts = this.verdicts): AsyncGenerator<Proposal, void> {
+    if (ranges.length === 0) return;
+    const staging = stage(this.reading, ranges);
+    for (const range of ranges) {
+      for await (const { records } of this.source.listIn(range)) staging.add(await verdicts.of(records));
+    }
+    yield { staging, version: this.version };
   }
 }

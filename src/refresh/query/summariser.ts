@@ -1,14 +1,12 @@
 import pLimit from 'p-limit';
 import { hasFieldAnywhere } from '../../adlib/image-fields.js';
 import type { AdlibRecord } from '../../adlib/record.js';
+import type { Kept, Summary } from '../../catalogue/entry.js';
 import type { SummaryPlan } from '../../catalogue/state.js';
-import type { NumberedSummary } from '../../catalogue/summaries.js';
 import { imageFieldsOf } from '../../model/images.js';
 import { counted } from '../../model/wording.js';
 import type { QuerySource } from '../../sources/source.js';
-import type { Run } from '../run.js';
-import { summaryOf } from '../summary.js';
-import { ImageGuard } from './image-guard.js';
+import { type Proposal, type Reading, stage } from '../strategy.js';
 import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
 
 const BATCH = 500;
@@ -17,6 +15,7 @@ const WORTH_LISTING = 10;
 const PROBES_A_BATCH = 2;
 // Each commit dates the URL sets that it changes, so they are not made too often.
 const COMMIT_EVERY_MS = 10_000;
+const NOTHING: Summary = { title: '', images: [], excluded: 0, marks: 0 };
 
 /**
  * Fetches the titles and images of a live source's public records. They are slow to list, so this comes after the
@@ -29,65 +28,58 @@ export class Summariser {
 
   constructor(private readonly source: QuerySource) {}
 
-  async catchUp(run: Run): Promise<void> {
-    const { presentation, options } = run.plan;
+  async *proposals(reading: Reading, version: string): AsyncGenerator<Proposal, void> {
+    const { catalogue, intake, remarks } = reading;
+    const { presentation, options } = reading.plan;
     const plan = presentation.summary;
-    const guard = new ImageGuard(run, plan?.images, (priref) => fetchSingly(this.source, priref, 'summary'));
-    await guard.review();
     if (!plan) return;
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
-    const gathered: NumberedSummary[] = [];
-    let committedAt = performance.now();
     let unreadable = 0;
-    let numbers = run.summaries.staleFrom(1, BATCH);
-    try {
-      while (numbers.length > 0) {
-        options.signal?.throwIfAborted();
-        const summaries = await this.summarise(numbers, plan, run, guard);
+    let numbers = catalogue.summaries.staleFrom(1, BATCH);
+    while (numbers.length > 0) {
+      const staging = stage(reading, 'staged');
+      const commitAt = Math.min(deadline, performance.now() + COMMIT_EVERY_MS);
+      do {
+        const summaries = await this.summarise(numbers, plan, reading);
+        intake.goOn();
         // Corrupt records have a warning of their own.
-        const known = new Set([...run.unreadable, ...summaries.map(({ priref }) => priref)]);
+        const known = new Set([...intake.unreadable, ...summaries.map(({ priref }) => priref)]);
         unreadable += numbers.filter((priref) => !known.has(priref)).length;
-        gathered.push(...(await guard.admit(summaries)));
-        numbers = run.summaries.staleFrom(Math.max(...numbers) + 1, BATCH);
-        if (performance.now() >= deadline) break;
-        if (performance.now() - committedAt > COMMIT_EVERY_MS) {
-          run.summarise(gathered.splice(0));
-          committedAt = performance.now();
-        }
-      }
-    } finally {
-      run.summarise(gathered);
+        staging.add(summaries);
+        numbers = catalogue.summaries.staleFrom(Math.max(...numbers) + 1, BATCH);
+      } while (numbers.length > 0 && performance.now() < commitAt);
+      if (staging.size > 0) yield { staging, version };
+      if (performance.now() >= deadline) break;
     }
     if (unreadable > 0)
-      run.warnings.push(
+      remarks.warnings.push(
         `The title and images of ${counted(unreadable, 'record')} could not be read. They stay as they were, and will be asked for again.`,
       );
-    if (numbers.length === 0) run.warnings.push(...guard.warnings());
   }
 
   /** A record that the source does not give is left out, and so stays stale. */
-  private async summarise(
-    numbers: number[],
-    plan: SummaryPlan,
-    run: Run,
-    guard: ImageGuard,
-  ): Promise<NumberedSummary[]> {
-    if (!plan.naming && !plan.images) return numbers.map((priref) => ({ priref, title: '', images: [], marks: 0 }));
-    const records = await this.read(numbers, plan, run);
+  private async summarise(numbers: number[], plan: SummaryPlan, reading: Reading): Promise<Kept[]> {
+    if (!plan.naming && !plan.images) return numbers.map((priref) => ({ priref, status: 'kept', summary: NOTHING }));
+    const records = await this.read(numbers, plan, reading);
     return numbers.flatMap((priref) => {
       const record = records.get(priref);
-      return record && !record.isUnreadable ? { priref, ...summaryOf(record, plan), marks: guard.marksOf(record) } : [];
+      return record && !record.isUnreadable ? reading.intake.judge.summaryOf(record, priref) : [];
     });
   }
 
-  private async read(numbers: number[], plan: SummaryPlan, run: Run): Promise<Map<number, AdlibRecord | undefined>> {
+  private async read(
+    numbers: number[],
+    plan: SummaryPlan,
+    { catalogue, intake, remarks }: Reading,
+  ): Promise<Map<number, AdlibRecord | undefined>> {
     const records = new Map<number, AdlibRecord | undefined>();
     const fetchAll = (prirefs: number[]): Promise<unknown> =>
-      pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) =>
-        records.set(priref, await fetchSingly(this.source, priref, 'summary')),
-      );
+      pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) => {
+        records.set(priref, await fetchSingly(this.source, priref, 'summary'));
+        intake.goOn();
+      });
     const range = { lower: Math.min(...numbers), upper: Math.max(...numbers) };
-    if (numbers.length === 1 || run.stored.countIn(range) > numbers.length * WORTH_LISTING) {
+    if (numbers.length === 1 || catalogue.stored.countIn(range) > numbers.length * WORTH_LISTING) {
       await fetchAll(numbers);
       return records;
     }
@@ -110,7 +102,7 @@ export class Summariser {
     await fetchAll(probes);
     for (const field of unproven) if (probes.some((priref) => has(priref, field))) this.omitted.add(field);
     const omitted = unproven.filter((field) => this.omitted.has(field));
-    run.warnings.push(...omitted.map(omissionWarning));
+    remarks.warnings.push(...omitted.map(omissionWarning));
     // A listing's silence must never be what lets an image through, or keeps it back.
     const { images } = plan;
     const ruleIsUnproven = unproven.some((field) => imageFieldsOf(images).slice(1).includes(field));

@@ -1,27 +1,25 @@
+import type { Sweep } from '../../catalogue/checkpoints.js';
 import { MAX_PRIREF } from '../../model/limits.js';
-import type { Range } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
-import type { Run } from '../run.js';
+import type { Reading } from '../strategy.js';
 import type { Verdicts } from './verdicts.js';
-
-/** How far the daily sweep has come, and where it found the catalogue to differ. */
-export interface Sweep {
-  startedAt: number;
-  next: number;
-  suspects: Range[];
-}
 
 /**
  * Compares the catalogue with the source, for what has neither a date nor a count. It changes nothing itself: what
- * differs is loaded at the end and all together, so that the safeguards see the whole of it.
+ * differs is loaded at the end and all together, so that the gate sees the whole of it.
  * It stops early, to go on in the next refresh, when its time is up.
  */
-export async function continueSweep(source: QuerySource, run: Run, verdicts: Verdicts, sweep: Sweep): Promise<void> {
+export async function continueSweep(
+  source: QuerySource,
+  { plan, catalogue: { stored } }: Reading,
+  verdicts: Verdicts,
+  sweep: Sweep,
+): Promise<void> {
   if (sweep.next > MAX_PRIREF) return;
-  const deadline = performance.now() + (run.plan.options.sweepMilliseconds ?? Infinity);
+  const deadline = performance.now() + (plan.options.sweepMilliseconds ?? Infinity);
   for await (const { range, records } of source.listIn({ lower: sweep.next, upper: MAX_PRIREF })) {
     const entries = await verdicts.of(records);
-    if (entries.length !== run.stored.countIn(range) || !entries.every((entry) => run.stored.agreesWith(entry))) {
+    if (entries.length !== stored.countIn(range) || !entries.every((entry) => stored.agreesWith(entry))) {
       const last = sweep.suspects.at(-1);
       if (last?.upper === range.lower - 1) last.upper = range.upper;
       else sweep.suspects.push({ ...range });

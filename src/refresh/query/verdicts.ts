@@ -1,18 +1,48 @@
 import { ownContent } from '../../adlib/fields.js';
 import type { AdlibRecord } from '../../adlib/record.js';
 import type { Entry, Kept } from '../../catalogue/entry.js';
-import { PUBLIC } from '../../catalogue/schema.js';
-import { fieldsOf, isPublic, type Rule } from '../../model/publish.js';
+import type { Hold } from '../../catalogue/history.js';
+import { HELD, PUBLIC } from '../../catalogue/schema.js';
+import type { StoredRow } from '../../catalogue/stored.js';
+import { fieldsOf, type Rule, withholdingRule } from '../../model/publish.js';
 import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
 import { stampOf } from '../judge.js';
 import { hasMark } from '../marks.js';
-import type { Run } from '../run.js';
+import type { Criteria } from '../plan.js';
+import type { Reading } from '../strategy.js';
 import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
 
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
 const FREE_FETCHES = 20;
+
+/** How far what was once fetched for a record still holds, as long as its date is the same. */
+export interface Trust {
+  refetches?(priref: number, row: StoredRow): boolean;
+  /**
+   * Every witness has lost its Require field, so a listed record without it is taken to have lost it too.
+   * That can only hold records, and spares a failing source a request for each.
+   */
+  presumesLoss?: boolean;
+}
+
+export const NO_TRUST: Trust = { refetches: () => true };
+
+/** What was stored while the source was in doubt is in doubt too, and so is a field that witnesses have lost. */
+export function trustDuring({ causes, since }: Hold, criteria: Criteria): Trust {
+  const vanished = causes.flatMap((cause) => {
+    if (cause.kind === 'release') return cause.of === 'records' ? (cause.guard.rule ?? []) : [];
+    return cause.kind === 'loss' && cause.isWitnessed ? criteria.database.publish.require : [];
+  });
+  return {
+    refetches: (_, { status, reason, revision, marks }) =>
+      status === HELD ||
+      reason === 'held back' ||
+      revision >= since ||
+      vanished.some(({ field }) => hasMark(marks, criteria, field)),
+  };
+}
 
 /**
  * Judges listed records. A listing may leave out a field that the records have, so its silence counts only for a
@@ -26,12 +56,11 @@ export class Verdicts {
 
   constructor(
     private readonly source: QuerySource,
-    private readonly run: Run,
-    /** Whether what was fetched for a record still holds if its date is the same. */
-    private readonly trustsStored: (priref: number) => boolean,
+    private readonly reading: Reading,
+    private readonly trust: Trust,
   ) {
-    this.unproven = new Set(source.mayOmitFields ? fieldsOf(run.plan.database.publish) : []);
-    this.fetchesLeft = FREE_FETCHES + (run.summary?.totals.inSource ?? 0) / RECORDS_A_REQUEST;
+    this.unproven = new Set(source.mayOmitFields ? fieldsOf(reading.plan.database.publish) : []);
+    this.fetchesLeft = FREE_FETCHES + (reading.catalogue.state?.load.totals.inSource ?? 0) / RECORDS_A_REQUEST;
   }
 
   async of(listed: AdlibRecord[]): Promise<(Entry | Kept)[]> {
@@ -48,31 +77,33 @@ export class Verdicts {
       const few = pending.splice(0, FETCHES_AT_ONCE);
       if (this.fetchesLeft <= 0) await this.searchForProof();
       const fetched = await Promise.all(few.map((record) => (this.isInDoubt(record) ? this.fetch(record) : record)));
+      this.reading.intake.goOn();
       judged.push(...fetched.filter((record) => record !== undefined));
     }
-    return [...kept, ...this.run.judge(judged)];
+    return [...kept, ...this.reading.intake.entriesOf(judged)];
   }
 
   private isInDoubt(record: AdlibRecord): boolean {
     if (this.unproven.size === 0 || record.isUnreadable || record.isDeleted) return false;
     return (
-      inRanges(this.run.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
+      inRanges(this.reading.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
     );
   }
 
   /** The fields in doubt are taken to be as the last fetch found them; the others are as the listing has them. */
   private settleByStored(record: AdlibRecord): 'listing' | 'stored' | 'fetch' {
     const priref = record.priref as number;
-    const row = this.run.stored.row(priref);
-    if (!row?.stamp || row.stamp !== stampOf(record) || !this.trustsStored(priref)) return 'fetch';
-    const { publish } = this.run.plan.database;
-    const hidden = [...this.unproven].filter(
-      (field) => !has(record, field) && hasMark(row.marks, this.run.plan, field),
-    );
+    const { plan, catalogue } = this.reading;
+    const { publish } = plan.database;
+    const row = catalogue.stored.row(priref);
+    const lacksRequired = publish.require.some(({ field }) => !has(record, field));
+    if (this.trust.presumesLoss && row && row.status >= HELD && lacksRequired) return 'listing';
+    if (!row?.stamp || row.stamp !== stampOf(record) || this.trust.refetches?.(priref, row)) return 'fetch';
+    const hidden = [...this.unproven].filter((field) => !has(record, field) && hasMark(row.marks, plan, field));
     if (hidden.length === 0) return 'listing';
     const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
     const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
-    return row.status !== PUBLIC || isPublic(shownRules, (field) => ownContent(record.element, field))
+    return row.status !== PUBLIC || !withholdingRule(shownRules, (field) => ownContent(record.element, field))
       ? 'stored'
       : 'fetch';
   }
@@ -99,7 +130,7 @@ export class Verdicts {
     for (const field of this.unproven) {
       if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
       this.omitted.add(field);
-      this.run.warnings.push(omissionWarning(field));
+      this.reading.remarks.warnings.push(omissionWarning(field));
     }
     return record;
   }

@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS } from '../../adlib/common-fields.js';
+import { MS_A_DAY } from '../../model/dates.js';
 import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
 import { type ImageChoice, imageFieldsOf } from '../../model/images.js';
@@ -21,7 +23,7 @@ export function createFileSource(
   return {
     kind: 'export',
     async look() {
-      const files = await chosenFiles(settings);
+      const { files, outdated, postdated } = await choose(settings);
       const flat = files.filter(({ path }) => !isNamedXml(path));
       const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
@@ -33,6 +35,12 @@ export function createFileSource(
       const listing: Listing = {
         version: fingerprint(files, infFields),
         writtenAt: files.at(-1)?.modified ?? 0,
+        file: settings.pick === 'newest' ? files.map(identify)[0] : undefined,
+        outdated: outdated.map(identify),
+        problems: postdated.map(
+          ({ path, modified }) =>
+            `${path} is dated ${new Date(modified).toISOString().slice(0, 10)}, which is in the future, so it is passed over: it would hide every later export. Remove it, or correct its date and the clock of the machine that wrote it.`,
+        ),
         ending: Ending.Record,
         async *records() {
           for (const { path } of files) {
@@ -41,7 +49,7 @@ export function createFileSource(
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
           // A file that is overwritten in place can also read as half old, half new and still be well-formed.
-          if (fingerprint(await chosenFiles(settings)) !== fingerprint(files)) {
+          if (fingerprint((await choose(settings)).files) !== fingerprint(files)) {
             throw new SitemapperError(
               'unreachable',
               `${settings.path} changed while it was read. It will be read again.`,
@@ -55,7 +63,19 @@ export function createFileSource(
   };
 }
 
-async function chosenFiles({ path, pick }: FileSourceSettings): Promise<ExportFile[]> {
-  const files = await listExportFiles(path);
-  return pick === 'newest' ? files.slice(-1) : files;
+async function choose({
+  path,
+  pick,
+}: FileSourceSettings): Promise<Record<'files' | 'outdated' | 'postdated', ExportFile[]>> {
+  const all = await listExportFiles(path);
+  if (pick === 'all') return { files: all, outdated: [], postdated: [] };
+  // A share may give its times in another zone. Where every file is ahead, it is our own clock that is wrong.
+  const dated = all.filter(({ modified }) => modified < Date.now() + MS_A_DAY);
+  const candidates = dated.length > 0 ? dated : all;
+  return { files: candidates.slice(-1), outdated: candidates.slice(0, -1), postdated: all.slice(candidates.length) };
+}
+
+/** A file that is restored or touched gets a new date, and keeps these. */
+function identify({ path, size }: ExportFile): string {
+  return `${basename(path)} (${size} bytes)`;
 }

@@ -9,12 +9,16 @@ import type { HarvestPage, HarvestSource } from '../source.js';
 import { identifierOf, parseResponse, toAdlibRecord } from './oai-records.js';
 
 const MAX_RESTARTS = 3;
+const PAGES_TO_SEARCH = 5;
 
 /** An OAI-PMH 2.0 repository whose identifiers end in a number. */
 export class OaiSource implements HarvestSource {
   readonly kind = 'harvest';
   private readonly http: HttpClient;
   private knownGranularity?: number;
+  /** What stands before the number in an identifier; undefined until one has been seen. */
+  private identifierStem?: string;
+  private hasGetRecord = true;
 
   constructor(private readonly settings: OaiSourceSettings) {
     this.http = new HttpClient(settings.url, settings.access, 'OAI-PMH');
@@ -30,12 +34,13 @@ export class OaiSource implements HarvestSource {
   }
 
   /** A token that has expired or was used up by a lost answer cannot be had again, so the list starts over. */
-  async *harvest(from?: number): AsyncGenerator<HarvestPage> {
+  async *harvest(from?: number, until?: number): AsyncGenerator<HarvestPage> {
     const { prefix, set } = this.settings;
     const first = {
       metadataPrefix: prefix,
       ...(set && { set }),
       ...(from !== undefined && { from: await this.format(from) }),
+      ...(until !== undefined && { until: await this.format(until) }),
     };
     const seenPages = new Set<number>();
     const identifiers = new Map<number, string>();
@@ -84,8 +89,34 @@ export class OaiSource implements HarvestSource {
     } while (token !== undefined);
   }
 
+  async find(priref: number, datestamp: number | undefined): Promise<AdlibRecord | undefined> {
+    const record = await this.getRecord(priref);
+    if (record || datestamp === undefined) return record;
+    let pages = 0;
+    for await (const { records } of this.harvest(datestamp, datestamp)) {
+      const found = records.find((each) => each.priref === priref);
+      if (found || ++pages === PAGES_TO_SEARCH) return found;
+    }
+    return undefined;
+  }
+
   close(): Promise<void> {
     return this.http.close();
+  }
+
+  /** Some repositories cannot do this at all. It takes no set, so the record has to say that it is in ours. */
+  private async getRecord(priref: number): Promise<AdlibRecord | undefined> {
+    const { prefix, set } = this.settings;
+    if (!this.hasGetRecord || this.identifierStem === undefined) return undefined;
+    const question = { verb: 'GetRecord', metadataPrefix: prefix, identifier: this.identifierStem + priref };
+    // If the repository as a whole is away, the list that is asked for next says so.
+    const response = await this.ask(question).catch(() => undefined);
+    const record = childNamed(childNamed(response, 'GetRecord'), 'record');
+    this.hasGetRecord = record !== undefined || childNamed(response, 'error')?.attributes.code === 'idDoesNotExist';
+    const sets = childNamed(record, 'header')?.children.filter(({ name }) => name === 'setSpec') ?? [];
+    const isInSet = !set || sets.some(({ text }) => `${text.trim()}:`.startsWith(`${set}:`));
+    const converted = record && isInSet ? toAdlibRecord(record) : undefined;
+    return converted?.priref === priref ? converted : undefined;
   }
 
   /** A repository of several databases has each number more than once, and one record must not stand for another. */
@@ -93,6 +124,7 @@ export class OaiSource implements HarvestSource {
     const converted = toAdlibRecord(record);
     if (converted.priref === undefined) return converted;
     const identifier = identifierOf(record);
+    this.identifierStem ??= identifier.replace(/\d+$/, '');
     const other = identifiers.get(converted.priref) ?? identifier;
     if (other !== identifier)
       throw this.http.failure(

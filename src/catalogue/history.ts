@@ -1,0 +1,62 @@
+import type { PublishRules, Rule } from '../model/publish.js';
+
+// What the gate remembers from one proposal to the next. The rest of its memory is the table of exclusions.
+
+export type Subject = 'records' | 'pictures';
+
+/** Something that withholds by being there, and so publishes by going missing: an Exclude, or Axiell's record rights. */
+export interface Guard {
+  key: string;
+  of: Subject;
+  /** Absent for the record rights. */
+  rule?: Rule;
+}
+
+/** The settings that say what is public, as far as an edit to them can be a slip. */
+export interface RuleSet {
+  publish: PublishRules;
+  pictureExcludes: Rule[];
+  hasPublish: boolean;
+  /** Whether there is a `Publish`, a search or a set. */
+  saysWhatIsPublic: boolean;
+}
+
+/** What shows how old an export is. */
+export interface ExportAge {
+  /** A fingerprint of the settings that name it. Exports from different places are not compared. */
+  source: string;
+  writtenAt: number;
+  /** The latest modification time of any record. */
+  newest?: number;
+  /** With `pick="newest"`: the name and size of the file that was taken, and those of the files that it outdates. */
+  file?: string;
+  outdated: string[];
+}
+
+/** `isWitnessed` says that records which nobody edited have lost it too. */
+export type Cause =
+  | { kind: 'loss'; of: 'records'; before: number; peak: number; left: number; isWitnessed: boolean }
+  | { kind: 'release'; of: Subject; guard: Guard; lapsed: number; total: number; since: number; isWitnessed: boolean }
+  | { kind: 'slip'; of: Subject; unmatched?: Rule; dropped: PublishRules }
+  | { kind: 'step back'; of: 'records'; sign: 'file' | 'records' | 'time'; age: ExportAge; last: ExportAge };
+
+export interface Hold {
+  /** Made from what it would change, so that accepting it covers nothing else. */
+  id: string;
+  causes: Cause[];
+  /** How many records accepting it would remove from the sitemaps. */
+  drops: number;
+  /** The revision in which something was first held. */
+  since: number;
+}
+
+export interface History {
+  /** For each of the last days on which the public count fell, the highest that it fell from. */
+  highs: { day: number; count: number }[];
+  /** The last that were not taken for a slip. */
+  rules: RuleSet;
+  lastExport?: ExportAge;
+  hold?: Hold;
+  /** A part of the source is not enough to tell how the hold stands, so all of it has to be read. */
+  needsReview?: boolean;
+}

@@ -1,0 +1,73 @@
+import type { Cause, Hold } from '../catalogue/history.js';
+import { spellRule } from '../model/publish.js';
+import { counted, grouped } from '../model/wording.js';
+import { holdsGains } from './gate.js';
+
+/** What is held and why, and what to do. `heldBack` counts the records that the rules would publish. */
+export function describeHold(name: string, hold: Hold, heldBack: number): string {
+  const { id, causes, drops } = hold;
+  const [suspect, verb] = causes.some(({ kind }) => kind === 'slip') ? ['settings', 'they are'] : ['source', 'it is'];
+  const command = `sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept --hold ${id}`;
+  return [
+    ...(drops > 0 ? [`Holding ${counted(drops, 'record')} in the sitemaps, with 503 for their pages.`] : []),
+    ...causes.map(describeCause),
+    `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${command}`,
+  ].join(' ');
+}
+
+/** What accepting it does, to follow "If it is right,". */
+export function describeConsent({ causes, drops }: Hold, heldBack: number): string {
+  const records = heldBack > 0 ? `${counted(heldBack, 'held-back record')}` : 'new records again';
+  return [
+    ...(drops > 0 ? [`remove ${counted(drops, 'held record')} from the sitemaps`] : []),
+    ...(holdsGains(causes) && (heldBack > 0 || drops === 0) ? [`publish ${records}`] : []),
+    ...(causes.some(({ of }) => of === 'pictures') ? ['publish the images that are held back'] : []),
+  ].join(' and ');
+}
+
+function describeCause(cause: Cause): string {
+  const things = cause.of === 'pictures' ? 'images' : 'records';
+  const meanwhile = `What was withheld stays withheld, and so do new ${things}.`;
+  switch (cause.kind) {
+    case 'loss':
+      return describeLoss(cause);
+    case 'release': {
+      const { guard, lapsed, total } = cause;
+      const what = guard.rule ? `The Exclude field ${guard.rule.field} has` : "Axiell's restrictions have";
+      const from = lapsed > 0 ? `${grouped(lapsed)} of the ${grouped(total)} ${things}` : things;
+      const undated = cause.isWitnessed ? ', though nobody edited them' : '';
+      return `${what} vanished from ${from} that were withheld for it${undated}. ${meanwhile}`;
+    }
+    case 'slip':
+      return `${describeSlip(cause)} ${meanwhile}`;
+    case 'step back':
+      return `The export seems to be older than the one before it: ${describeAge(cause)}. Nothing new is published from it.`;
+  }
+}
+
+function describeLoss({ peak, left, isWitnessed }: Cause & { kind: 'loss' }): string {
+  if (isWitnessed) return 'The source has stopped giving records that nobody edited, or their Require field.';
+  if (left === 0) return 'No record would be left public.';
+  return left < peak / 2
+    ? `The public records would fall by over half, from ${grouped(peak)} to ${grouped(left)}.`
+    : 'Over half of the public records would be replaced by others.';
+}
+
+function describeSlip({ of, unmatched, dropped }: Cause & { kind: 'slip' }): string {
+  const old = [
+    ...dropped.require.map((rule) => spellRule('Require', rule)),
+    ...dropped.exclude.map((rule) => spellRule('Exclude', rule)),
+  ].join(' and ');
+  if (unmatched) {
+    const thing = of === 'pictures' ? 'image' : 'record';
+    return `An edit put ${spellRule('Exclude', unmatched)}, which matches no ${thing}, in place of ${old || 'the earlier rules'}.`;
+  }
+  return `An edit took away ${old || 'what chose the public records'}, and does not say <Publish all="true"/>.`;
+}
+
+function describeAge({ sign, age, last }: Cause & { kind: 'step back' }): string {
+  const time = (milliseconds = 0): string => new Date(milliseconds).toISOString().slice(0, 16).replace('T', ' ');
+  if (sign === 'records') return `its latest edit is of ${time(age.newest)}, and that one's of ${time(last.newest)}`;
+  if (sign === 'time') return `it was written ${time(age.writtenAt)} UTC, and that one ${time(last.writtenAt)}`;
+  return `${age.file} had already been outdated by a later file`;
+}

@@ -1,0 +1,219 @@
+import type { GuardCounts } from '../catalogue/exclusions.js';
+import type { Cause, ExportAge, Guard, History, Hold, RuleSet, Subject } from '../catalogue/history.js';
+import type { Gains } from '../catalogue/merge.js';
+import { HALF_A_DAY_MS, MS_A_DAY } from '../model/dates.js';
+import { fingerprint } from '../model/fingerprint.js';
+import { rulesNotIn } from './guards.js';
+import { ANY_HOLD } from './plan.js';
+
+// A wrong export profile, a broken search or a slip in the rules all give valid answers. The gate knows them by what
+// they would do to the catalogue. It is the one place that decides this, and it does no I/O.
+
+/** What a proposal would do. */
+export interface Facts {
+  now: number;
+  revision: number;
+  coversEverything: boolean;
+  isWhole: boolean;
+  before: { public: number; held: number };
+  /** How many records would be public. */
+  public: number;
+  gains: Gains;
+  losses: LossFacts;
+  guards: GuardFacts[];
+  rules: RuleSet;
+  /** The guards that an edit has taken away, and that withheld something. */
+  missedGuards: Guard[];
+  age?: ExportAge;
+}
+
+/** The listed records that would be dropped, those that are held already among them. */
+export interface LossFacts {
+  count: number;
+  werePublic: number;
+  /** Those that an edit to the settings was meant to remove. */
+  intended: number;
+  /** Of the others: how many are not held yet, and a digest of the numbers of all. */
+  newlyHeld: number;
+  digest: number;
+  isWitnessed: boolean;
+}
+
+export interface GuardFacts extends GuardCounts {
+  guard: Guard;
+  /** Whether something would become public in which its field is empty: anything, and something that it withheld. */
+  hasGain: boolean;
+  hasRelease: boolean;
+  isWitnessed: boolean;
+}
+
+export interface Decision {
+  /** With the hold, if there is one. */
+  history: History;
+  accepted?: Hold;
+}
+
+export const REMEMBERED_DAYS = 7;
+// Up to these numbers, a sweeping change is taken for a cataloguer's work.
+const PLAUSIBLE_LOSS = 100;
+const PLAUSIBLE_RELEASE = 10;
+const REMEMBERED_FILES = 200;
+
+/** `accepts` is the id of a hold that the administrator has agreed to, or `ANY_HOLD`. */
+export function gate(history: History, facts: Facts, accepts?: string): Decision {
+  const standing = history.hold?.causes ?? [];
+  const opening = [...releases(standing, facts), ...slips(history, facts), ...stepBack(history, facts)];
+  // A part of the source cannot show that the rest is sound again. Pictures are read anew before they are shown.
+  const lasting = facts.isWhole ? [] : standing.filter(({ of }) => of === 'records');
+  const found = [...opening, ...loss(history, facts, holdsGains([...opening, ...lasting]))];
+  const unconfirmed = causesNotIn(found, lasting).filter(({ kind }) => kind !== 'loss' || facts.losses.count > 0);
+  const causes = [...found, ...unconfirmed];
+
+  const proposed = causes.length > 0 ? holdFor(causes, history, facts) : undefined;
+  const accepted = accepts === ANY_HOLD || accepts === proposed?.id ? proposed : undefined;
+  const hold = accepted ? undefined : proposed;
+  const isNews = (cause: Cause): boolean => cause.of === 'pictures' || ('isWitnessed' in cause && cause.isWitnessed);
+  const hasChanged = causesNotIn(standing, causes).some(isNews) || causesNotIn(hold?.causes ?? [], standing).length > 0;
+  const needsReview = !facts.coversEverything && (history.needsReview || unconfirmed.length > 0 || hasChanged);
+  return { accepted, history: { ...remembered(history, facts, hold, accepted !== undefined), hold, needsReview } };
+}
+
+export function holdsGains(causes: Cause[]): boolean {
+  return causes.some(({ kind, of }) => kind !== 'loss' && of === 'records');
+}
+
+export function holdsLosses(causes: Cause[]): boolean {
+  return causes.some(({ kind }) => kind === 'loss' || kind === 'step back');
+}
+
+/** Most of the public records would go, at once or over some days; or all of them. */
+function loss({ hold, highs }: History, facts: Facts, areGainsHeld: boolean): Cause[] {
+  const { losses, gains, now } = facts;
+  const lost = losses.count - losses.intended;
+  if (lost === 0) return [];
+  const left = facts.public - (areGainsHeld ? gains.added + gains.released : 0);
+  // What an edit was meant to remove makes the counts from before it say nothing.
+  const stood = losses.intended > 0 ? undefined : hold?.causes.find((cause) => cause.kind === 'loss');
+  const recent = losses.intended > 0 ? [] : recentHighs(highs, now).map(({ count }) => count);
+  const before = stood?.before ?? facts.before.public + facts.before.held - losses.intended;
+  const peak = Math.max(before, stood?.peak ?? 0, ...recent);
+  // The second test is for a source whose records have all been swapped for others.
+  const isSweeping = isMost(peak - left, peak, PLAUSIBLE_LOSS) || isMost(lost, before, PLAUSIBLE_LOSS);
+  const { isWitnessed } = losses;
+  return left === 0 || isSweeping || isWitnessed
+    ? [{ kind: 'loss', of: 'records', before, peak, left, isWitnessed }]
+    : [];
+}
+
+/** Most of what a guard withheld would be let out, because its field has gone. */
+function releases(causes: Cause[], { guards, now }: Facts): Cause[] {
+  return guards.flatMap(({ guard, standing, lapsed, hasGain, hasRelease, isWitnessed }): Cause[] => {
+    const stood = releaseCauseOf(guard, causes);
+    const total = standing + lapsed;
+    // Where nothing has the field any more, a new record that should have it looks like any other.
+    const isAtStake = stood !== undefined || hasRelease || (hasGain && standing === 0);
+    // However few they are, they stay held while the field is in none. An earlier format did not say which they were.
+    const isStillGone = stood !== undefined && standing === 0 && (lapsed > 0 || stood.total === 0);
+    const isHeld = isWitnessed || isStillGone || (isAtStake && isMost(lapsed, total, PLAUSIBLE_RELEASE));
+    return isHeld
+      ? [{ kind: 'release', of: guard.of, guard, lapsed, total, since: stood?.since ?? now, isWitnessed }]
+      : [];
+  });
+}
+
+export function releaseCauseOf({ key }: Guard, causes: Cause[]): (Cause & { kind: 'release' }) | undefined {
+  return causes.filter((cause) => cause.kind === 'release').find(({ guard }) => guard.key === key);
+}
+
+/** An edit lets something out, and leaves no `Publish`, or brings an Exclude that matches nothing. */
+function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuards }: Facts): Cause[] {
+  function slipIn(of: Subject, dropped: RuleSet['publish'], isUnsaid: boolean, releasesAny: boolean): Cause[] {
+    const known = of === 'records' ? old.publish.exclude : old.pictureExcludes;
+    const idle = guards.flatMap(({ guard, standing }) => (guard.of === of && standing === 0 ? (guard.rule ?? []) : []));
+    const [unmatched] = dropped.require.length + dropped.exclude.length > 0 ? rulesNotIn(known, idle) : [];
+    const stood = hold?.causes.some((cause) => cause.kind === 'slip' && cause.of === of);
+    const isAtStake = stood || releasesAny || missedGuards.some((guard) => guard.of === of);
+    return isAtStake && (unmatched || isUnsaid) ? [{ kind: 'slip', of, unmatched, dropped }] : [];
+  }
+  const require = rulesNotIn(rules.publish.require, old.publish.require);
+  const exclude = rulesNotIn(rules.publish.exclude, old.publish.exclude);
+  const isPublishGone = !rules.hasPublish && require.length + exclude.length > 0;
+  // What a search left out was never seen, so it comes as new records.
+  const isSearchGone = !rules.saysWhatIsPublic && old.saysWhatIsPublic && !old.hasPublish;
+  const releasesAny = gains.released > 0 || (!rules.saysWhatIsPublic && gains.added > 0);
+  const ofPictures = { require: [], exclude: rulesNotIn(rules.pictureExcludes, old.pictureExcludes) };
+  return [
+    ...slipIn('records', { require, exclude }, isPublishGone || isSearchGone, releasesAny),
+    ...slipIn('pictures', ofPictures, false, false),
+  ];
+}
+
+/** An export would change what is public, and is older than the last one. */
+function stepBack({ lastExport: last }: History, { age, gains, losses, now }: Facts): Cause[] {
+  const changes = gains.added + gains.released + gains.returned + gains.illustrated + losses.count - losses.intended;
+  if (!age || last?.source !== age.source || changes === 0) return [];
+  // A time that lies in the future was noted while a clock was wrong.
+  const goneBack = (from: number | undefined, to: number | undefined): number =>
+    from === undefined || to === undefined || from > now + MS_A_DAY ? 0 : from - to;
+  const newestBack = goneBack(last.newest, age.newest);
+  const signs = {
+    records: newestBack > HALF_A_DAY_MS || (newestBack > 0 && gains.backdated > 0),
+    file: age.file !== undefined && last.outdated.includes(age.file),
+    time: goneBack(last.writtenAt, age.writtenAt) > HALF_A_DAY_MS,
+  };
+  const sign = (['records', 'file', 'time'] as const).find((each) => signs[each]);
+  // A record that was edited after all those in the last export settles it.
+  return sign && newestBack >= 0 ? [{ kind: 'step back', of: 'records', sign, age, last }] : [];
+}
+
+function holdFor(causes: Cause[], { hold }: History, { losses, gains, guards, rules, age, revision }: Facts): Hold {
+  const lapses = guards.filter(({ guard }) => releaseCauseOf(guard, causes)).map(({ lapsedDigest }) => lapsedDigest);
+  const drops = holdsLosses(causes) ? losses.count - losses.intended : 0;
+  // A live source gets new records all day. They are left out, or its hold could never be accepted in time.
+  const gained = age && holdsGains(causes) ? gains.digest : 0;
+  const id = fingerprint(causes.map(keyOf).sort(), rules, drops > 0 && losses.digest, lapses, gained).slice(0, 8);
+  return { id, causes, drops, since: hold?.since ?? revision };
+}
+
+/** The next proposal is compared with what was believed, and not with what is held. */
+function remembered(history: History, facts: Facts, hold: Hold | undefined, isAccepted: boolean): History {
+  const { now, before, losses, age } = facts;
+  const has = (kind: Cause['kind']): boolean => hold?.causes.some((cause) => cause.kind === kind) ?? false;
+  const day = Math.floor(now / MS_A_DAY);
+  const earlier = recentHighs(history.highs, now);
+  const count = Math.max(before.public, ...earlier.filter((high) => high.day === day).map((high) => high.count));
+  const highs = losses.count > 0 ? [...earlier.filter((high) => high.day !== day), { day, count }] : earlier;
+  // Rules that leave nothing public are how a misspelt Require looks.
+  const isInDoubt = has('slip') || (has('loss') && facts.public === 0);
+  return {
+    highs: (isAccepted && losses.count > 0) || losses.intended > 0 ? [] : highs,
+    rules: isInDoubt ? history.rules : facts.rules,
+    lastExport: age && !has('step back') ? withOutdated(age, history.lastExport) : history.lastExport,
+  };
+}
+
+function withOutdated(age: ExportAge, last: ExportAge | undefined): ExportAge {
+  const earlier = last?.source === age.source ? [...last.outdated, last.file] : [];
+  const files = [...new Set([...earlier, ...age.outdated])].filter((file) => file !== undefined);
+  return { ...age, outdated: files.filter((file) => file !== age.file).slice(-REMEMBERED_FILES) };
+}
+
+/** One that was noted while the clock was ahead counts as today's. */
+function recentHighs(highs: History['highs'], now: number): History['highs'] {
+  const today = Math.floor(now / MS_A_DAY);
+  return highs
+    .filter(({ day }) => day >= today - REMEMBERED_DAYS)
+    .map(({ day, count }) => ({ day: Math.min(day, today), count }));
+}
+
+function isMost(part: number, whole: number, plausible: number): boolean {
+  return part > plausible && part > whole / 2;
+}
+
+function keyOf(cause: Cause): string {
+  return `${cause.kind} ${cause.kind === 'release' ? cause.guard.key : cause.of}`;
+}
+
+function causesNotIn(others: Cause[], causes: Cause[]): Cause[] {
+  return causes.filter((cause) => !others.some((other) => keyOf(other) === keyOf(cause)));
+}

@@ -1,0 +1,74 @@
+import type { Guard } from '../catalogue/history.js';
+import type { CatalogueState } from '../catalogue/state.js';
+import { imageFieldsOf } from '../model/images.js';
+import { type Rule, spellRule } from '../model/publish.js';
+import { folded } from '../model/wording.js';
+import { isFetchedLive } from '../settings/source-settings.js';
+import { releaseCauseOf } from './gate.js';
+import { marksOf } from './marks.js';
+import type { SeenValues } from './seen-values.js';
+import type { Reading } from './strategy.js';
+
+const SPELLING = 'Check its spelling, and that the source gives it.';
+// What a spreadsheet or a view makes of an unticked box.
+const SAYS_NO = /^(false|no|n|0|nee|nein|non|onwaar|falsch|faux)$/i;
+
+/** The rules that do not do what they seem meant to, going by the records. */
+export function ruleWarnings(
+  reading: Reading,
+  { load: { totals }, history }: CatalogueState,
+  seen: SeenValues,
+): string[] {
+  const { plan, catalogue, intake } = reading;
+  if (totals.public + totals.withheld + totals.held === 0) return [];
+  const { publish, source } = plan.database;
+  const { summaries, exclusions } = catalogue;
+  const choice = plan.presentation.summary?.images;
+  const arePicturesRead = choice !== undefined && totals.public > 0 && summaries.staleFrom(1, 1).length === 0;
+  const pictureFields = imageFieldsOf(choice);
+  const isUnused = (field: string): boolean => totals.marked[marksOf(plan).indexOf(field)] === 0;
+  const isUnusedForPictures = (field: string): boolean =>
+    isFetchedLive(source) ? !summaries.hasMark(pictureFields.indexOf(field)) : isUnused(field);
+  const held = intake.judge.guards.filter((guard) => releaseCauseOf(guard, history?.hold?.causes ?? []));
+  const isHeld = (field: string): boolean => held.some(({ rule }) => rule?.field === field);
+
+  function ofRequire(rule: Rule, passesNothing: boolean): string[] {
+    const { field, equals } = rule;
+    const values = seen.of(field);
+    const no = equals === undefined ? values.find((value) => SAYS_NO.test(value)) : undefined;
+    // A table's own false does not count as a value.
+    if (no !== undefined && !(no === 'false' && source.type === 'sql') && !(no === '0' && values.includes('false')))
+      return [
+        `${spellRule('Require', rule)} takes any value for a yes, also "${no}". Add equals="…".${seen.describe(field)}`,
+      ];
+    const isUnmatched = equals !== undefined && values.length > 0 && !values.map(folded).includes(folded(equals));
+    return passesNothing && isUnmatched
+      ? [`${spellRule('Require', rule)} matches nothing.${seen.describe(field)}`]
+      : [];
+  }
+
+  function ofExclude(guard: Guard): string[] {
+    const { rule, of } = guard;
+    if (!rule || isHeld(rule.field) || (of === 'pictures' && (!arePicturesRead || isUnusedForPictures(rule.field))))
+      return [];
+    if (of === 'records' && isUnused(rule.field))
+      return [`No record has the field ${rule.field}, so its Exclude rule withholds nothing. ${SPELLING}`];
+    if (rule.equals === undefined || exclusions.hasAny(guard)) return [];
+    return [
+      `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write one value as the records have it, and a rule for each value.`,
+    ];
+  }
+
+  return [
+    ...publish.require.flatMap((rule) =>
+      isUnused(rule.field)
+        ? `No record has the required field ${rule.field}, so none is public. ${SPELLING}`
+        : ofRequire(rule, totals.public === 0),
+    ),
+    ...(arePicturesRead ? choice.rules.require.flatMap((rule) => ofRequire(rule, !summaries.hasImages)) : []),
+    ...intake.judge.guards.flatMap(ofExclude),
+    ...(arePicturesRead ? pictureFields.filter((field) => isUnusedForPictures(field) && !isHeld(field)) : []).map(
+      (field) => `No record has the field ${field}, which <Images> names. ${SPELLING}`,
+    ),
+  ];
+}

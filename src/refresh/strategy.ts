@@ -1,0 +1,80 @@
+import type { AdlibRecord } from '../adlib/record.js';
+import type { Entry, Kept } from '../catalogue/entry.js';
+import type { ExportAge } from '../catalogue/history.js';
+import type { Scope, Staging } from '../catalogue/staging.js';
+import type { CatalogueWriter } from '../catalogue/writer.js';
+import { fingerprint } from '../model/fingerprint.js';
+import type { Intake } from './intake.js';
+import type { Plan } from './plan.js';
+
+/** A way to find out what changed in one kind of source. It proposes, and changes no record's standing itself. */
+export interface Strategy {
+  /** Each proposal has been through the gate and been committed by the time that the next is asked for. */
+  proposals(reading: Reading): AsyncGenerator<Proposal, void>;
+  /** For a source that shows its records a few at a time. */
+  recall?: Recall;
+}
+
+/** Fetches one record again, given its last modification time. Undefined if the source does not give it. */
+export type Recall = (
+  record: { priref: number; modified: number | null },
+  wanted: 'rules' | 'summary',
+) => Promise<AdlibRecord | undefined>;
+
+/** What a strategy works with during one refresh. */
+export interface Reading {
+  plan: Plan;
+  catalogue: CatalogueWriter;
+  intake: Intake;
+  /** What it has to tell the administrator. */
+  remarks: { notes: string[]; warnings: string[]; problems: string[] };
+}
+
+/** Judged records, and the numbers that they speak for: one among those that is not staged is gone. */
+export interface Proposal {
+  staging: Staging;
+  /** See `versionOf`. */
+  version: string;
+  /** Every record was judged afresh. Nothing less can end a hold. */
+  isWhole?: boolean;
+  /** Pages found these records gone or withheld, and no count of the source has shown it. */
+  isFromPages?: boolean;
+  /** Of an export: how old it is, and how many records came twice. */
+  age?: Omit<ExportAge, 'newest'>;
+  repeated?: number;
+}
+
+export const SWEEP_EVERY_MS = 20 * 3_600_000;
+// A clock that is set back by less only delays the daily sweep by as much.
+const CLOCK_SLACK_MS = 2 * 3_600_000;
+
+/** Of everything that makes the same source give the same catalogue. */
+export function versionOf({ selection, ranges, database, presentation }: Plan, sourceVersion: string): string {
+  return fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml, database.hasPublish);
+}
+
+/** Whether the catalogue was loaded from that version, and nobody asks to load it again. */
+export function isLoaded({ catalogue: { state }, plan }: Reading, version: string): boolean {
+  return state?.load.version === version && !state.isOutdated && !plan.options.full && !plan.accepts;
+}
+
+/** Whether a time that was noted earlier shows that the clock has since been set back. */
+export function isInFuture(time: number, { now }: Plan): boolean {
+  return time > now() + CLOCK_SLACK_MS;
+}
+
+export function stage({ catalogue, plan, intake }: Reading, scope: Scope, resumeKey?: string): Staging {
+  intake.begin(scope);
+  // Under other settings, no stored verdict may stand in for a record that was not judged.
+  const trustedRanges = catalogue.state?.load.selection === plan.selection ? plan.ranges : [];
+  return catalogue.stage(scope, trustedRanges, resumeKey);
+}
+
+/** Proposes the entries that differ from the catalogue, and nothing if none does. */
+export function* amend(reading: Reading, version: string, entries: (Entry | Kept)[]): Generator<Proposal, void> {
+  const differing = entries.filter((entry) => !reading.catalogue.stored.agreesWith(entry));
+  if (differing.length === 0) return;
+  const staging = stage(reading, 'staged');
+  staging.add(differing);
+  yield { staging, version };
+}

@@ -1,0 +1,82 @@
+import type { Cause, Guard, History } from '../catalogue/history.js';
+import type { CatalogueState } from '../catalogue/state.js';
+import type { CatalogueWriter } from '../catalogue/writer.js';
+import { fingerprint } from '../model/fingerprint.js';
+import { imageFieldsOf } from '../model/images.js';
+import type { PublishRules } from '../model/publish.js';
+import { isFetchedLive } from '../settings/source-settings.js';
+import { guardsOf, ruleSetOf } from './guards.js';
+import { marksOf, RESTRICTED, toMarks } from './marks.js';
+import type { Criteria } from './plan.js';
+
+/** What formats 1 and 2 kept, and format 3 keeps otherwise. */
+interface Format2 {
+  load: { vanishedFields?: string[] };
+  vanishedImageFields?: string[];
+  memo?: { key: string; value: { history?: number[]; ending?: number } };
+}
+
+const NO_RULES: PublishRules = { require: [], exclude: [] };
+// Those formats have only a fingerprint of their rules. This stands for rules that have since been edited.
+const UNKNOWN_RULES: PublishRules = { require: [{ field: '…' }], exclude: [] };
+
+/** Gives a catalogue of an earlier format the history that the gate needs, from what it did keep. */
+export function startHistory(
+  catalogue: CatalogueWriter,
+  state: CatalogueState & Format2,
+  criteria: Criteria,
+  now: number,
+): void {
+  const { load, memo, vanishedImageFields = [] } = state;
+  const { public: published, held } = load.totals;
+  const areRulesSame = load.rules === fingerprint(criteria.database.publish);
+  const vanished = [...(load.vanishedFields ?? []), ...vanishedImageFields];
+  const hasVanished = ({ rule }: Guard): boolean => vanished.some((field) => field === rule?.field);
+  const guards = guardsOf(criteria);
+  if (areRulesSame)
+    for (const guard of guards) assumeExclusions(catalogue, guard, criteria, hasVanished(guard) ? now : null);
+
+  const causes = guards
+    .filter(hasVanished)
+    .map(
+      (guard): Cause => ({ kind: 'release', of: guard.of, guard, lapsed: 0, total: 0, since: now, isWitnessed: false }),
+    );
+  const before = published + held;
+  if (held > 0) causes.push({ kind: 'loss', of: 'records', before, peak: before, left: published, isWitnessed: false });
+  const rules = ruleSetOf(criteria);
+  const history: History = {
+    highs: [],
+    rules: areRulesSame
+      ? rules
+      : { ...rules, publish: load.rules === fingerprint(NO_RULES) ? NO_RULES : UNKNOWN_RULES },
+    hold: causes.length > 0 ? { id: fingerprint(causes).slice(0, 8), causes, drops: held, since: 0 } : undefined,
+  };
+  const { history: writeTimes, ending = 0 } = memo?.value ?? {};
+  catalogue.note({
+    history,
+    load: { ...load, totals: { ...load.totals, heldBack: 0 } },
+    checkpoint: memo && writeTimes && { kind: 'export', selection: memo.key, writeTimes, ending },
+    ...({ memo: undefined, vanishedImageFields: undefined } satisfies Omit<Format2, 'load'>),
+  });
+}
+
+/** A record that had the field is taken to have been withheld for it. The next load puts that right. */
+function assumeExclusions(catalogue: CatalogueWriter, guard: Guard, criteria: Criteria, lapsedAt: number | null): void {
+  const { database, presentation } = criteria;
+  const field = guard.rule?.field ?? RESTRICTED;
+  const marksFor = (names: string[], fields: string[]): number => toMarks(names, (name) => fields.includes(name));
+  if (guard.of === 'pictures' && isFetchedLive(database.source)) {
+    catalogue.exclusions.assume(
+      guard,
+      'summaries',
+      marksFor(imageFieldsOf(presentation.summary?.images), [field]),
+      null,
+    );
+  } else if (guard.of === 'records' && lapsedAt !== null) {
+    // The records have lost their mark with the field, so any that no Require withholds may be one of them.
+    const required = database.publish.require.map((rule) => rule.field);
+    catalogue.exclusions.assume(guard, 'records', marksFor(marksOf(criteria), required), lapsedAt);
+  } else {
+    catalogue.exclusions.assume(guard, 'records', marksFor(marksOf(criteria), [field]), null);
+  }
+}

@@ -1,0 +1,105 @@
+import t from 'tap';
+import { span } from '../support/files.js';
+import { startOai } from '../support/oai-stand-in.js';
+import { DAY, follow } from '../support/source-suite.js';
+import { startWebApi } from '../support/webapi-stand-in.js';
+
+const RULES = '<Publish><Require field="web"/><Exclude field="embargo"/></Publish>';
+const SOURCES = {
+  'a WebAPI': startWebApi,
+  'a WebAPI whose listings omit fields': (t, collection) => startWebApi(t, collection, { briefFields: ['priref'] }),
+  'an OAI repository': startOai,
+  'an OAI repository without GetRecord': (t, collection) => startOai(t, collection, { lacksGetRecord: true }),
+};
+
+/** The first `embargoed` of every thirteenth record are under embargo, and all are ticked. */
+async function followEmbargoes(t, start, size, embargoed) {
+  const numbers = span(1, size);
+  const secret = numbers.filter((priref) => priref % 13 === 0).slice(0, embargoed);
+  const change = (collection, some, fields) => {
+    for (const priref of some) Object.assign(collection.records.get(priref), fields);
+  };
+  const prepare = (collection) => {
+    change(collection, numbers, { isPublic: true });
+    change(collection, secret, { embargo: 'x' });
+  };
+  const followed = await follow(t, start, { numbers, more: RULES, prepare });
+  await followed.after(0);
+  return {
+    ...followed,
+    secret,
+    open: numbers.filter((priref) => !secret.includes(priref)),
+    /** As a fault of the source does it: with no new date. */
+    undated: (some, fields) => change(followed.collection, some, fields),
+  };
+}
+
+t.test(
+  'an Exclude field that a WebAPI stops giving publishes nothing, by an edit or by the daily comparison',
+  async (t) => {
+    for (const isEdited of [true, false]) {
+      const { collection, catalogue, after, secret, open, undated } = await followEmbargoes(t, startWebApi, 5200, 400);
+      undated(secret, { embargo: false });
+      if (isEdited) collection.save(13);
+      t.match((await after(isEdited ? 60 : DAY)).problems, [/embargo has vanished from 400 of the 400 records/]);
+      await after(DAY);
+      t.strictSame(catalogue.listed(), open);
+    }
+  },
+);
+
+t.test(
+  'a Require field that a WebAPI stops giving is held within a refresh, without a request for each record',
+  async (t) => {
+    const { catalogue, standIn, after, open, undated } = await followEmbargoes(t, startWebApi, 10_200, 10);
+    undated(span(1, 10_200), { isPublic: false });
+    const asked = standIn.requests.length;
+    t.match((await after(60)).problems, [/Holding 10,190 records/]);
+    t.ok(standIn.requests.length - asked < 1000);
+    await after(DAY);
+    t.strictSame(catalogue.listed(), open);
+    undated(span(1, 10_200), { isPublic: true });
+    t.strictSame([(await after(60)).problems, catalogue.counts().public], [[], 10_190], 'and is back within one');
+  },
+);
+
+for (const [name, start] of Object.entries(SOURCES)) {
+  t.test(`${name}: witnesses tell one true release from a field that has gone, in a few records too`, async (t) => {
+    const { collection, catalogue, after, secret, open, undated } = await followEmbargoes(t, start, 150, 5);
+    collection.save(13, { embargo: false });
+    t.strictSame([(await after(60)).problems, catalogue.listed().includes(13)], [[], true]);
+
+    undated(secret, { embargo: false });
+    collection.save(200);
+    t.match((await after(60)).problems, [/embargo has vanished.*nobody edited them.*publish 5 held-back records/]);
+    t.equal(catalogue.listed().length, open.length + 1, 'a new record may be under embargo too');
+
+    undated([...secret.slice(1), 200], { embargo: 'x' });
+    collection.save(201);
+    t.strictSame([(await after(60)).problems, catalogue.listed().length], [[], open.length + 2]);
+  });
+
+  t.test(`${name}: a Require field that goes from a third of the records is held, and can be accepted`, async (t) => {
+    const { collection, catalogue, after, open, undated } = await followEmbargoes(t, start, 150, 0);
+    undated(
+      open.filter((priref) => priref % 3 === 0),
+      { isPublic: false },
+    );
+    collection.save(3);
+    t.match((await after(60)).problems, [/Holding 50 records.*that nobody edited/]);
+    t.strictSame([(await after(60, { accept: true })).problems, catalogue.listed().length], [[], 100]);
+  });
+}
+
+t.test('an edit that takes away the search is held', async (t) => {
+  const prepare = ({ records }) => Object.assign(records.get(2), { isUnlisted: true });
+  const { catalogue, standIn, after } = await follow(t, startWebApi, {
+    more: '',
+    attributes: 'search="pointer 12"',
+    prepare,
+  });
+  await after(0);
+  catalogue.connect(standIn.source());
+  t.match((await catalogue.refresh()).problems, [/took away what chose the public records/]);
+  t.notOk(catalogue.listed().includes(2));
+});
