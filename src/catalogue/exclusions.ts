@@ -48,7 +48,7 @@ export class Exclusions {
       run(`UPDATE exclusions SET lapsed_at = @now WHERE guard = @key AND lapsed_at IS NULL
         AND EXISTS (SELECT 1 ${having(Finding.Empty)} AND priref = exclusions.priref)`);
       run(
-        `INSERT OR REPLACE INTO exclusions SELECT @key, priref, ${weightSql(guard)}, NULL ${having(Finding.Withholds)}`,
+        `INSERT OR REPLACE INTO exclusions SELECT @key, priref, ${weightSql(guard)}, stamp, NULL ${having(Finding.Withholds)}`,
       );
     }
   }
@@ -56,6 +56,17 @@ export class Exclusions {
   /** Whether it withheld anything when that was last judged. */
   hasAny({ key }: Guard): boolean {
     return this.db.prepare('SELECT 1 FROM exclusions WHERE guard = ? AND lapsed_at IS NULL').get(key) !== undefined;
+  }
+
+  /** The same, or did until its field went. */
+  remembersAny({ key }: Guard): boolean {
+    return this.db.prepare('SELECT 1 FROM exclusions WHERE guard = ?').get(key) !== undefined;
+  }
+
+  /** The stamp that a record had when the guard last withheld it. */
+  stampOf({ key }: Guard, priref: number): number | null | undefined {
+    const query = 'SELECT stamp FROM exclusions WHERE guard = ? AND priref = ?';
+    return this.db.prepare<[string, number], number | null>(query).pluck().get(key, priref);
   }
 
   forgetLapses({ key }: Guard, before = Infinity): void {
@@ -69,10 +80,10 @@ export class Exclusions {
 
   /** For a catalogue of format 2, which knew only which fields a record had. `marks` are the bits that it must have. */
   assume(guard: Guard, table: 'records' | 'summaries', marks: number, lapsedAt: number | null): void {
-    const status = table === 'summaries' ? 'true' : `status = ${guard.of === 'pictures' ? PUBLIC : WITHHELD}`;
+    const status = guard.of === 'pictures' ? PUBLIC : WITHHELD;
     this.db
-      .prepare(`INSERT OR IGNORE INTO exclusions SELECT @key, priref, 1, @lapsedAt FROM ${table}
-        WHERE ${status} AND marks & @marks = @marks`)
+      .prepare(`INSERT OR IGNORE INTO exclusions SELECT @key, priref, 1, stamp, @lapsedAt
+        FROM records LEFT JOIN summaries USING (priref) WHERE status = ${status} AND ${table}.marks & @marks = @marks`)
       .run({ key: guard.key, marks, lapsedAt });
   }
 }

@@ -17,8 +17,8 @@ export interface RuleSet {
   publish: PublishRules;
   pictureExcludes: Rule[];
   hasPublish: boolean;
-  /** Whether there is a `Publish`, a search or a set. */
-  saysWhatIsPublic: boolean;
+  /** The source's search or set. */
+  search?: string;
 }
 
 /** What shows how old an export is. */
@@ -44,6 +44,8 @@ export interface Hold {
   /** Made from what it would change, so that accepting it covers nothing else. */
   id: string;
   causes: Cause[];
+  /** A fingerprint of the rules under which it was found. */
+  rules: string;
   /** How many records accepting it would remove from the sitemaps. */
   drops: number;
   /** The revision in which something was first held. */

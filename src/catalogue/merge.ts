@@ -170,7 +170,7 @@ export class Merge {
       holdsPictures && `UPDATE staged SET images = in_both(images, ${OLD_IMAGES}) WHERE images IS NOT NULL`,
       keepsContent &&
         `UPDATE staged SET (lastmod, digest, document, revision) = (SELECT lastmod, digest, document, revision ${OLD_ROW}),
-          title = (SELECT title FROM summaries WHERE priref = staged.priref) WHERE status = ${PUBLIC};
+          title = coalesce((SELECT title FROM summaries WHERE priref = staged.priref), title) WHERE status = ${PUBLIC};
         UPDATE staged SET modified = (SELECT modified ${OLD_ROW}) WHERE modified < (SELECT modified ${OLD_ROW})`,
     ];
     for (const step of steps) if (step) this.db.exec(step);

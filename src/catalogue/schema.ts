@@ -107,9 +107,10 @@ const MIGRATIONS = [
   -- What a record showed before the settings for pictures changed, until it has been read again.
   ALTER TABLE summaries ADD former_images TEXT;
 
-  -- See Exclusions. The weight is 1, or a number of pictures. The time is when the guard's field went empty.
+  -- See Exclusions. The weight is 1, or a number of pictures. The stamp is the record's when it was last withheld,
+  -- and the time is when the guard's field went empty.
   CREATE TABLE exclusions (
-    guard TEXT, priref INTEGER, weight INTEGER NOT NULL, lapsed_at INTEGER, PRIMARY KEY (guard, priref)
+    guard TEXT, priref INTEGER, weight INTEGER NOT NULL, stamp INTEGER, lapsed_at INTEGER, PRIMARY KEY (guard, priref)
   ) WITHOUT ROWID;
   CREATE INDEX lapsed_exclusions ON exclusions (guard, lapsed_at) WHERE lapsed_at IS NOT NULL;
   `,

@@ -113,7 +113,7 @@ function rowsOf(population: Population): { rows: string; parameters: unknown[] }
   const { guard, standing, lapsedSince = Infinity } = population;
   return {
     rows: `FROM exclusions JOIN records USING (priref)
-      WHERE guard = ? AND stamp IS NOT NULL AND reason IS NOT 'deleted' AND coalesce(lapsed_at >= ?, ${standing})`,
+      WHERE guard = ? AND records.stamp IS NOT NULL AND reason IS NOT 'deleted' AND coalesce(lapsed_at >= ?, ${standing})`,
     parameters: [guard.key, lapsedSince],
   };
 }

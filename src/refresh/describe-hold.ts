@@ -60,7 +60,7 @@ function describeSlip({ of, unmatched, dropped }: Cause & { kind: 'slip' }): str
   ].join(' and ');
   if (unmatched) {
     const thing = of === 'pictures' ? 'image' : 'record';
-    return `An edit put ${spellRule('Exclude', unmatched)}, which matches no ${thing}, in place of ${old || 'the earlier rules'}.`;
+    return `An edit put ${spellRule('Exclude', unmatched)}, which matches no ${thing}, in place of ${old || 'what chose the public records'}.`;
   }
   return `An edit took away ${old || 'what chose the public records'}, and does not say <Publish all="true"/>.`;
 }

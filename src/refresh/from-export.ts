@@ -26,7 +26,7 @@ export function fromExport(source: ExportSource, maxAgeDays: number | undefined)
     remarks.problems.push(...listing.problems);
     const version = versionOf(plan, listing.version);
     let checkpoint = checkpointOf(reading);
-    if (!isLoaded(reading, version)) {
+    if (!isLoaded(reading, version) || catalogue.state?.history?.needsReview) {
       if (refused?.version === version && !plan.accepts) throw refused.error;
       yield await read(listing, version, checkpoint, reading).catch((error: unknown) => {
         if (hasCode(error, 'bad-input')) refused = { version, error };

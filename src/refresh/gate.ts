@@ -3,6 +3,7 @@ import type { Cause, ExportAge, Guard, History, Hold, RuleSet, Subject } from '.
 import type { Gains } from '../catalogue/merge.js';
 import { HALF_A_DAY_MS, MS_A_DAY } from '../model/dates.js';
 import { fingerprint } from '../model/fingerprint.js';
+import type { Rule } from '../model/publish.js';
 import { rulesNotIn } from './guards.js';
 import { ANY_HOLD } from './plan.js';
 
@@ -127,25 +128,26 @@ export function releaseCauseOf({ key }: Guard, causes: Cause[]): (Cause & { kind
 
 /** An edit lets something out, and leaves no `Publish`, or brings an Exclude that matches nothing. */
 function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuards }: Facts): Cause[] {
-  function slipIn(of: Subject, dropped: RuleSet['publish'], isUnsaid: boolean, releasesAny: boolean): Cause[] {
-    const known = of === 'records' ? old.publish.exclude : old.pictureExcludes;
+  function unmatchedOf(of: Subject, known: Rule[]): Rule | undefined {
     const idle = guards.flatMap(({ guard, standing }) => (guard.of === of && standing === 0 ? (guard.rule ?? []) : []));
-    const [unmatched] = dropped.require.length + dropped.exclude.length > 0 ? rulesNotIn(known, idle) : [];
-    const stood = hold?.causes.some((cause) => cause.kind === 'slip' && cause.of === of);
-    const isAtStake = stood || releasesAny || missedGuards.some((guard) => guard.of === of);
-    return isAtStake && (unmatched || isUnsaid) ? [{ kind: 'slip', of, unmatched, dropped }] : [];
+    return rulesNotIn(known, idle)[0];
   }
+  const misses = (of: Subject): boolean => missedGuards.some((guard) => guard.of === of);
+  const stood = hold?.causes.some(({ kind, of }) => kind === 'slip' && of === 'records') ?? false;
   const require = rulesNotIn(rules.publish.require, old.publish.require);
   const exclude = rulesNotIn(rules.publish.exclude, old.publish.exclude);
-  const isPublishGone = !rules.hasPublish && require.length + exclude.length > 0;
   // What a search left out was never seen, so it comes as new records.
-  const isSearchGone = !rules.saysWhatIsPublic && old.saysWhatIsPublic && !old.hasPublish;
-  const releasesAny = gains.released > 0 || (!rules.saysWhatIsPublic && gains.added > 0);
-  const ofPictures = { require: [], exclude: rulesNotIn(rules.pictureExcludes, old.pictureExcludes) };
-  return [
-    ...slipIn('records', { require, exclude }, isPublishGone || isSearchGone, releasesAny),
-    ...slipIn('pictures', ofPictures, false, false),
-  ];
+  const widensSearch = old.search !== undefined && old.search !== rules.search && (stood || gains.added > 0);
+  const dropsRule = misses('records') || (require.length > 0 && (stood || gains.released > 0));
+  const isUnsaid = !rules.hasPublish && (dropsRule || (widensSearch && rules.search === undefined));
+
+  const causes: Cause[] = [];
+  const unmatched = dropsRule || widensSearch ? unmatchedOf('records', old.publish.exclude) : undefined;
+  if (unmatched || isUnsaid) causes.push({ kind: 'slip', of: 'records', unmatched, dropped: { require, exclude } });
+  const ofPictures = misses('pictures') ? unmatchedOf('pictures', old.pictureExcludes) : undefined;
+  const dropped = { require: [], exclude: rulesNotIn(rules.pictureExcludes, old.pictureExcludes) };
+  if (ofPictures) causes.push({ kind: 'slip', of: 'pictures', unmatched: ofPictures, dropped });
+  return causes;
 }
 
 /** An export would change what is public, and is older than the last one. */
@@ -172,7 +174,7 @@ function holdFor(causes: Cause[], { hold }: History, { losses, gains, guards, ru
   // A live source gets new records all day. They are left out, or its hold could never be accepted in time.
   const gained = age && holdsGains(causes) ? gains.digest : 0;
   const id = fingerprint(causes.map(keyOf).sort(), rules, drops > 0 && losses.digest, lapses, gained).slice(0, 8);
-  return { id, causes, drops, since: hold?.since ?? revision };
+  return { id, causes, rules: fingerprint(rules), drops, since: hold?.since ?? revision };
 }
 
 /** The next proposal is compared with what was believed, and not with what is held. */

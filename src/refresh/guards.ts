@@ -1,9 +1,11 @@
 import type { Guard, RuleSet, Subject } from '../catalogue/history.js';
 import { keyOf, type Rule } from '../model/publish.js';
+import { searchOf } from '../settings/source-settings.js';
 import type { Criteria } from './plan.js';
 
-export function ruleSetOf({ database: { publish, hasPublish, saysWhatIsPublic }, presentation }: Criteria): RuleSet {
-  return { publish, pictureExcludes: presentation.summary?.images?.rules.exclude ?? [], hasPublish, saysWhatIsPublic };
+export function ruleSetOf({ database: { publish, hasPublish, source }, presentation }: Criteria): RuleSet {
+  const pictureExcludes = presentation.summary?.images?.rules.exclude ?? [];
+  return { publish, pictureExcludes, hasPublish, search: searchOf(source) };
 }
 
 /** In the order of a record's findings. */

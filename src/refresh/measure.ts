@@ -71,7 +71,7 @@ export async function measure(
     guards,
     rules: ruleSetOf(plan),
     missedGuards: guardsIn(history.rules).filter(
-      (old) => !guards.some(({ guard }) => guard.key === old.key) && catalogue.exclusions.hasAny(old),
+      (old) => !guards.some(({ guard }) => guard.key === old.key) && catalogue.exclusions.remembersAny(old),
     ),
     age: proposal.age && { ...proposal.age, newest: gains.newest ?? undefined },
   };

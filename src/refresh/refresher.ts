@@ -15,6 +15,7 @@ import { describeConsent } from './describe-hold.js';
 import { fromExport } from './from-export.js';
 import { fromHarvest } from './from-harvest.js';
 import { REMEMBERED_DAYS, releaseCauseOf } from './gate.js';
+import { ruleSetOf } from './guards.js';
 import { Intake } from './intake.js';
 import { Judge } from './judge.js';
 import { follow, hasChanged } from './pipeline.js';
@@ -130,6 +131,9 @@ export class Refresher {
         fingerprint(state.presentation.summary) !== fingerprint(presentation.summary);
       catalogue.present(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, presentation);
     }
+    const history = state?.history;
+    if (history?.hold && history.hold.rules !== fingerprint(ruleSetOf({ database, presentation })))
+      catalogue.note({ history: { ...history, needsReview: true } });
     if (!database.notifies) catalogue.dropNotices();
     const notifies = database.notifies && !isFirstLoad(state, selection, presentation);
 

@@ -50,7 +50,7 @@ const CLOCK_SLACK_MS = 2 * 3_600_000;
 
 /** Of everything that makes the same source give the same catalogue. */
 export function versionOf({ selection, ranges, database, presentation }: Plan, sourceVersion: string): string {
-  return fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml, database.hasPublish);
+  return fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml);
 }
 
 /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */

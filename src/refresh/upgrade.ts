@@ -49,12 +49,14 @@ export function startHistory(
     rules: areRulesSame
       ? rules
       : { ...rules, publish: load.rules === fingerprint(NO_RULES) ? NO_RULES : UNKNOWN_RULES },
-    hold: causes.length > 0 ? { id: fingerprint(causes).slice(0, 8), causes, drops: held, since: 0 } : undefined,
+    hold:
+      causes.length > 0 ? { id: fingerprint(causes).slice(0, 8), causes, rules: '', drops: held, since: 0 } : undefined,
   };
   const { history: writeTimes, ending = 0 } = memo?.value ?? {};
   catalogue.note({
     history,
-    load: { ...load, totals: { ...load.totals, heldBack: 0 } },
+    // One more load gives each record its reason, and tells what each guard really withholds.
+    load: { ...load, version: '', totals: { ...load.totals, heldBack: 0 } },
     checkpoint: memo && writeTimes && { kind: 'export', selection: memo.key, writeTimes, ending },
     ...({ memo: undefined, vanishedImageFields: undefined } satisfies Omit<Format2, 'load'>),
   });

@@ -119,14 +119,15 @@ export class Witnesses {
     return testimony;
   }
 
-  private async hear({ wanted, answerOf }: Question, priref: number): Promise<Answer> {
+  private async hear({ among, wanted, answerOf }: Question, priref: number): Promise<Answer> {
     const { catalogue, intake } = this.reading;
     const row = catalogue.stored.row(priref);
     const record = await this.recall({ priref, modified: row?.modified ?? null }, wanted);
     intake.goOn();
     const answer = answerOf(record, priref);
+    const stamp = 'guard' in among ? catalogue.exclusions.stampOf(among.guard, priref) : row?.stamp;
     // A new date shows that somebody meant it.
-    return answer === 'lost' && record && stampOf(record) !== row?.stamp ? undefined : answer;
+    return answer === 'lost' && record && stampOf(record) !== stamp ? undefined : answer;
   }
 }
 

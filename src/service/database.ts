@@ -23,6 +23,7 @@ import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
+import type { Threads } from './threads.js';
 
 export interface DatabaseContext {
   service: Settings;
@@ -30,6 +31,7 @@ export interface DatabaseContext {
   editions: DatabaseEditions;
   pages: PageContext['pages'];
   log: Log;
+  threads: Threads;
 }
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
@@ -51,7 +53,7 @@ export class Database {
     const file = catalogueFile(stateDir, settings.name);
     const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${settings.name}: ${line}`));
     this.fits = createFitTest(settings);
-    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context.log, () =>
+    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context, () =>
       this.watch.look(),
     );
     this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));

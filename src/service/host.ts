@@ -4,6 +4,7 @@ import type { Log } from '../model/log.js';
 import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
 import { NO_PUBLIC_URL } from '../settings/public-url.js';
 import { type Service, startService } from './service.js';
+import { THREADS, type Threads } from './threads.js';
 
 const LOOK_EVERY_MS = 500;
 // What is wrong may lie in another file, such as a stylesheet, and be mended there.
@@ -13,11 +14,11 @@ const RETIRE_MS = 30_000;
 
 /** Keeps a service running under the latest mapper.xml that was in order. */
 export class Host {
-  static async start(options: LoadOptions, log: Log): Promise<Host> {
+  static async start(options: LoadOptions, log: Log, threads = THREADS): Promise<Host> {
     const text = await readSettingsText(options.file);
     const { settings, warnings } = withAdvice(parseSettings(text, options));
     for (const warning of warnings) log.warn(warning);
-    return new Host(await startService(settings, log), warnings, text, options, log);
+    return new Host(await startService(settings, log, threads), warnings, text, options, log, threads);
   }
 
   appliedAt = Date.now();
@@ -33,6 +34,7 @@ export class Host {
     private appliedText: string,
     readonly options: LoadOptions,
     private readonly log: Log,
+    private readonly threads: Threads,
   ) {
     this.watching = this.watch();
   }
@@ -64,7 +66,7 @@ export class Host {
   private async apply(text: string): Promise<void> {
     const { settings, warnings } = withAdvice(parseSettings(text, this.options));
     const previous = this.service;
-    this.service = await startService(settings, this.log, previous);
+    this.service = await startService(settings, this.log, this.threads, previous);
     [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
     this.log.info(`${this.options.file} was edited, and is in use.`);
     for (const warning of warnings) this.log.warn(warning);

@@ -2,9 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { everyFew } from '../model/every-few.js';
 import { type Log, onlyNews } from '../model/log.js';
 import { counted } from '../model/wording.js';
-import { type BackgroundRefresh, refreshInBackground } from '../refresh/background.js';
+import type { BackgroundRefresh } from '../refresh/background.js';
 import type { Report } from '../refresh/report.js';
 import type { Command, WorkerData, WorkerMessage } from '../refresh/worker.js';
+import type { Threads } from './threads.js';
 
 const LOG_PROGRESS_MS = 15_000;
 
@@ -16,10 +17,10 @@ export class Refreshing {
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly worker: BackgroundRefresh;
 
-  constructor(data: WorkerData, log: Log, onEnd: () => void) {
+  constructor(data: WorkerData, { log, threads }: { log: Log; threads: Threads }, onEnd: () => void) {
     const say = (level: keyof Log) => (line: string) => log[level](`${data.database.name}: ${line}`);
     const [note, warn, complain] = [onlyNews(say('info')), onlyNews(say('warn')), onlyNews(say('error'))];
-    this.worker = refreshInBackground(data, (message: WorkerMessage) => {
+    this.worker = threads.refreshInBackground(data, (message: WorkerMessage) => {
       if ('read' in message) {
         this.running ??= {
           since: Date.now(),

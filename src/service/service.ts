@@ -6,7 +6,6 @@ import { rootUrlSetLink } from '../model/links.js';
 import type { Log } from '../model/log.js';
 import { VERSION } from '../model/version.js';
 import { createPageCache } from '../pages/record-page.js';
-import { createRenderer } from '../pages/saxon/renderer.js';
 import { type Site, siteOf } from '../pages/site.js';
 import { keepRobots, type RobotsKeeper } from '../robots/keeper.js';
 import { rootIndexed, type Settings } from '../settings/settings.js';
@@ -19,6 +18,7 @@ import { type Notifier, startNotifying } from './notifier.js';
 import { PublicFiles } from './public-files.js';
 import { openRequestLog, type RequestLog } from './request-log.js';
 import { checkFiles } from './start-up.js';
+import type { Threads } from './threads.js';
 
 export interface Service {
   settings: Settings;
@@ -44,13 +44,18 @@ const FIRST_LOAD_PATIENCE_MS = 3000;
 const SAVE_VISITS_MS = 10_000;
 
 /** Starts everything but the listeners. If the settings are wrong it throws, and has left `previous` running. */
-export async function startService(settings: Settings, log: Log, previous?: Service): Promise<Service> {
+export async function startService(
+  settings: Settings,
+  log: Log,
+  threads: Threads,
+  previous?: Service,
+): Promise<Service> {
   const editions = createEditions(settings.stateDir, Date.now);
   const stylesheets = await checkFiles(settings, editions, log);
   // Two refreshes under different settings would undo each other's work.
   await previous?.stopJobs();
   const site = siteOf(settings);
-  const renderer = createRenderer(settings);
+  const renderer = threads.createRenderer(settings);
   const cache = createPageCache();
   const settled = await Promise.all(settings.databases.map((database) => settleEditions(database, settings, editions)));
   const databases = settings.databases.map((database, at) => {
@@ -60,6 +65,7 @@ export async function startService(settings: Settings, log: Log, previous?: Serv
       site,
       editions: settled[at] as DatabaseEditions,
       log,
+      threads,
       pages: stylesheet && { stylesheet, renderer, cache },
     });
   });

@@ -12,7 +12,7 @@ import { readPublishRules } from './publish-rules.js';
 import type { DatabaseSettings } from './settings.js';
 import { readShownFields } from './shown-fields.js';
 import { readSource } from './source.js';
-import { isFetchedLive } from './source-settings.js';
+import { isFetchedLive, searchOf } from './source-settings.js';
 import type { Values } from './values.js';
 import { readVersions } from './versions.js';
 
@@ -40,8 +40,7 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
   }
   const location = readLocation(child('Location'), values);
   const source = readSource(child('Source'), location !== undefined, values);
-  const selection = source.type === 'webapi' ? source.search : source.type === 'oai' ? source.set : undefined;
-  const saysWhatIsPublic = child('Publish') !== undefined || selection !== undefined;
+  const saysWhatIsPublic = child('Publish') !== undefined || searchOf(source) !== undefined;
   const showsContent = saysWhatIsPublic || !isFetchedLive(source);
   const imagesElement = child('Images');
   const images = readImages(imagesElement, `${publicUrl}/images/${percentEncode(name)}/`, values);

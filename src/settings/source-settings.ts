@@ -69,6 +69,11 @@ export function isFetchedLive({ type }: SourceSettings): boolean {
   return type === 'webapi' || type === 'sql';
 }
 
+/** What the source itself is asked to choose the public records by. */
+export function searchOf(source: SourceSettings): string | undefined {
+  return source.type === 'webapi' ? source.search : source.type === 'oai' ? source.set : undefined;
+}
+
 /** For a sentence. It holds no secret. */
 export function describeSource(source: SourceSettings): string {
   if (source.type === 'file') return `the export ${source.path}`;

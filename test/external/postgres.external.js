@@ -1,5 +1,6 @@
 import t from 'tap';
 import { formatLastmod } from '#dist/model/dates.js';
+import { testGate } from '../gate/play.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { stylesheet } from '../support/files.js';
 import { database, field, storedXml, writeInf } from '../support/inf-writer.js';
@@ -34,6 +35,10 @@ async function costOf(work) {
 
 t.test('a table in PostgreSQL', async (t) =>
   testSource(t, (t, collection) => startSqlTable(t, collection, postgres, { lockOut }), { size: 2500, runs: 10 }),
+);
+
+t.test('the gate keeps its promises with a table in PostgreSQL', (t) =>
+  testGate(t, (t, collection) => startSqlTable(t, collection, postgres), { isLive: true, runs: 12 }),
 );
 
 t.test("Axiell's stored fields become grouped XML, with links resolved and rights respected", async (t) => {

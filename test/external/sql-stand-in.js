@@ -17,7 +17,8 @@ export async function createAxiellTable(t, owner, name = `sitemapper_test_${rand
 /** Keeps such a table equal to the collection, for the shared suite. */
 export async function startSqlTable(t, collection, { owner, url }, moreFaults = {}) {
   const name = await createAxiellTable(t, owner);
-  const files = makeFolder(t, { 'collect.inf': writeInf([database(name), field('TI', 'title'), field('wp', 'web')]) });
+  const fields = Object.entries({ TI: 'title', wp: 'web', EM: 'embargo', FN: 'image', hi: 'hidden' });
+  const files = makeFolder(t, { 'collect.inf': writeInf([database(name), ...fields.map((names) => field(...names))]) });
   const written = new Map();
   let table = name;
   let undo;
@@ -26,10 +27,14 @@ export async function startSqlTable(t, collection, { owner, url }, moreFaults = 
     const changed = [...collection.records].filter(([priref, record]) => written.get(priref) !== record);
     const gone = [...written.keys()].filter((priref) => !collection.records.has(priref));
     const replaced = [...gone, ...changed.map(([priref]) => priref).filter((priref) => written.has(priref))];
-    const rows = changed.map(([priref, { title, isPublic, modified }]) => ({
+    const rows = changed.map(([priref, { title, isPublic, modified, embargo, more }]) => ({
       priref,
       modification: wallTime(modified),
-      data: storedXml(['TI', title], ['wp', isPublic ? 'x' : '']),
+      data: storedXml(
+        ...Object.entries({ TI: title, wp: isPublic && 'x', EM: embargo, FN: more?.image, hi: more?.hidden }).filter(
+          ([, value]) => value,
+        ),
+      ),
     }));
     for (const priref of gone) written.delete(priref);
     for (const [priref, record] of changed) written.set(priref, record);

@@ -99,7 +99,12 @@ t.test('an edit that takes away the search is held', async (t) => {
     prepare,
   });
   await after(0);
-  catalogue.connect(standIn.source());
-  t.match((await catalogue.refresh()).problems, [/took away what chose the public records/]);
-  t.notOk(catalogue.listed().includes(2));
+  for (const [rules, problem] of [
+    ['', /took away what chose the public records/],
+    ['<Publish><Exclude field="embrago"/></Publish>', /matches no record, in place of what chose/],
+  ]) {
+    catalogue.connect(standIn.source() + rules);
+    t.match((await catalogue.refresh()).problems, [problem]);
+    t.notOk(catalogue.listed().includes(2));
+  }
 });

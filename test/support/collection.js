@@ -48,6 +48,12 @@ export class Collection {
     });
   }
 
+  /** Gives it other records, as a fault does: no deletion is noted. */
+  show(records) {
+    this.records = records;
+    this.#sorted = undefined;
+  }
+
   delete(priref) {
     if (this.records.delete(priref)) this.deleted.set(priref, this.time);
     this.#sorted = undefined;

@@ -1,12 +1,14 @@
 import { utimesSync } from 'node:fs';
-import { wallTime } from './collection.js';
+import { fieldsXml, wallTime } from './collection.js';
 import { exportXml, makeFolder, record } from './files.js';
 import { database, writeInf } from './inf-writer.js';
 
 const FORMATS = {
   xml: (records) =>
     exportXml(
-      records.map(({ priref, title, web, time }) => record(priref, `<title>${title}</title><web>${web}</web>`, time)),
+      records.map(({ priref, title, web, time, more }) =>
+        record(priref, `<title>${title}</title><web>${web}</web>${fieldsXml(more)}`, time),
+      ),
     ),
   dat: (records) =>
     records
@@ -38,11 +40,12 @@ export function startExport(t, collection, format) {
 
   function sync() {
     const text = FORMATS[format](
-      [...collection.records].map(([priref, { title, isPublic, modified }]) => ({
+      [...collection.records].map(([priref, { title, isPublic, modified, embargo, more }]) => ({
         priref,
         title,
         web: isPublic ? 'x' : '',
         time: wallTime(modified),
+        more: { embargo, ...more },
       })),
     );
     writeSettled(files, name, text);

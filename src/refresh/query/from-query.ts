@@ -168,7 +168,7 @@ class QueryRefresh {
   /** Fetches public records again, and proposes those that are gone or no longer public. */
   async *recheck(numbers: number[], wanted: Wanted): AsyncGenerator<Proposal, void> {
     const { source, reading, version } = this;
-    const listed = numbers.filter((priref) => reading.catalogue.stored.row(priref)?.status === PUBLIC);
+    const listed = [...new Set(numbers)].filter((priref) => reading.catalogue.stored.row(priref)?.status === PUBLIC);
     const found = await pLimit(FETCHES_AT_ONCE).map(listed, async (priref) => {
       const record = await fetchSingly(source, priref, wanted);
       return { priref, entries: record?.isUnreadable ? undefined : reading.intake.entriesOf(record ? [record] : []) };

@@ -1,0 +1,69 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { buildApp } from '#dist/http/app.js';
+import { Refresher } from '#dist/refresh/refresher.js';
+import { Host } from '#dist/service/host.js';
+import { makeFolder, mapperXml, span } from '../support/files.js';
+import { entriesOf } from '../support/sitemaps.js';
+
+const SILENT = { info() {}, warn() {}, error() {} };
+const NOTHING = { notes: [], warnings: [], problems: [], events: [] };
+
+/**
+ * The real routes over a real catalogue, with no threads: refresh runs when it is told to, by the given clock, and
+ * the stylesheet is the worst there can be, one that shows the whole record.
+ */
+export function makeService(t, now) {
+  const files = makeFolder(t);
+  const doubts = [];
+  let host;
+  let app;
+  let refresher;
+  const threads = {
+    refreshInBackground(_, onMessage) {
+      nextTurn().then(() => onMessage({ report: NOTHING }));
+      return { ask: ({ doubt }) => doubt && doubts.push(doubt), stop: async () => {} };
+    },
+    createRenderer: () => ({
+      render: async (_, { xml, parameters }) => ({
+        body: xml + parameters.imageUrls.join(' '),
+        contentType: 'text/plain',
+        documents: [],
+      }),
+      close: async () => {},
+    }),
+  };
+
+  async function stop() {
+    await Promise.all([app?.close(), host?.close(), refresher?.close()]);
+    [app, host, refresher] = [];
+  }
+
+  async function start(databaseXml) {
+    await stop();
+    files.write('mapper.xml', mapperXml([`<Name>collect</Name>${databaseXml}`]));
+    host = await Host.start({ file: files.at('mapper.xml'), environment: {}, port: 80 }, SILENT, threads);
+    app = await buildApp(host, SILENT);
+    refresher = new Refresher(host.service.settings.databases[0], host.service.settings, now);
+  }
+
+  /** All that a crawler gets: each listed record with its pictures, the lists, and the pages of these records. */
+  async function crawl(numbers, last) {
+    // What was read from the catalogue is kept for the rest of its millisecond.
+    await new Promise((resolve) => setTimeout(resolve, 2));
+    const get = (url) => app.inject({ url });
+    const set = await get('/sitemapper/collect/sitemap/1');
+    const entries = set.statusCode === 200 ? entriesOf(set.body) : [];
+    const lists = span(0, Math.floor(last / 80)).map((at) => get(`/browse/collect/${at * 80 + 1}-${at * 80 + 80}`));
+    const pages = [];
+    for (const priref of numbers) pages.push([priref, await get(`/details/collect/${priref}`)]);
+    return {
+      indexStatus: (await get('/sitemapper/collect')).statusCode,
+      listed: new Set(entries.map(({ loc }) => Number(/\d+$/.exec(loc)))),
+      statuses: new Map(pages.map(([priref, { statusCode }]) => [priref, statusCode])),
+      text: [set, ...(await Promise.all(lists)), ...pages.map(([, page]) => page)].map(({ body }) => body).join('\n'),
+    };
+  }
+
+  t.teardown(stop);
+  return { start, stop, crawl, refresh: (options) => refresher.run({ ...options, doubts: doubts.splice(0) }) };
+}
