@@ -1,6 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { WRONG_CLOCK_MS } from '../model/clock.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { Validators } from '../model/validators.js';
 
@@ -33,7 +34,10 @@ export function createEditions(stateDir: string, now: () => number): Editions {
 
   async function settle(subject: string, inputs: Record<string, string>): Promise<Edition> {
     const old = await last(subject);
-    const goesOn = old && Object.entries(old.inputs).every(([name, value]) => inputs[name] === value);
+    const goesOn =
+      old &&
+      old.changedAt < now() + WRONG_CLOCK_MS &&
+      Object.entries(old.inputs).every(([name, value]) => inputs[name] === value);
     const edition = goesOn ? { ...old, inputs } : { inputs, etag: fingerprint(inputs), changedAt: now() };
     if (JSON.stringify(edition) !== JSON.stringify(old)) {
       try {

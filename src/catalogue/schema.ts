@@ -113,6 +113,10 @@ const MIGRATIONS = [
     guard TEXT, priref INTEGER, weight INTEGER NOT NULL, stamp INTEGER, lapsed_at INTEGER, PRIMARY KEY (guard, priref)
   ) WITHOUT ROWID;
   CREATE INDEX lapsed_exclusions ON exclusions (guard, lapsed_at) WHERE lapsed_at IS NOT NULL;
+
+  -- One row; see Revisions.
+  CREATE TABLE clock (seen_at INTEGER NOT NULL, set_back_from INTEGER, first_redated INTEGER);
+  INSERT INTO clock (seen_at) SELECT coalesce(max(committed_at), 0) FROM revisions;
   `,
 ];
 

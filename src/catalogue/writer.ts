@@ -7,6 +7,7 @@ import { damage } from './damage.js';
 import { Exclusions } from './exclusions.js';
 import type { Guard } from './history.js';
 import { Merge } from './merge.js';
+import { Revisions } from './revisions.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Scratch } from './scratch.js';
 import { type Scope, Staging } from './staging.js';
@@ -32,6 +33,7 @@ export class CatalogueWriter {
   readonly stored: StoredRecords;
   readonly summaries: Summaries;
   readonly exclusions: Exclusions;
+  private readonly revisions: Revisions;
   private scratch?: Scratch;
 
   constructor(
@@ -39,6 +41,7 @@ export class CatalogueWriter {
     private readonly now: () => number,
   ) {
     migrate(db);
+    this.revisions = new Revisions(db, now);
     this.stored = new StoredRecords(db);
     this.summaries = new Summaries(db);
     this.exclusions = new Exclusions(db);
@@ -50,7 +53,7 @@ export class CatalogueWriter {
     // The planner would index the records by status, and then read all public ones for each that was edited.
     db.pragma('automatic_index = OFF');
     // The previous writer may have died at any point.
-    this.dateRevisions();
+    this.revisions.date();
     if (this.dropLeftovers()) this.emptyJournal();
   }
 
@@ -61,7 +64,7 @@ export class CatalogueWriter {
   /** Begins a load. With a `resumeKey`, one that was interrupted goes on where it stopped. */
   stage(scope: Scope, trustedRanges: Range[], resumeKey?: string): Staging {
     this.abandon();
-    const revision = this.nextRevision();
+    const revision = this.revisions.next;
     // Staged rows carry the revision's number, so they are no use once another has taken it.
     this.scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
     const { stored, scratch, state } = this;
@@ -105,6 +108,23 @@ export class CatalogueWriter {
     this.emptyJournal();
   }
 
+  /** Mends what a jump of the clock has done to the dates. `unseenMs` is the longest that refreshes lie apart. */
+  heedClock(unseenMs: number): void {
+    const reading = this.revisions.readClock(unseenMs);
+    const { state } = this;
+    // Reading the source again brings back the dates that were dropped.
+    if (state && reading === 'restored') this.note({ load: { ...state.load, version: '' } });
+    if (state && reading === 'was ahead') {
+      const apply = (revision: number): void => {
+        this.revisions.dropFutureDates(revision);
+        writeState(this.db, { ...state, index: { lastmod: lastmodAt(this.now()) - 1, revision } });
+      };
+      this.commit(state, { apply, touches: () => true });
+    }
+    // The clock is noted with every refresh, and the journal must not grow by it.
+    this.db.pragma('main.wal_checkpoint(PASSIVE)');
+  }
+
   dropNotices(): void {
     this.db.exec('DELETE FROM notices WHERE revision IS NOT NULL');
   }
@@ -124,12 +144,11 @@ export class CatalogueWriter {
 
   private commit(
     next: Omit<CatalogueState, 'index'>,
-    { apply, touches }: Pick<Merge, 'touches'> & { apply(): void },
+    { apply, touches }: Pick<Merge, 'touches'> & { apply(revision: number): void },
   ): void {
     const change = this.db.transaction(() => {
-      const revision = this.nextRevision();
-      this.db.prepare('INSERT INTO revisions (id) VALUES (?)').run(revision);
-      apply();
+      const revision = this.revisions.add();
+      apply(revision);
       const plan = { ...next.presentation, ranges: next.load.listedRanges };
       const { index = { lastmod: 0, revision }, load } = this.state ?? {};
       const isCutAnew = fingerprint(load?.listedRanges) !== fingerprint(plan.ranges);
@@ -143,7 +162,7 @@ export class CatalogueWriter {
       });
     });
     change.immediate();
-    this.dateRevisions();
+    this.revisions.date();
   }
 
   private endLoad(isMerged: boolean): void {
@@ -153,17 +172,6 @@ export class CatalogueWriter {
     scratch.close(isMerged);
     this.dropLeftovers();
     this.emptyJournal();
-  }
-
-  private nextRevision(): number {
-    return (this.db.prepare<[], number>('SELECT max(id) FROM revisions').pluck().get() ?? 0) + 1;
-  }
-
-  private dateRevisions(): void {
-    this.db
-      .prepare(`UPDATE revisions SET committed_at = max(?, coalesce((SELECT max(committed_at) FROM revisions), 0))
-        WHERE committed_at IS NULL`)
-      .run(this.now());
   }
 
   private dropLeftovers(): boolean {

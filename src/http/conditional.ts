@@ -1,11 +1,13 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { FileFacts } from '../files/disk.js';
+import { latestTime } from '../model/clock.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { rememberLast } from '../model/remember-last.js';
 import type { Validators } from '../model/validators.js';
 
 /** No cache may answer without asking: records get withdrawn. */
 export const ALWAYS_ASK = 'no-cache';
+const CLOCKS_DIFFER_MS = 60_000;
 // Weak, because the gzipped and the plain form share it.
 const weakTagOf = (etag: string): string => `W/"${etag}"`;
 const httpDateOf = rememberLast((seconds: number) => new Date(seconds * 1000).toUTCString());
@@ -19,7 +21,9 @@ export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: 
   // RFC 9110, 13.1.3: where both are sent, the tags decide.
   if (tags !== undefined) return tags.trim() === '*' || tags.includes(`"${etag}"`);
   // The second name is from the manual of an enterprise search engine.
-  return changedAt <= parseHttpDate(String(headers['if-modified-since'] ?? headers['if-not-modified-since']));
+  const visitedAt = parseHttpDate(String(headers['if-modified-since'] ?? headers['if-not-modified-since']));
+  // A visit in the future was dated by a wrong clock, and would hide every change until then.
+  return changedAt <= visitedAt && visitedAt <= latestTime() + CLOCKS_DIFFER_MS;
 }
 
 export function fileValidators({ signature, changedAt }: FileFacts): Validators {

@@ -1,4 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { latestTime } from '../model/clock.js';
 import { engineOf } from '../model/engines.js';
 import { SitemapperError } from '../model/errors.js';
 import type { Log } from '../model/log.js';
@@ -81,6 +82,8 @@ export function createResponder(service: Service, log: Log): Responder {
   }
 
   return async (request, reply) => {
+    // Notes the time of this visit, so that no later change is dated before it.
+    latestTime();
     const route = findRoute(request.url);
     let sitemap: Sitemap | undefined;
     if (route.kind === 'sitemap') sitemap = await sendLoggedSitemap(route, request, reply);

@@ -45,7 +45,9 @@ export class IndexNowSender {
   /** Sends one batch, if one is due. */
   async send(database: DatabaseSettings): Promise<void> {
     const lane = this.laneOf(database.name);
-    if (!lane.unsettled && this.now() < Math.max(lane.pausedUntil, this.pausedUntil)) return;
+    // A pause that is longer than any we make was begun while the clock was ahead.
+    const isPause = (until: number): boolean => until > this.now() && until <= this.now() + LONGEST_RETRY_AFTER_MS;
+    if (!lane.unsettled && [lane.pausedUntil, this.pausedUntil].some(isPause)) return;
     const queue = NoticeQueue.tryOpen(catalogueFile(this.settings.stateDir, database.name));
     if (!queue) return;
     try {

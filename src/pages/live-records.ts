@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { AdlibRecord } from '../adlib/record.js';
 import { reasonToWithhold } from '../adlib/verdict.js';
 import type { Fetches } from '../catalogue/fetches.js';
+import { WRONG_CLOCK_MS } from '../model/clock.js';
 import { MS_A_DAY } from '../model/dates.js';
 import { waitAtMost } from '../model/deadline.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
@@ -44,7 +45,7 @@ export class LiveRecords {
   /** The last fetch, if a 304 may rest on it. `changedAt` is when the catalogue last saw the record change. */
   known(priref: number, changedAt: number): Content | undefined {
     const last = this.context.fetches.last(priref);
-    return last && last.fetchedAt >= changedAt && this.context.now() - last.fetchedAt < FETCH_LIFE_MS
+    return last && last.fetchedAt >= changedAt && Math.abs(this.context.now() - last.fetchedAt) < FETCH_LIFE_MS
       ? last
       : undefined;
   }
@@ -69,7 +70,8 @@ export class LiveRecords {
     const last = fetches.last(priref);
     // A change that the catalogue has dated since the last fetch needs no date of its own.
     const isNews = last !== undefined && last.digest !== digest && last.fetchedAt >= changedAt;
-    const content = { digest, changedAt: isNews ? now() : (last?.changedAt ?? 0) };
+    const isFromWrongClock = (last?.changedAt ?? 0) > now() + WRONG_CLOCK_MS;
+    const content = { digest, changedAt: isNews || isFromWrongClock ? now() : (last?.changedAt ?? 0) };
     const isSaved = fetches.save(priref, { ...content, fetchedAt });
     return { xml: record.xml, digest, changedAt: isSaved ? content.changedAt : Infinity };
   }

@@ -29,6 +29,10 @@ import { presentationOf, selectionOf } from './selection.js';
 import type { Reading, Strategy } from './strategy.js';
 import { startHistory } from './upgrade.js';
 
+// How much later than due a refresh may begin, and how far ahead a change is dated at most for that.
+const LATE_MS = 5000;
+const LONGEST_UNSEEN_MS = 3_600_000;
+
 /** Keeps one database's catalogue equal to its source. */
 export class Refresher {
   private readonly file: string;
@@ -74,6 +78,7 @@ export class Refresher {
 
   private async refresh(catalogue: CatalogueWriter, options: RefreshOptions): Promise<Report> {
     if (options.verify) catalogue.verify();
+    catalogue.heedClock(Math.min(this.database.refreshSeconds * 1000 + LATE_MS, LONGEST_UNSEEN_MS));
     const { plan, remarks } = await this.prepare(catalogue, options);
     const judge = new Judge(plan, this.seenValues.see);
     const intake = new Intake(judge, options, catalogue.state?.load.skipped);

@@ -2,6 +2,7 @@ import { Fetches } from '../catalogue/fetches.js';
 import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
+import { latestTime } from '../model/clock.js';
 import { type Spelling, urlSetLink } from '../model/links.js';
 import { type Log, onlyNews } from '../model/log.js';
 import type { Range } from '../model/ranges.js';
@@ -66,7 +67,7 @@ export class Database {
       fetches: new Fetches(file),
       onOutcome: warner(),
       onDoubt: (priref) => this.refreshing.doubt(priref),
-      now: Date.now,
+      now: latestTime,
     });
   }
 

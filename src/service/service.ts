@@ -1,5 +1,6 @@
 import { createEditions } from '../catalogue/editions.js';
 import { Visits } from '../catalogue/visits.js';
+import { latestTime } from '../model/clock.js';
 import { waitAtMost } from '../model/deadline.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { rootUrlSetLink } from '../model/links.js';
@@ -50,7 +51,7 @@ export async function startService(
   threads: Threads,
   previous?: Service,
 ): Promise<Service> {
-  const editions = createEditions(settings.stateDir, Date.now);
+  const editions = createEditions(settings.stateDir, latestTime);
   const stylesheets = await checkFiles(settings, editions, log);
   // Two refreshes under different settings would undo each other's work.
   await previous?.stopJobs();

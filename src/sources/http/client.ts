@@ -41,7 +41,7 @@ export class HttpClient {
     url.search = url.search.replaceAll('+', '%20');
 
     for (let attempt = 0; ; attempt++) {
-      if (Date.now() < this.pausedUntil)
+      if (performance.now() < this.pausedUntil)
         throw this.failure('is left alone for a while, after a Retry-After or a refused login.');
       const outcome = await this.get(url).then(
         (answer) => this.judge(answer),
@@ -52,7 +52,7 @@ export class HttpClient {
       );
       if (typeof outcome === 'string') return outcome;
       if (attempt >= retries || outcome.waitMs > LONGEST_WAIT_MS || this.closing.signal.aborted) {
-        this.pausedUntil = Math.max(this.pausedUntil, Date.now() + Math.min(outcome.waitMs, LONGEST_PAUSE_MS));
+        this.pausedUntil = Math.max(this.pausedUntil, performance.now() + Math.min(outcome.waitMs, LONGEST_PAUSE_MS));
         throw this.failure(outcome.trouble);
       }
       const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
@@ -75,7 +75,7 @@ export class HttpClient {
     if (PASSING_STATUSES.includes(status))
       return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
     if (status === 500) throw this.failure('answered HTTP 500.', 'refused');
-    if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = Date.now() + LOCKOUT_PAUSE_MS;
+    if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = performance.now() + LOCKOUT_PAUSE_MS;
     if (status === 401 || status === 403)
       throw this.failure(`answered HTTP ${status}. Check the login in <Source>, and what it may read.`);
     // Following it could take the login to another host.

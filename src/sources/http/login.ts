@@ -61,7 +61,7 @@ function withOAuth2(
   const inTurn = pLimit(1);
 
   async function tokenOtherThan(refused?: string): Promise<string> {
-    if (current && current.token !== refused && Date.now() < current.expiresAt) return current.token;
+    if (current && current.token !== refused && performance.now() < current.expiresAt) return current.token;
     const form = new URLSearchParams({
       grant_type: 'client_credentials',
       client_id: clientId,
@@ -80,7 +80,7 @@ function withOAuth2(
         `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
       );
     }
-    current = { token, expiresAt: Date.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };
+    current = { token, expiresAt: performance.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };
     return token;
   }
 

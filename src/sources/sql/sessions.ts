@@ -53,11 +53,11 @@ export class Sessions {
 
   /** For pages, which no refresh keeps up with the .inf. */
   openRecent(): Promise<Session> {
-    return this.session && Date.now() - this.session.openedAt > INF_LIFE_MS ? this.reopen() : this.open();
+    return this.session && performance.now() - this.session.openedAt > INF_LIFE_MS ? this.reopen() : this.open();
   }
 
   async run(query: Knex.QueryBuilder): Promise<Row[]> {
-    if (this.refusedLogin && Date.now() < this.refusedLogin.until) throw this.refusedLogin.error;
+    if (this.refusedLogin && performance.now() < this.refusedLogin.until) throw this.refusedLogin.error;
     try {
       return await query;
     } catch (error) {
@@ -69,7 +69,7 @@ export class Sessions {
         `The database ${database} on ${host} cannot be read (${withoutSecrets(reason, [password])}). If it goes on, check the login and the names in <Source>.`,
       );
       if (hasCode(error, 'ELOGIN') && user?.includes('\\'))
-        this.refusedLogin = { error: failure, until: Date.now() + LOCKOUT_PAUSE_MS };
+        this.refusedLogin = { error: failure, until: performance.now() + LOCKOUT_PAUSE_MS };
       throw failure;
     }
   }
@@ -86,13 +86,13 @@ export class Sessions {
       infPath && (!settings.server || !settings.columns)
         ? await readInf(infPath).catch((error: unknown) => (old ? null : Promise.reject(error)))
         : undefined;
-    if (inf === null) return Object.assign(old as Session, { openedAt: Date.now() });
+    if (inf === null) return Object.assign(old as Session, { openedAt: performance.now() });
 
     const connection = connectionFor(settings, inf);
     const layout = this.layoutFor(inf, connection);
     const isSameServer = old !== undefined && fingerprint(old.connection) === fingerprint(connection);
     const pool = isSameServer ? old.pool : await openPool(connection);
-    this.session = { connection, pool, queries: new Queries(pool), layout, openedAt: Date.now() };
+    this.session = { connection, pool, queries: new Queries(pool), layout, openedAt: performance.now() };
     if (!isSameServer) await old?.pool.destroy();
     return this.session;
   }
