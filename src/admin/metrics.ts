@@ -1,5 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Database } from '../service/database.js';
+import { messagesAt } from '../service/health.js';
 import type { Host } from '../service/host.js';
 
 export interface Metrics {
@@ -34,7 +35,11 @@ export function createMetrics(host: Host): Metrics {
 
   perDatabase('database_ready', 'Whether the database can be served.', ({ isReady }) => Number(isReady));
   perDatabase('url_sets', 'URL sets in its index.', (database) => database.tryOpen()?.snapshot.urlSets.length);
-  perDatabase('refresh_problems', 'Problems that the administrator has to act on.', ({ problems }) => problems.length);
+  perDatabase(
+    'refresh_problems',
+    'Problems that the administrator has to act on.',
+    ({ concerns }) => messagesAt('problem', concerns).length,
+  );
   perDatabase(
     'refresh_success_timestamp_seconds',
     'When a refresh last ran to its end.',

@@ -10,6 +10,10 @@ export function isDamage(error: unknown): boolean {
   return error instanceof Sqlite.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
 }
 
+export function isReadOnly(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_READONLY');
+}
+
 export function damage(what: string): Error {
   return new Sqlite.SqliteError(what, 'SQLITE_CORRUPT');
 }

@@ -1,12 +1,13 @@
+import { existsSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { hasCode } from '../model/errors.js';
 
 /**
- * Takes the right to write a catalogue and returns its release, or undefined if another thread or process has it.
+ * Takes a lock, such as the right to write a catalogue, and returns its release, or undefined if another thread or process has it.
  * It is SQLite's lock on an empty file, which the operating system frees when its holder dies.
  */
-export function tryLock(catalogueFile: string): (() => void) | undefined {
-  const db = new Sqlite(`${catalogueFile}.lock`, { timeout: 0 });
+export function tryLock(name: string): (() => void) | undefined {
+  const db = new Sqlite(`${name}.lock`, { timeout: 0 });
   try {
     db.pragma('journal_mode = MEMORY');
     db.exec('BEGIN IMMEDIATE');
@@ -16,4 +17,12 @@ export function tryLock(catalogueFile: string): (() => void) | undefined {
     if (hasCode(error, 'SQLITE_BUSY')) return undefined;
     throw error;
   }
+}
+
+/** Whether another thread or process has it. It makes no file. */
+export function isLocked(name: string): boolean {
+  if (!existsSync(`${name}.lock`)) return false;
+  const unlock = tryLock(name);
+  unlock?.();
+  return unlock === undefined;
 }

@@ -82,6 +82,8 @@ export interface CatalogueState {
   /** Documents above this one are left over from a load that did not finish. */
   lastDocument: number;
   checkpoint?: Checkpoint;
+  /** A fingerprint of the further settings under which it was last refreshed. */
+  upkeep?: string;
 }
 
 export function readState(db: Database): CatalogueState | undefined {

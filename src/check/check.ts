@@ -7,6 +7,7 @@ import { Fetcher } from '../crawl/fetcher.js';
 import { messageOf, SitemapperError } from '../model/errors.js';
 import { percentEncode } from '../model/escape.js';
 import { indexUrl } from '../model/links.js';
+import { strayConcerns } from '../service/health.js';
 import type { LoadedSettings } from '../settings/load.js';
 import { NO_PUBLIC_URL } from '../settings/public-url.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
@@ -15,7 +16,7 @@ import { checkImages } from './images.js';
 import { checkLinks } from './links.js';
 import { checkPage } from './page.js';
 import { checkRecordHost } from './record-host.js';
-import { checkLoad, checkRanges, checkRules } from './records.js';
+import { checkLoad, checkRanges } from './records.js';
 import { checkRobotsFile } from './robots.js';
 import { checkStorage } from './storage.js';
 import { type Comparison, compare, judgeSwitch } from './switch.js';
@@ -51,7 +52,11 @@ export async function checkSetUp(
 ): Promise<CheckReport> {
   const oldIndexes = new Map(against.map((url) => [databaseFor(url, settings), url]));
   const advice = settings.hasPublicUrl ? warnings : [...warnings, `${NO_PUBLIC_URL} Set it before you go live.`];
-  const findings = [...advice.map((line) => about('settings').warning(line)), ...(await checkStorage(settings))];
+  const findings = [
+    ...advice.map((line) => about('settings').warning(line)),
+    ...(await checkStorage(settings)),
+    ...(await strayConcerns(settings)),
+  ];
   const scratch = { ...settings, stateDir: await mkdtemp(path.join(tmpdir(), 'sitemapper-check-')) };
   const removeScratch = (): void => rmSync(scratch.stateDir, { recursive: true, force: true, maxRetries: 5 });
   process.once('exit', removeScratch);
@@ -85,12 +90,12 @@ async function checkDatabase(
   const { report, trial } = hasRanges ? await loadTrial(database, settings, onProgress) : {};
   const fetcher = new Fetcher(FETCH_LIMITS);
   try {
-    findings.push(...checkLoad(database, report, trial), checkRules(database));
+    findings.push(...checkLoad(database, report, trial, findings));
     findings.push(...(await checkContent(database, settings, trial, fetcher)));
     findings.push(...(await checkReach(database, settings, trial?.numbers ?? [], fetcher)));
     if (!trial) return result;
 
-    const { public: published, withheld, outOfRange } = trial.state.load.totals;
+    const { public: published, withheld, outOfRange } = trial.snapshot.state.load.totals;
     result.counts = { public: published, withheld, outOfRange };
     result.comparison =
       against === undefined

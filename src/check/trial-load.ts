@@ -1,7 +1,6 @@
 import type { AdlibRecord } from '../adlib/record.js';
-import { CatalogueReader } from '../catalogue/reader.js';
+import { CatalogueReader, type Snapshot } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
-import type { CatalogueState } from '../catalogue/state.js';
 import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
@@ -11,7 +10,7 @@ import { recordsOf, spreadOf } from '../sources/samples.js';
 /** A database, loaded into a catalogue that will be thrown away. */
 export interface Trial {
   catalogue: CatalogueReader;
-  state: CatalogueState;
+  snapshot: Snapshot;
   /** The public records, in rising order. */
   numbers: number[];
 }
@@ -35,7 +34,7 @@ export async function loadTrial(
     return { report };
   }
   const numbers = snapshot.urlSets.flatMap((window) => [...catalogue.listed.columnsOf(window).prirefs]);
-  return { report, trial: { catalogue, state: snapshot.state, numbers } };
+  return { report, trial: { catalogue, snapshot, numbers } };
 }
 
 /** A few public records, whole. */

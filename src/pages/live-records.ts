@@ -35,7 +35,7 @@ export class LiveRecords {
       publish: PublishRules;
       fetches: Fetches;
       /** Hears why the last fetch failed, or that it did not. */
-      onOutcome(failures: string[]): void;
+      onOutcome(failure?: string): void;
       /** Hears of a listed record that the source no longer gives as a public one. */
       onDoubt(priref: number): void;
       now(): number;
@@ -105,10 +105,10 @@ export class LiveRecords {
       this.source ??= this.context.openSource();
       const record = await (await this.source).fetch(priref, 'all');
       if (record?.isUnreadable) throw new Error(`Record ${priref} is corrupt in the source.`);
-      this.context.onOutcome([]);
+      this.context.onOutcome();
       return record;
     } catch (error) {
-      this.context.onOutcome([`Pages cannot be fetched. ${messageOf(error)}`]);
+      this.context.onOutcome(`Pages cannot be fetched. ${messageOf(error)}`);
       throw notNow();
     }
   }

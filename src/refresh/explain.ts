@@ -1,6 +1,5 @@
-import type { CatalogueReader } from '../catalogue/reader.js';
+import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
-import type { CatalogueState } from '../catalogue/state.js';
 import { describeRules, type Outcome, type Reason, type Rule, rulesOf } from '../model/publish.js';
 import { describeRanges } from '../model/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
@@ -16,7 +15,7 @@ const WHILE_HELD =
 /** Why a record is in or out, as the judge and the gate found at the last refresh. */
 export function explain(
   database: DatabaseSettings,
-  { catalogue, state }: { catalogue: CatalogueReader; state: CatalogueState },
+  { catalogue, snapshot: { state } }: { catalogue: CatalogueReader; snapshot: Snapshot },
   priref: number,
 ): Explanation {
   const row = catalogue.row(priref);

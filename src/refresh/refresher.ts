@@ -1,3 +1,4 @@
+import { isReadOnly } from '../catalogue/damage.js';
 import { withWriter } from '../catalogue/open-writer.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
@@ -18,6 +19,7 @@ import { REMEMBERED_DAYS, releaseCauseOf } from './gate.js';
 import { ruleSetOf } from './guards.js';
 import { Intake } from './intake.js';
 import { Judge } from './judge.js';
+import { Ownership, upkeepOf } from './ownership.js';
 import { follow, hasChanged } from './pipeline.js';
 import { ANY_HOLD, type RefreshOptions } from './plan.js';
 import { fromQuery } from './query/from-query.js';
@@ -37,8 +39,7 @@ const LONGEST_UNSEEN_MS = 3_600_000;
 export class Refresher {
   private readonly file: string;
   private readonly selection: string;
-  /** The one selection other than ours that we may replace: that of the catalogue which we found at the start. */
-  private inherited?: { selection?: string };
+  private readonly ownership: Ownership;
   private opened?: { source: Source; strategy: Strategy };
   private readonly seenValues = new SeenValues();
 
@@ -49,6 +50,7 @@ export class Refresher {
   ) {
     this.file = catalogueFile(service.stateDir, database.name);
     this.selection = selectionOf(database);
+    this.ownership = new Ownership(this.file, database);
   }
 
   /** Undefined if another refresh of this database is running. A failure is a problem in the report. */
@@ -67,12 +69,13 @@ export class Refresher {
         error instanceof SitemapperError
           ? error.message
           : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that this account may write to it and to the files beside it, and that the disk has room.`;
-      return failure(problem, warnings);
+      return { ...failure(problem, warnings), isReadOnly: isReadOnly(error) };
     }
   }
 
   /** Also breaks off what is being asked of the source. */
   async close(): Promise<void> {
+    this.ownership.close();
     await this.opened?.source.close();
   }
 
@@ -86,9 +89,11 @@ export class Refresher {
     forgetOldLapses(reading);
     this.opened ??= await this.open(plan.presentation);
     const { change, accepted } = await follow(this.opened.strategy, reading);
-    this.inherited = {};
-
+    catalogue.note({ upkeep: upkeepOf(this.database) });
     const state = catalogue.state as CatalogueState;
+    this.ownership.settle(state);
+
+    const held = holdProblems(plan.database.name, state);
     if (plan.accepts && accepted.length === 0 && state.history?.hold) {
       remarks.warnings.push(
         `Nothing was accepted, because what is held is no longer hold ${plan.accepts}. Read it first.`,
@@ -101,7 +106,8 @@ export class Refresher {
         ...ruleWarnings(reading, state, this.seenValues),
         ...skippedWarnings(state.load),
       ],
-      problems: [...remarks.problems, ...holdProblems(plan.database.name, state)],
+      problems: [...remarks.problems, ...held],
+      held,
       events: [
         ...accepted.map(({ hold, released }) => `Accepted hold ${hold.id}: ${describeConsent(hold, released)}.`),
         ...(hasChanged(change) ? [describeChange(change)] : []),
@@ -119,16 +125,8 @@ export class Refresher {
     if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation }, now());
     const { state } = catalogue;
     const own = state?.load.selection === selection ? state.load : undefined;
-    this.inherited = own ? {} : (this.inherited ?? { selection: state?.load.selection });
-    // Otherwise a server with the old rules would undo `sitemapper refresh` with the new ones, and publish again.
-    if (state && !own && state.load.selection !== this.inherited.selection) {
-      throw new SitemapperError(
-        'catalogue',
-        'The catalogue was loaded under other settings than this service has. Give every process that uses this StateDir the same mapper.xml, and restart this one.',
-      );
-    }
-
     const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);
+    const problems = this.ownership.assert(state, presentation);
     if (state && fingerprint(state.presentation) !== fingerprint(presentation)) {
       // A live source is asked for new summaries apart. The others have to be read again.
       const needsLoad =
@@ -148,7 +146,7 @@ export class Refresher {
     if (own && !covers(ranges, own.ranges)) catalogue.note({ isOutdated: true });
     return {
       plan: { database, selection, ranges, presentation, notifies, accepts, options, now },
-      remarks: { notes, warnings, problems: [] },
+      remarks: { notes, warnings, problems },
     };
   }
 

@@ -10,16 +10,20 @@ export interface Report {
   warnings: string[];
   /** What the administrator has to act on. */
   problems: string[];
+  /** The one among them that tells of a hold, if one stands. */
+  held: string[];
   /** What it did: which records it made public or removed, and which hold it accepted. */
   events: string[];
   /** It broke off, and the one problem says why. */
   hasFailed?: true;
+  /** That was because the catalogue could not be written. */
+  isReadOnly?: boolean;
 }
 
 const NAMED_RECORDS = 10;
 
 export function failure(problem: string, warnings: string[] = []): Report {
-  return { notes: [], warnings, problems: [problem], events: [], hasFailed: true };
+  return { notes: [], warnings, problems: [problem], held: [], events: [], hasFailed: true };
 }
 
 export function describeTotals(totals: Totals): string {

@@ -16,8 +16,11 @@ export interface WorkerData {
 /** `accept` names a hold, and `doubt` a record that its page found gone or withheld. */
 export type Command = 'refresh' | 'verify' | { accept: string } | { doubt: number };
 
-/** How many records a refresh has read, from 0 at its start; or how it ended, and whether a command began it. */
-export type WorkerMessage = { read: number } | { report: Report; wasAsked: boolean };
+/**
+ * How many records a refresh has read, from 0 at its start, and whether it waits for another process's;
+ * or how it ended, and whether a command began it.
+ */
+export type WorkerMessage = { read: number; isWaiting?: boolean } | { report: Report; wasAsked: boolean };
 
 const BUSY_MS = 1000;
 const PROGRESS_MS = 1000;
@@ -33,6 +36,7 @@ const stop = new AbortController();
 const { signal } = stop;
 let wake = new AbortController();
 let failures = 0;
+let isWaiting = false;
 const asked: Exclude<Command, { doubt: number }>[] = [];
 const doubts = new Set<number>();
 
@@ -54,7 +58,7 @@ while (!signal.aborted) {
   const commands = asked.splice(0);
   const doubted = [...doubts];
   wake = new AbortController();
-  send({ read: 0 });
+  send({ read: 0, isWaiting });
   const report = await refresher.run({
     signal,
     accept: commands.findLast((command) => typeof command === 'object')?.accept,
@@ -64,6 +68,7 @@ while (!signal.aborted) {
     onProgress: everyFew(PROGRESS_MS, (read) => send({ read })),
   });
   // Another process has the lock, so the commands wait their turn.
+  isWaiting = !report;
   if (!report) asked.unshift(...commands);
   else if (!signal.aborted) send({ report, wasAsked: commands.length > 0 });
   if (report && !report.hasFailed) for (const priref of doubted) doubts.delete(priref);

@@ -1,5 +1,4 @@
 import { pause, waitAtMost } from '../model/deadline.js';
-import { type Log, onlyNews } from '../model/log.js';
 import type { Settings } from '../settings/settings.js';
 import { misplacedFileWarnings, planRobots } from './plan.js';
 import { RobotsFile } from './robots-file.js';
@@ -17,22 +16,16 @@ const LOOK_EVERY_MS = 1000;
 const PATIENCE_MS = 2000;
 
 /** Brings every robots.txt up to date, and again whenever its owner changes or removes it. */
-export async function keepRobots(settings: Settings, log: Log): Promise<RobotsKeeper> {
+export async function keepRobots(settings: Settings): Promise<RobotsKeeper> {
   const plans = planRobots(settings);
   const own = new RobotsFile(plans.own, settings);
   const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings))];
-  for (const warning of misplacedFileWarnings(settings)) log.warn(warning);
 
   const warnings = new Map<RobotsFile, string[]>();
   const stop = new AbortController();
   async function keep(file: RobotsFile, first: Promise<string[]>): Promise<void> {
-    const tell = onlyNews((warning) => log.warn(warning));
-    const warn = (lines: string[]): void => {
-      warnings.set(file, lines);
-      tell(lines);
-    };
-    warn(await first);
-    while (await pause(LOOK_EVERY_MS, stop.signal)) warn(await file.update());
+    warnings.set(file, await first);
+    while (await pause(LOOK_EVERY_MS, stop.signal)) warnings.set(file, await file.update());
   }
   const started = files.map((file) => ({ file, first: file.update() }));
   const running = Promise.all(started.map(({ file, first }) => keep(file, first)));

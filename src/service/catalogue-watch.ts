@@ -68,7 +68,8 @@ export class CatalogueWatch {
     });
   }
 
-  private closeReader(): void {
+  /** The next read opens another. */
+  closeReader(): void {
     this.reader?.close();
     this.reader = undefined;
     this.last = undefined;

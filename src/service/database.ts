@@ -3,15 +3,15 @@ import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
 import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
 import { latestTime } from '../model/clock.js';
+import { hasCode, messageOf } from '../model/errors.js';
 import { type Spelling, urlSetLink } from '../model/links.js';
-import { type Log, onlyNews } from '../model/log.js';
+import type { Log } from '../model/log.js';
 import type { Range } from '../model/ranges.js';
 import type { Validators } from '../model/validators.js';
 import { type BrowseList, describeBrowseList } from '../pages/browse-list.js';
 import { LiveRecords } from '../pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../pages/record-page.js';
 import type { Site } from '../pages/site.js';
-import { holdProblems } from '../refresh/report.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
@@ -22,9 +22,11 @@ import { createSource } from '../sources/create-source.js';
 import type { QuerySource } from '../sources/source.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';
+import { type Concern, concernLogger, concerns, databaseConcerns } from './health.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
 import type { Threads } from './threads.js';
+import { Trouble } from './trouble.js';
 
 export interface DatabaseContext {
   service: Settings;
@@ -40,6 +42,9 @@ export class Database {
   readonly refreshing: Refreshing;
   /** Absent unless we serve the pictures ourselves. */
   readonly images?: Images;
+  /** Writes to the log what is new among its concerns. */
+  readonly logConcerns: () => void;
+  private readonly troubles: Record<'fetching' | 'rendering' | 'images', Trouble>;
   private readonly watch: CatalogueWatch;
   private readonly fits: (state: CatalogueState) => boolean;
   private readonly live?: LiveRecords;
@@ -52,20 +57,27 @@ export class Database {
   ) {
     const { pathMaps, stateDir } = context.service;
     const file = catalogueFile(stateDir, settings.name);
-    const warner = (): ((lines: string[]) => void) => onlyNews((line) => context.log.warn(`${settings.name}: ${line}`));
+    const logNews = concernLogger(context.log, `${settings.name}: `);
+    this.logConcerns = () => logNews(this.concerns);
+    const trouble = (topic: Concern['topic']): Trouble => new Trouble(topic, this.logConcerns);
+    this.troubles = { fetching: trouble('source'), rendering: trouble('page'), images: trouble('images') };
     this.fits = createFitTest(settings);
-    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context, () =>
-      this.watch.look(),
-    );
+    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context, (report) => {
+      // SQLite shares one handle among the threads, and one that was opened read-only would keep refresh from writing.
+      if (report.isReadOnly) this.watch.closeReader();
+      this.watch.look();
+      this.logConcerns();
+    });
     this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));
     if (settings.images?.folder)
-      this.images = new Images(settings.images.folder, (priref) => this.record(priref), warner());
+      this.images = new Images(settings.images.folder, (priref) => this.record(priref), this.troubles.images);
     if (!isFetchedLive(settings.source)) return;
+    const { fetching } = this.troubles;
     this.live = new LiveRecords({
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
       fetches: new Fetches(file),
-      onOutcome: warner(),
+      onOutcome: (failure) => (failure ? fetching.note(failure) : fetching.clear()),
       onDoubt: (priref) => this.refreshing.doubt(priref),
       now: latestTime,
     });
@@ -110,7 +122,10 @@ export class Database {
     return this.sitemap(start, (listable) => describeUrlSet(listable, start));
   }
 
-  recordPage(wanted: WantedPage, hasAlready: (validators: Validators) => boolean): ReturnType<typeof answerRecord> {
+  async recordPage(
+    wanted: WantedPage,
+    hasAlready: (validators: Validators) => boolean,
+  ): ReturnType<typeof answerRecord> {
     const { settings, live } = this;
     const { site, pages } = this.context;
     const context = {
@@ -121,7 +136,15 @@ export class Database {
       pages,
       openCatalogue: () => this.open().catalogue,
     };
-    return answerRecord(context, wanted, hasAlready).catch(this.watch.fail);
+    try {
+      const answer = await answerRecord(context, wanted, hasAlready).catch(this.watch.fail);
+      this.troubles.rendering.clear(wanted.priref);
+      return answer;
+    } catch (error) {
+      const cause = messageOf(error).replace(`${settings.name}: `, '');
+      if (!hasCode(error, 'unavailable')) this.troubles.rendering.note(`Pages answer 500: ${cause}`, wanted.priref);
+      throw error;
+    }
   }
 
   browseList(block: Range | undefined): BrowseList | undefined {
@@ -132,12 +155,15 @@ export class Database {
     }
   }
 
-  /** What is held is read from the catalogue, since another process may have refreshed it last. */
-  get problems(): string[] {
-    const report = this.refreshing.last?.report;
-    const state = this.tryOpen()?.snapshot.state;
-    const held = state ? holdProblems(this.settings.name, state) : [];
-    return [...(report?.hasFailed ? report.problems : []), ...held];
+  get concerns(): Concern[] {
+    const { refreshing, context, troubles } = this;
+    const failure = context.pages?.stylesheet.failure;
+    return [
+      ...databaseConcerns(this.settings, this.tryOpen()?.snapshot, refreshing.last?.report),
+      ...refreshing.concerns,
+      ...concerns('problem', 'page', failure ? [failure] : []),
+      ...Object.values(troubles).flatMap((trouble) => trouble.concerns),
+    ];
   }
 
   get publicCount(): number | undefined {

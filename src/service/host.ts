@@ -3,7 +3,9 @@ import { messageOf } from '../model/errors.js';
 import type { Log } from '../model/log.js';
 import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
 import { NO_PUBLIC_URL } from '../settings/public-url.js';
+import { type Concern, concerns } from './health.js';
 import { type Service, startService } from './service.js';
+import { SourceTrial } from './source-trial.js';
 import { THREADS, type Threads } from './threads.js';
 
 const LOOK_EVERY_MS = 500;
@@ -24,19 +26,29 @@ export class Host {
   appliedAt = Date.now();
   /** Why the file as it is now is not in use. */
   refusal?: string;
+  private readonly sourceTrial = new SourceTrial();
   private readonly stop = new AbortController();
   private readonly watching: Promise<void>;
   private readonly retiring = new Set<Promise<void>>();
 
   private constructor(
     public service: Service,
-    public warnings: string[],
+    private warnings: string[],
     private appliedText: string,
     readonly options: LoadOptions,
     private readonly log: Log,
     private readonly threads: Threads,
   ) {
     this.watching = this.watch();
+  }
+
+  /** Those that concern no one database. */
+  get concerns(): Concern[] {
+    return [
+      ...concerns('problem', 'settings', this.refusal?.split('\n') ?? []),
+      ...concerns('warning', 'settings', this.warnings),
+      ...this.service.concerns(),
+    ];
   }
 
   async close(): Promise<void> {
@@ -66,6 +78,7 @@ export class Host {
   private async apply(text: string): Promise<void> {
     const { settings, warnings } = withAdvice(parseSettings(text, this.options));
     const previous = this.service;
+    await this.sourceTrial.tryNewSources(settings, previous.settings);
     this.service = await startService(settings, this.log, this.threads, previous);
     [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
     this.log.info(`${this.options.file} was edited, and is in use.`);

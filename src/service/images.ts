@@ -6,6 +6,7 @@ import { isFullUrl } from '../model/images.js';
 import { folded } from '../model/wording.js';
 import { ImageFolder, type Picture } from '../pages/image-folder.js';
 import { notNow } from '../pages/live-records.js';
+import type { Trouble } from './trouble.js';
 
 /** The pictures that we serve ourselves. */
 export class Images {
@@ -14,8 +15,7 @@ export class Images {
   constructor(
     folder: string,
     private readonly recordOf: (priref: number) => ListedRecord | undefined,
-    /** Hears why the last look in the folder failed, or that it did not. */
-    private readonly onOutcome: (failures: string[]) => void,
+    private readonly trouble: Trouble,
   ) {
     this.folder = new ImageFolder(folder);
   }
@@ -29,7 +29,6 @@ export class Images {
     const allowed = names.includes(name) ? name : names.find((each) => folded(each) === folded(name));
     if (allowed === undefined) return undefined;
     const picture = await this.folder.find(allowed).catch((error: unknown) => this.fail(error));
-    this.onOutcome([]);
     return picture;
   }
 
@@ -37,13 +36,14 @@ export class Images {
   async open({ file }: Picture, start: number, end: number): Promise<Readable> {
     const parts = this.folder.share.parts(file, start, end);
     const first = await parts.next().catch((error: unknown) => this.fail(unreachable(file, error)));
+    this.trouble.clear();
     const stream = Readable.from(parts, { objectMode: false });
     if (!first.done) stream.unshift(first.value);
     return stream;
   }
 
   private fail(error: unknown): never {
-    this.onOutcome([`Images cannot be served. ${messageOf(error)}`]);
+    this.trouble.note(`Images cannot be served. ${messageOf(error)}`);
     throw new SitemapperError('unavailable', 'This picture cannot be shown just now. Please try again later.');
   }
 }

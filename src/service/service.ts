@@ -15,6 +15,7 @@ import type { Sitemap } from '../sitemaps/sitemap.js';
 import { describeIndex } from '../sitemaps/sitemap-index.js';
 import { Database } from './database.js';
 import { type DatabaseEditions, settleEditions } from './database-editions.js';
+import { type Concern, concernLogger, concerns, strayConcerns } from './health.js';
 import { type Notifier, startNotifying } from './notifier.js';
 import { PublicFiles } from './public-files.js';
 import { openRequestLog, type RequestLog } from './request-log.js';
@@ -35,6 +36,8 @@ export interface Service {
   notifier?: Notifier;
   requestLog: RequestLog;
   visits: Visits;
+  /** Those that concern no one database. */
+  concerns(): Concern[];
   /** Stops all that writes in the background. Requests are still answered. */
   stopJobs(): Promise<void>;
   close(): Promise<void>;
@@ -43,6 +46,7 @@ export interface Service {
 // A small collection loads within this time, and then never has to answer 503.
 const FIRST_LOAD_PATIENCE_MS = 3000;
 const SAVE_VISITS_MS = 10_000;
+const REVIEW_HEALTH_MS = 2000;
 
 /** Starts everything but the listeners. If the settings are wrong it throws, and has left `previous` running. */
 export async function startService(
@@ -72,7 +76,7 @@ export async function startService(
   });
 
   const firstLoads = databases.filter(({ isReady }) => !isReady).map(({ refreshing }) => refreshing.nextEnd());
-  const robots = await keepRobots(settings, log);
+  const robots = await keepRobots(settings);
   const notifier = await startNotifying(settings, databases, log);
   // Stricter rules must not wait while the previous service goes on answering.
   if (!previous) await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
@@ -91,8 +95,21 @@ export async function startService(
   const visits = new Visits(settings.stateDir);
   const saving = setInterval(() => visits.save(), SAVE_VISITS_MS).unref();
 
+  let strays: Concern[] = [];
+  const ownConcerns = (): Concern[] => [...concerns('warning', 'robots', robots.warnings()), ...strays];
+  const logConcerns = concernLogger(log);
+  // Some concerns arise with no event, such as a refresh that hangs.
+  async function reviewHealth(): Promise<void> {
+    for (const database of databases) database.logConcerns();
+    strays = await strayConcerns(settings);
+    logConcerns(ownConcerns());
+  }
+  await reviewHealth();
+  const reviewing = setInterval(reviewHealth, REVIEW_HEALTH_MS).unref();
+
   let stopping: Promise<unknown> | undefined;
   async function stopJobs(): Promise<void> {
+    clearInterval(reviewing);
     stopping ??= Promise.all([
       robots.stop(),
       notifier?.stop(),
@@ -119,6 +136,7 @@ export async function startService(
     notifier,
     requestLog,
     visits,
+    concerns: ownConcerns,
     stopJobs,
     async close() {
       await stopJobs();

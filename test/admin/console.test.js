@@ -74,7 +74,10 @@ t.test('with a password it answers anywhere, but only to that', async (t) => {
 });
 
 t.test('Refresh now reads the source, and held records go only as they were shown', async (t) => {
-  const { site, post, text, formValue } = await startConsole(t, { records: span(1, 300) });
+  const { site, post, text, formValue } = await startConsole(t, {
+    records: span(1, 300),
+    more: '<Publish all="true"/>',
+  });
   const send = async (path, more) =>
     (await post(path, { database: 'collect', token: await formValue('token'), ...more })).statusCode;
   site.write('export.xml', exportXml([1, 2]));

@@ -6,7 +6,7 @@ import { makeFolder, mapperXml, span } from '../support/files.js';
 import { entriesOf } from '../support/sitemaps.js';
 
 const SILENT = { info() {}, warn() {}, error() {} };
-const NOTHING = { notes: [], warnings: [], problems: [], events: [] };
+const NOTHING = { notes: [], warnings: [], problems: [], held: [], events: [] };
 
 /**
  * The real routes over a real catalogue, with no threads: refresh runs when it is told to, by the given clock, and

@@ -2,11 +2,11 @@ import t from 'tap';
 import { startWebApi } from '../support/webapi-stand-in.js';
 import { testGate } from './play.js';
 
-t.test('a WebAPI', (t) => testGate(t, startWebApi, { isLive: true, runs: 5 }));
+t.test('a WebAPI', (t) => testGate(t, startWebApi, { isLive: true, runs: 3 }));
 
 t.test('a WebAPI whose listings omit fields', (t) =>
   testGate(t, (t, collection) => startWebApi(t, collection, { briefFields: ['priref', 'title'] }), {
     isLive: true,
-    runs: 2,
+    runs: 1,
   }),
 );

@@ -118,7 +118,7 @@ t.test('during an outage sitemaps answer as before, and pages 503 and never 404'
     );
     t.equal(await site.body(SET), before);
   }
-  t.match(site.logged(), /warn: collect: Pages cannot be fetched\. http/);
+  t.match(site.logged(), /error: collect: Pages cannot be fetched\. http/);
   standIn.recover();
   t.equal(await site.status(page(1)), 200);
 });

@@ -168,6 +168,25 @@ t.test('a service with the old rules does not undo a refresh under new ones', as
   t.strictSame(catalogue.listed(), [1]);
 });
 
+t.test('two processes with different settings are both told so, and the later one has its way', async (t) => {
+  for (const other of [WEB_RULE, '<PageSize>1</PageSize>', '<TimeZone>UTC</TimeZone>']) {
+    const catalogue = makeCatalogue(t);
+    catalogue.write('export.xml', exportXml([record(1, '<web>x</web>', '2020-01-01T12:00:00'), 2]));
+    const earlier = await catalogue.newRefresher();
+    await earlier.run();
+    catalogue.configure(other);
+    const later = await catalogue.newRefresher();
+    await later.run();
+    const snapshot = () => catalogue.inspect((reader) => reader.snapshot());
+    const loaded = snapshot();
+    t.match((await earlier.run()).problems, [/under other settings, so this one leaves it alone/]);
+    t.match((await later.run()).problems, [/Another process uses this catalogue with other settings/]);
+    t.strictSame(snapshot(), loaded);
+    await earlier.close();
+    t.strictSame((await later.run()).problems, []);
+  }
+});
+
 t.test('two refreshes of one database never run together', async (t) => {
   const catalogue = makeCatalogue(t);
   catalogue.write('export.xml', exportXml([1]));

@@ -19,15 +19,14 @@ const block = (names, end = '\n') =>
 
 async function start(files, databases = [databaseXml()], top = undefined) {
   files.write('mapper.xml', mapperXml(databases, top));
-  const warnings = [];
-  return { ...(await keepRobots(await settingsIn(files), { warn: (warning) => warnings.push(warning) })), warnings };
+  return keepRobots(await settingsIn(files));
 }
 
 /** One start and stop of the service's robots.txt keeper. */
 async function update(...parameters) {
   const keeper = await start(...parameters);
   await keeper.stop();
-  return { served: String(keeper.content()), warnings: keeper.warnings };
+  return { served: String(keeper.content()), warnings: keeper.warnings() };
 }
 
 const allows = (text, path, agent = 'Googlebot') =>
@@ -167,7 +166,7 @@ t.test('when its folder goes or is left empty, the last content is served, also 
   t.teardown(keeper.stop);
   const before = String(keeper.content());
   files.remove('public');
-  await until(() => keeper.warnings.length > 0);
+  await until(() => keeper.warnings().length > 0);
   await keeper.stop();
   t.strictSame([String(keeper.content()), files.list().includes('public')], [before, false]);
 

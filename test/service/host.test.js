@@ -1,8 +1,10 @@
 import t from 'tap';
+import { Collection } from '../support/collection.js';
 import { databaseXml, mapperXml, PUBLIC_URL, record } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { numbersOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
+import { startWebApi } from '../support/webapi-stand-in.js';
 
 const SET = '/sitemapper/collect/sitemap/1';
 
@@ -48,4 +50,23 @@ t.test('a broken edit keeps the old settings at work, and says why until it is m
   await until(async () => numbersOf(await site.body(SET)).includes(9));
   site.write('mapper.xml', original);
   await until(() => site.host().refusal === undefined);
+});
+
+t.test('an edit that names a source or .inf which does not exist is refused by its line', async (t) => {
+  const site = await startSite(t);
+  const standIn = await startWebApi(t, new Collection({ now: Date.now() }));
+  const webApi = `<Name>collect</Name>${standIn.source()}`;
+  for (const [database, reason] of [
+    [databaseXml('', 'collect', 'exprot.xml'), /mapper\.xml:2: <Source> .*exprot\.xml does not exist/],
+    [databaseXml('\n<Location>colect</Location>'), /mapper\.xml:3: <Location> .*colect\.inf does not exist/],
+    [webApi.replace('database="collect"', 'database="colect"'), /mapper\.xml:2: <Source> .*Cannot do .* in colect/],
+  ]) {
+    site.write('mapper.xml', mapperXml([database]));
+    await until(() => reason.test(site.host().refusal));
+    t.equal(await site.status(SET), 200);
+  }
+  site.remove('export.xml');
+  site.write('mapper.xml', mapperXml([databaseXml('<Publish><Exclude field="private"/></Publish>')]));
+  await until(() => site.logged().includes('was edited, and is in use'));
+  t.equal(await site.status(SET), 503, 'a stricter rule does not wait for a source that is merely away');
 });

@@ -162,6 +162,7 @@ t.test('a corrupt record fails neither its page nor its neighbours, and is not d
     notes: ['26 public, 4 withheld, 0 outside the ranges.'],
     warnings: [],
     problems: [],
+    held: [],
     events: ['0 records added, 1 released, 1 removed.'],
   });
   isEqual(t, 'the mended one is published');

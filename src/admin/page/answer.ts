@@ -16,8 +16,8 @@ export function answerAbout(asked: string, database: Database, { publicUrl }: Se
   if (!listable)
     return answer('This database is not loaded under the current settings yet, so every record answers 503.');
 
-  const { catalogue, snapshot, settings } = listable;
-  const { standing, reason } = explain(settings, { catalogue, state: snapshot.state }, priref);
+  const { snapshot, settings } = listable;
+  const { standing, reason } = explain(settings, listable, priref);
   const isListed = standing === 'public' || standing === 'held';
   const set = isListed ? windowAt(snapshot.urlSets, snapshot.state.load.listedRanges, priref)?.window : undefined;
   const links =

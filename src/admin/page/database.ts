@@ -1,6 +1,8 @@
+import type { Change } from '../../catalogue/state.js';
 import { counted, grouped } from '../../model/wording.js';
 import { html, type Markup } from '../../pages/html/markup.js';
 import { describeConsent } from '../../refresh/describe-hold.js';
+import { describeChange } from '../../refresh/report.js';
 import type { Database } from '../../service/database.js';
 import type { Service } from '../../service/service.js';
 import { describeSource } from '../../settings/source-settings.js';
@@ -8,7 +10,7 @@ import { answerAbout } from './answer.js';
 import { messages, type PageRequest, timeOf } from './parts.js';
 
 export function needsAttention(database: Database): boolean {
-  return database.problems.length > 0;
+  return database.concerns.some(({ level }) => level === 'problem');
 }
 
 /** The hold that stands, and what accepting it does. */
@@ -75,6 +77,13 @@ function state(database: Database, id: string): Markup {
   return html`<div class="title"><h2 id="${id}-name">${settings.name}</h2><span class="badge ${tone}">${badge}</span></div>
 ${counts && html`<dl class="counts">${Object.entries(counts).map(([label, count]) => html`<div><dt>${label}</dt><dd>${grouped(count)}</dd></div>`)}</dl>`}
 <p class="quiet">${sentences}</p>
-${messages('Problem', database.problems)}
-${messages('Warning', last?.report.warnings ?? [])}`;
+${messages(database.concerns)}
+${changeList(snapshot?.state.changes ?? [])}`;
+}
+
+function changeList(changes: Change[]): Markup | false {
+  const items = changes.map(
+    (change) => html`<li>${describeChange(change)} <span class="quiet">${timeOf(change.at)}</span></li>`,
+  );
+  return items.length > 0 && html`<h3 class="changes">Latest changes</h3><ul class="changes">${items}</ul>`;
 }

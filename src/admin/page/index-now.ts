@@ -1,6 +1,7 @@
 import { keyFileOf } from '../../indexnow/key-file.js';
 import { counted, grouped } from '../../model/wording.js';
 import { html, type Markup } from '../../pages/html/markup.js';
+import { concerns } from '../../service/health.js';
 import type { Service } from '../../service/service.js';
 import { messages, table, timeOf } from './parts.js';
 
@@ -27,7 +28,10 @@ function queues({ settings: { indexNow, publicUrl }, databases, notifier }: Serv
   });
   return html`${table('The IndexNow queues', ['Database', 'Records waiting', 'Last sent', 'Key file'], rows)}
 ${messages(
-  'Warning',
-  lanes.flatMap(({ database, message }) => (message ? `${database.settings.name}: IndexNow ${message}` : [])),
+  concerns(
+    'warning',
+    'settings',
+    lanes.flatMap(({ database, message }) => (message ? `${database.settings.name}: IndexNow ${message}` : [])),
+  ),
 )}`;
 }

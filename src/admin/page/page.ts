@@ -39,7 +39,7 @@ ${indexNowSection(service)}
 `.text;
 }
 
-function summary({ service, options, refusal, warnings, appliedAt }: Host): Markup {
+function summary({ service, options, refusal, concerns, appliedAt }: Host): Markup {
   const troubled = service.databases.filter(needsAttention).length;
   const heading = refusal
     ? 'The edit to the settings is not in use'
@@ -50,6 +50,5 @@ function summary({ service, options, refusal, warnings, appliedAt }: Host): Mark
         : 'Loading';
   return html`<h1>${heading}</h1>
 <p class="byline">Settings from ${options.file}, applied ${timeOf(appliedAt)}. ${refusal ? 'Those stay in use until the file is mended.' : 'An edit applies by itself.'}</p>
-${messages('Problem', refusal?.split('\n') ?? [])}
-${messages('Warning', [...warnings, ...service.robots.warnings()])}`;
+${messages(concerns)}`;
 }

@@ -1,5 +1,11 @@
 import { DateTime } from 'luxon';
 import { html, type Markup } from '../../pages/html/markup.js';
+import { type Concern, messagesAt } from '../../service/health.js';
+
+const LEVELS = [
+  ['problem', 'Problem'],
+  ['warning', 'Warning'],
+] as const;
 
 /** What a request for the page brings with it. */
 export interface PageRequest {
@@ -14,8 +20,11 @@ export function timeOf(milliseconds: number): Markup {
   return html`<time datetime="${time.toISO() ?? ''}" title="${time.toFormat('yyyy-MM-dd HH:mm:ss ZZZZ')}">${words}</time>`;
 }
 
-export function messages(level: 'Problem' | 'Warning', lines: string[]): Markup[] {
-  return lines.map((line) => html`<p class="message ${level.toLowerCase()}"><strong>${level}</strong> ${line}</p>`);
+/** The problems first. */
+export function messages(concerns: Concern[]): Markup[] {
+  return LEVELS.flatMap(([level, label]) =>
+    messagesAt(level, concerns).map((line) => html`<p class="message ${level}"><strong>${label}</strong> ${line}</p>`),
+  );
 }
 
 /** The script shows the button. */

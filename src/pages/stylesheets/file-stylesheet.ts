@@ -16,6 +16,7 @@ const MAX_DOCUMENTS = 100;
 
 /** An administrator's stylesheet, compiled again when any of its files is edited. */
 export class FileStylesheet implements Stylesheet {
+  failure?: string;
   private good?: { compiled: CompiledStylesheet; modules: WatchedFiles; edition: Validators };
   /** The files of the latest attempt to compile, which may have failed. */
   private attempted = new WatchedFiles();
@@ -70,12 +71,10 @@ export class FileStylesheet implements Stylesheet {
 
   private async look(): Promise<void> {
     if (await this.attempted.haveChanged()) {
-      await this.compile().then(
-        () => this.context.log.info(`${this.file} was edited, and is in use.`),
+      this.failure = await this.compile().then(
+        () => void this.context.log.info(`${this.file} was edited, and is in use.`),
         (error: unknown) =>
-          this.context.log.error(
-            `${messageOf(error)}${this.good ? ' The stylesheet from before the edit stays in use.' : ''}`,
-          ),
+          `${messageOf(error)}${this.good ? ' The stylesheet from before the edit stays in use.' : ''}`,
       );
     } else if (this.good && (await this.documents.haveChanged())) {
       await this.watchDocuments(Object.keys(this.documents.digests));

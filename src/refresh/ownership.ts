@@ -1,0 +1,75 @@
+import { isLocked, tryLock } from '../catalogue/lock.js';
+import type { CatalogueState, Presentation } from '../catalogue/state.js';
+import { SitemapperError } from '../model/errors.js';
+import { fingerprint } from '../model/fingerprint.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+import { selectionOf } from './selection.js';
+
+const FACETS = ['selection', 'presentation', 'upkeep'] as const;
+type Settled = Partial<Record<(typeof FACETS)[number], string>>;
+
+const CURE = 'Give every process that uses this StateDir the same mapper.xml and flags, or a StateDir of its own';
+
+/** Of the settings that change what a refresh writes, though a catalogue made under others may be served. */
+export function upkeepOf({ timeZone, notifies, hasPublish }: DatabaseSettings): string {
+  return fingerprint(timeZone, notifies, hasPublish);
+}
+
+/**
+ * Keeps processes with different settings from rewriting one catalogue in turn. Each may replace the settings that it
+ * found at its start, so the latest has its way. Otherwise a server with the old rules would publish again what
+ * `sitemapper refresh` has just withheld.
+ */
+export class Ownership {
+  private inherited?: Settled;
+  /** The one that has lost holds a lock, by which the other knows of it for as long as it lives. */
+  private releaseObjection?: () => void;
+
+  constructor(
+    private readonly file: string,
+    private readonly database: DatabaseSettings,
+  ) {}
+
+  /** Throws if another process has put its settings in place of ours. Returns the problem of having done that to one. */
+  assert(state: CatalogueState | undefined, presentation: Presentation): string[] {
+    const ours = {
+      selection: selectionOf(this.database),
+      presentation: fingerprint(presentation),
+      upkeep: upkeepOf(this.database),
+    };
+    const found: Settled = state
+      ? { selection: state.load.selection, presentation: fingerprint(state.presentation), upkeep: state.upkeep }
+      : {};
+    // A first load may be made by the command line, which does not know our flags.
+    const inherited = { ...(this.inherited ?? found) };
+    if (!state || inherited.presentation === undefined) inherited.presentation = found.presentation;
+    for (const facet of FACETS) if (found[facet] === ours[facet]) inherited[facet] = ours[facet];
+    this.inherited = inherited;
+
+    if (FACETS.some((facet) => found[facet] !== undefined && found[facet] !== inherited[facet])) {
+      this.releaseObjection ??= tryLock(`${this.file}.objection`);
+      throw new SitemapperError(
+        'catalogue',
+        `Another process has loaded the catalogue under other settings, so this one leaves it alone. ${CURE}, and restart this one.`,
+      );
+    }
+    this.close();
+    return isLocked(`${this.file}.objection`)
+      ? [`Another process uses this catalogue with other settings, and has had to stop refreshing it. ${CURE}.`]
+      : [];
+  }
+
+  /** After we have changed the catalogue's settings, the ones that we found are no longer ours to replace. */
+  settle(state: CatalogueState): void {
+    this.inherited = {
+      selection: state.load.selection,
+      presentation: fingerprint(state.presentation),
+      upkeep: state.upkeep,
+    };
+  }
+
+  close(): void {
+    this.releaseObjection?.();
+    this.releaseObjection = undefined;
+  }
+}
