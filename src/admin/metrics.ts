@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { Database } from '../service/database.js';
-import { messagesAt } from '../service/health.js';
+import { needsAttention } from '../service/health.js';
 import type { Host } from '../service/host.js';
 
 export interface Metrics {
@@ -38,7 +38,7 @@ export function createMetrics(host: Host): Metrics {
   perDatabase(
     'refresh_problems',
     'Problems that the administrator has to act on.',
-    ({ concerns }) => messagesAt('problem', concerns).length,
+    ({ concerns }) => concerns.filter(needsAttention).length,
   );
   perDatabase(
     'refresh_success_timestamp_seconds',

@@ -6,13 +6,17 @@ import { holdsGains } from './gate.js';
 /** What is held and why, and what to do. `heldBack` counts the records that the rules would publish. */
 export function describeHold(name: string, hold: Hold, heldBack: number): string {
   const { id, causes, drops } = hold;
-  const [suspect, verb] = causes.some(({ kind }) => kind === 'slip') ? ['settings', 'they are'] : ['source', 'it is'];
+  const [suspect, verb] = isSlip(hold) ? ['settings', 'they are'] : ['source', 'it is'];
   const command = `sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept --hold ${id}`;
   return [
     ...(drops > 0 ? [`Holding ${counted(drops, 'record')} in the sitemaps, with 503 for their pages.`] : []),
     ...causes.map(describeCause),
     `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${command}`,
   ].join(' ');
+}
+
+export function isSlip({ causes }: Hold): boolean {
+  return causes.some(({ kind }) => kind === 'slip');
 }
 
 /** What accepting it does, to follow "If it is right,". */

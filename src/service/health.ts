@@ -5,14 +5,20 @@ import { type Log, onlyNews } from '../model/log.js';
 import { grouped } from '../model/wording.js';
 import { describeTotals, holdProblems, type Report } from '../refresh/report.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
 
 // The one list from which the console, /metrics, the log and `check` tell what is wrong.
 
-/** A problem keeps records out of search, or may let private ones in. While there is one, nothing shows green. */
+/** A problem keeps records out of search, or may let private ones in. */
 export interface Concern {
   level: 'problem' | 'warning';
   topic: 'settings' | 'storage' | 'source' | 'records' | 'rules' | 'page' | 'images' | 'robots';
   message: string;
+}
+
+/** While one of these stands, neither the console nor the metrics show green. */
+export function needsAttention({ level, topic }: Concern): boolean {
+  return level === 'problem' || topic === 'rules';
 }
 
 export function concerns(level: Concern['level'], topic: Concern['topic'], messages: string[]): Concern[] {
@@ -41,7 +47,12 @@ export function databaseConcerns(database: DatabaseSettings, snapshot?: Snapshot
     ...concerns('problem', 'source', report?.problems.filter((problem) => !report.held.includes(problem)) ?? []),
     ...concerns('problem', 'records', [...(held ?? []), ...(snapshot ? indexProblems(snapshot) : [])]),
     ...concerns('warning', 'records', report?.warnings ?? []),
-    ...concerns('problem', 'rules', database.saysWhatIsPublic ? [] : [noRule(database)]),
+    // An export was chosen by somebody, so there it does not fail `check`. A live database holds everything.
+    ...concerns(
+      isFetchedLive(database.source) ? 'problem' : 'warning',
+      'rules',
+      database.saysWhatIsPublic ? [] : [noRule(database)],
+    ),
   ];
 }
 

@@ -77,7 +77,7 @@ for (const [name, options, expected, ok] of [
     /problem records 0 public.*\nwarning records No record has the required field wbe/,
     false,
   ],
-  ['no rule at all', { more: NO_PAGES }, /problem rules There is no rule or selection at all/, false],
+  ['no rule at all', { more: NO_PAGES }, /warning rules There is no rule or selection at all/, true],
   [
     'an .inf that is missing',
     { more: `${WEB_RULE}<Location>collect</Location>` },

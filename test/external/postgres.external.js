@@ -112,7 +112,9 @@ t.test("Axiell's stored fields become grouped XML, with links resolved and right
 
   site.write('data/collect.inf', inf({ 33: 1 }));
   await site.refresh();
-  t.strictSame(await listed(), [], 'with no default access');
+  t.equal(await site.status('/details/collect/1'), 503, 'with no default access, what was public is held');
+  await site.refresh({ accept: true });
+  t.strictSame(await listed(), []);
   site.write('mapper.xml', site.read('mapper.xml').replace('type="sql"', '$& rights="ignore"'));
   await site.restart();
   t.strictSame(await listed(), [1, 2]);

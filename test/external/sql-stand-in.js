@@ -17,7 +17,9 @@ export async function createAxiellTable(t, owner, name = `sitemapper_test_${rand
 /** Keeps such a table equal to the collection, for the shared suite. */
 export async function startSqlTable(t, collection, { owner, url }, moreFaults = {}) {
   const name = await createAxiellTable(t, owner);
-  const fields = Object.entries({ TI: 'title', wp: 'web', EM: 'embargo', FN: 'image', hi: 'hidden' });
+  // A name that the .inf lacks is refused outright, so it also has those that the gate's model misspells.
+  const unused = { u1: 'wbe', u2: 'embrago', u3: 'hiden' };
+  const fields = Object.entries({ TI: 'title', wp: 'web', EM: 'embargo', FN: 'image', hi: 'hidden', ...unused });
   const files = makeFolder(t, { 'collect.inf': writeInf([database(name), ...fields.map((names) => field(...names))]) });
   const written = new Map();
   let table = name;

@@ -20,7 +20,7 @@ async function keepRefreshing() {
 
 async function keepUpdating() {
   for (let turn = 0; ; turn++)
-    await new RobotsFile({ ...own, indexUrls: [`${own.origin}/${turn % 2}`] }, true).update();
+    await new RobotsFile({ ...own, indexUrls: [`${own.origin}/${turn % 2}`] }, settings).update();
 }
 
 // In case the test does not live to kill it.

@@ -1,23 +1,26 @@
 import type { Change } from '../../catalogue/state.js';
 import { counted, grouped } from '../../model/wording.js';
 import { html, type Markup } from '../../pages/html/markup.js';
-import { describeConsent } from '../../refresh/describe-hold.js';
+import { describeConsent, isSlip } from '../../refresh/describe-hold.js';
 import { describeChange } from '../../refresh/report.js';
 import type { Database } from '../../service/database.js';
+import { needsAttention } from '../../service/health.js';
 import type { Service } from '../../service/service.js';
 import { describeSource } from '../../settings/source-settings.js';
 import { answerAbout } from './answer.js';
 import { messages, type PageRequest, timeOf } from './parts.js';
 
-export function needsAttention(database: Database): boolean {
-  return database.concerns.some(({ level }) => level === 'problem');
+export function isTroubled(database: Database): boolean {
+  return database.concerns.some(needsAttention);
 }
 
 /** The hold that stands, and what accepting it does. */
 export function holdOf(database: Database): { id: string; consent: string } | undefined {
   const { history, load } = database.tryOpen()?.snapshot.state ?? {};
   const hold = history?.hold;
-  return hold && { id: hold.id, consent: `This is right: ${describeConsent(hold, load?.totals.heldBack ?? 0)}.` };
+  if (!hold) return undefined;
+  const verdict = isSlip(hold) ? 'The settings are right' : 'The source is right';
+  return { id: hold.id, consent: `${verdict}: ${describeConsent(hold, load?.totals.heldBack ?? 0)}.` };
 }
 
 export function databaseCard(
@@ -55,7 +58,7 @@ function state(database: Database, id: string): Markup {
   const { last, running, succeededAt } = refreshing;
   const snapshot = database.tryOpen()?.snapshot;
   const totals = snapshot?.state.load.totals;
-  const [tone, badge] = needsAttention(database)
+  const [tone, badge] = isTroubled(database)
     ? ['problem', isReady ? 'Serving, with a problem' : 'Answering 503']
     : isReady
       ? ['fine', 'Serving']

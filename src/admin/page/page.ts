@@ -2,7 +2,7 @@ import { VERSION } from '../../model/version.js';
 import { counted } from '../../model/wording.js';
 import { html, type Markup } from '../../pages/html/markup.js';
 import type { Host } from '../../service/host.js';
-import { databaseCard, needsAttention } from './database.js';
+import { databaseCard, isTroubled } from './database.js';
 import { indexNowSection } from './index-now.js';
 import { messages, type PageRequest, timeOf } from './parts.js';
 import { submitSection } from './submit.js';
@@ -40,7 +40,7 @@ ${indexNowSection(service)}
 }
 
 function summary({ service, options, refusal, concerns, appliedAt }: Host): Markup {
-  const troubled = service.databases.filter(needsAttention).length;
+  const troubled = service.databases.filter(isTroubled).length;
   const heading = refusal
     ? 'The edit to the settings is not in use'
     : troubled > 0
