@@ -16,7 +16,7 @@ import { checkImages } from './images.js';
 import { checkLinks } from './links.js';
 import { checkPage } from './page.js';
 import { checkRecordHost } from './record-host.js';
-import { checkLoad, checkRanges } from './records.js';
+import { checkHold, checkLoad, checkRanges } from './records.js';
 import { checkRobotsFile } from './robots.js';
 import { checkStorage } from './storage.js';
 import { type Comparison, compare, judgeSwitch } from './switch.js';
@@ -62,10 +62,11 @@ export async function checkSetUp(
   process.once('exit', removeScratch);
   const databases: DatabaseResult[] = [];
   try {
-    for (const database of settings.databases)
-      databases.push(
-        await checkDatabase(database, scratch, oldIndexes.get(database), (count) => onProgress(database.name, count)),
-      );
+    for (const database of settings.databases) {
+      const against = oldIndexes.get(database);
+      const result = await checkDatabase(database, scratch, against, (count) => onProgress(database.name, count));
+      databases.push({ ...result, findings: [...result.findings, ...checkHold(database, settings)] });
+    }
   } finally {
     process.off('exit', removeScratch);
     removeScratch();

@@ -1,12 +1,13 @@
+import { CatalogueReader } from '../catalogue/reader.js';
+import { catalogueFile } from '../catalogue/schema.js';
 import { messageOf } from '../model/errors.js';
 import { describeRules } from '../model/publish.js';
 import { describeRanges, EVERY_NUMBER } from '../model/ranges.js';
 import { counted } from '../model/wording.js';
 import { readRanges } from '../refresh/ranges.js';
-import type { Report } from '../refresh/report.js';
-import { describeTotals } from '../refresh/report.js';
-import { databaseConcerns } from '../service/health.js';
-import type { DatabaseSettings } from '../settings/settings.js';
+import { describeTotals, holdProblems, type Report } from '../refresh/report.js';
+import { concerns, databaseConcerns } from '../service/health.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { describeSource } from '../settings/source-settings.js';
 import { about, type Finding } from './finding.js';
 import type { Trial } from './trial-load.js';
@@ -44,6 +45,20 @@ export function checkLoad(
     ...databaseConcerns(database, trial?.snapshot, report),
     ...(database.saysWhatIsPublic ? [about('rules').ok(describeSelection(database))] : []),
   ];
+}
+
+/** A trial load has no history, so what is held can only be read from the service's own catalogue. */
+export function checkHold({ name }: DatabaseSettings, { stateDir }: Settings): Finding[] {
+  let catalogue: CatalogueReader | undefined;
+  try {
+    catalogue = CatalogueReader.tryOpen(catalogueFile(stateDir, name));
+    const state = catalogue?.snapshot()?.state;
+    return concerns('problem', 'records', state ? holdProblems(name, state) : []);
+  } catch (error) {
+    return [about('storage').warning(`The service's own catalogue could not be read: ${messageOf(error)}`)];
+  } finally {
+    catalogue?.close();
+  }
 }
 
 function describeSelection({ publish, source }: DatabaseSettings): string {

@@ -1,29 +1,29 @@
-import type { Cause, Hold } from '../catalogue/history.js';
+import type { Cause } from '../catalogue/history.js';
 import type { Intent, Merge, Restraint } from '../catalogue/merge.js';
 import type { Change, LoadSummary } from '../catalogue/state.js';
 import { fingerprint } from '../model/fingerprint.js';
 import { covers, disjointRanges } from '../model/ranges.js';
+import { describeConsent } from './describe-hold.js';
 import { type Facts, gate, holdsGains, holdsLosses } from './gate.js';
 import { guardsIn, ruleSetOf } from './guards.js';
 import { marksOf } from './marks.js';
 import { measure } from './measure.js';
+import { describeChange } from './report.js';
 import type { Proposal, Reading, Strategy } from './strategy.js';
 import { Witnesses } from './witnesses.js';
 
-export interface Passage {
-  change: Change;
-  accepted: { hold: Hold; released: number }[];
-}
-
 const REMEMBERED_CHANGES = 5;
 
-/** Takes each of a strategy's proposals through the gate and into the catalogue. Nothing else changes what is public. */
-export async function follow(strategy: Strategy, reading: Reading): Promise<Passage> {
-  const { catalogue, plan, intake } = reading;
+/**
+ * Takes each of a strategy's proposals through the gate and into the catalogue. Nothing else changes what is public.
+ * Tells whether a hold was accepted.
+ */
+export async function follow(strategy: Strategy, reading: Reading): Promise<boolean> {
+  const { catalogue, plan, intake, remarks } = reading;
   const witnesses = strategy.recall && new Witnesses(reading, strategy.recall);
   const earlierChanges = catalogue.state?.changes ?? [];
-  let change: Change = { at: plan.now(), added: 0, released: 0, removed: 0, held: 0, returned: 0 };
-  const accepted: Passage['accepted'] = [];
+  const acceptances: string[] = [];
+  let change: Change | undefined;
 
   for await (const proposal of strategy.proposals(reading)) {
     const history = catalogue.state?.history ?? { highs: [], rules: ruleSetOf(plan) };
@@ -31,8 +31,8 @@ export async function follow(strategy: Strategy, reading: Reading): Promise<Pass
     if (proposal.isWhole && history.hold) merge.giveUpOnUnreadable();
 
     const { facts, intent } = await measure(proposal, merge, history, reading, witnesses);
-    const decision = gate(history, facts, plan.accepts);
-    const causes = decision.history.hold?.causes ?? [];
+    const { history: next, accepted } = gate(history, facts, plan.accepts);
+    const causes = next.hold?.causes ?? [];
     merge.restrain(restraintOf(causes, intent));
 
     const load = summaryOf(proposal, merge, reading);
@@ -40,22 +40,18 @@ export async function follow(strategy: Strategy, reading: Reading): Promise<Pass
     catalogue.merge(merge, {
       load,
       presentation: plan.presentation,
-      history: decision.history,
-      changes: [...(hasChanged(change) ? [change] : []), ...earlierChanges].slice(0, REMEMBERED_CHANGES),
+      history: next,
+      changes: (change ? [change, ...earlierChanges] : earlierChanges).slice(0, REMEMBERED_CHANGES),
       notifies: plan.notifies,
       guards: intake.judge.guards,
-      formerGuards: guardsIn(decision.history.rules),
-      acceptedGuards: decision.accepted?.causes.flatMap((cause) => (cause.kind === 'release' ? cause.guard : [])) ?? [],
+      formerGuards: guardsIn(next.rules),
+      acceptedGuards: accepted?.causes.flatMap((cause) => (cause.kind === 'release' ? cause.guard : [])) ?? [],
     });
     const { added, released } = facts.gains;
-    if (decision.accepted)
-      accepted.push({ hold: decision.accepted, released: holdsGains(decision.accepted.causes) ? added + released : 0 });
+    if (accepted) acceptances.push(`Accepted hold ${accepted.id}: ${describeConsent(accepted, added + released)}.`);
+    remarks.events = [...acceptances, ...(change ? [describeChange(change)] : [])];
   }
-  return { change, accepted };
-}
-
-export function hasChanged({ added, released, removed, held, returned }: Change): boolean {
-  return added + released + removed + held + returned > 0;
+  return acceptances.length > 0;
 }
 
 function restraintOf(causes: Cause[], intent: Intent): Restraint {
@@ -90,15 +86,24 @@ function summaryOf(
   };
 }
 
-function withChanges(change: Change, causes: Cause[], { gains, losses, before }: Facts, published: number): Change {
+/** Adds a commit to what this refresh has done so far. Undefined while that is nothing. */
+function withChanges(
+  earlier: Change | undefined,
+  causes: Cause[],
+  facts: Facts,
+  published: number,
+): Change | undefined {
+  const { gains, losses, before, now } = facts;
   const { added, released } = holdsGains(causes) ? { added: 0, released: 0 } : gains;
-  const isHeld = holdsLosses(causes);
+  const [removed, held] = holdsLosses(causes) ? [losses.intended, losses.newlyHeld] : [losses.count, 0];
+  const returned = published - (before.public - losses.werePublic) - added - released;
+  if (added + released + removed + held + returned === 0) return earlier;
   return {
-    at: change.at,
-    added: change.added + added,
-    released: change.released + released,
-    removed: change.removed + (isHeld ? losses.intended : losses.count),
-    held: change.held + (isHeld ? losses.newlyHeld : 0),
-    returned: change.returned + published - (before.public - losses.werePublic) - added - released,
+    at: now,
+    added: added + (earlier?.added ?? 0),
+    released: released + (earlier?.released ?? 0),
+    removed: removed + (earlier?.removed ?? 0),
+    held: held + (earlier?.held ?? 0),
+    returned: returned + (earlier?.returned ?? 0),
   };
 }

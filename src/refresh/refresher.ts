@@ -12,7 +12,6 @@ import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { createSource } from '../sources/create-source.js';
 import type { Source } from '../sources/source.js';
-import { describeConsent } from './describe-hold.js';
 import { fromExport } from './from-export.js';
 import { fromHarvest } from './from-harvest.js';
 import { REMEMBERED_DAYS, releaseCauseOf } from './gate.js';
@@ -20,11 +19,11 @@ import { ruleSetOf } from './guards.js';
 import { Intake } from './intake.js';
 import { Judge } from './judge.js';
 import { Ownership, upkeepOf } from './ownership.js';
-import { follow, hasChanged } from './pipeline.js';
-import { ANY_HOLD, type RefreshOptions } from './plan.js';
+import { follow } from './pipeline.js';
+import { ANY_HOLD, type Plan, type RefreshOptions } from './plan.js';
 import { fromQuery } from './query/from-query.js';
 import { currentRanges } from './ranges.js';
-import { describeChange, failure, holdProblems, notesOn, type Report, skippedWarnings } from './report.js';
+import { failure, holdProblems, notesOn, type Remarks, type Report, skippedWarnings } from './report.js';
 import { ruleWarnings } from './rule-warnings.js';
 import { SeenValues } from './seen-values.js';
 import { presentationOf, selectionOf } from './selection.js';
@@ -55,21 +54,20 @@ export class Refresher {
 
   /** Undefined if another refresh of this database is running. A failure is a problem in the report. */
   async run(options: RefreshOptions = {}): Promise<Report | undefined> {
-    const warnings: string[] = [];
+    const remarks: Remarks = { notes: [], warnings: [], problems: [], events: [] };
     const onDamage = (reason: string, keptAs: string): void => {
-      warnings.push(
+      remarks.warnings.push(
         `The catalogue was damaged (${reason}), and is made again. The old one is ${keptAs}: check the disk, and then delete it.`,
       );
     };
     try {
-      const report = await withWriter(this.file, this.now, (writer) => this.refresh(writer, options), onDamage);
-      return report && { ...report, warnings: [...warnings, ...report.warnings] };
+      return await withWriter(this.file, this.now, (writer) => this.refresh(writer, options, remarks), onDamage);
     } catch (error) {
       const problem =
         error instanceof SitemapperError
           ? error.message
           : `The catalogue ${this.file} could not be updated (${messageOf(error)}). Check that this account may write to it and to the files beside it, and that the disk has room.`;
-      return { ...failure(problem, warnings), isReadOnly: isReadOnly(error) };
+      return { ...failure(problem, remarks), isReadOnly: isReadOnly(error) };
     }
   }
 
@@ -79,26 +77,25 @@ export class Refresher {
     await this.opened?.source.close();
   }
 
-  private async refresh(catalogue: CatalogueWriter, options: RefreshOptions): Promise<Report> {
+  private async refresh(catalogue: CatalogueWriter, options: RefreshOptions, remarks: Remarks): Promise<Report> {
     if (options.verify) catalogue.verify();
     catalogue.heedClock(Math.min(this.database.refreshSeconds * 1000 + LATE_MS, LONGEST_UNSEEN_MS));
-    const { plan, remarks } = await this.prepare(catalogue, options);
+    const plan = await this.prepare(catalogue, options, remarks);
     const judge = new Judge(plan, this.seenValues.see);
     const intake = new Intake(judge, options, catalogue.state?.load.skipped);
     const reading: Reading = { plan, catalogue, intake, remarks };
     forgetOldLapses(reading);
     this.opened ??= await this.open(plan.presentation);
-    const { change, accepted } = await follow(this.opened.strategy, reading);
+    const hasAccepted = await follow(this.opened.strategy, reading);
     catalogue.note({ upkeep: upkeepOf(this.database) });
     const state = catalogue.state as CatalogueState;
     this.ownership.settle(state);
 
     const held = holdProblems(plan.database.name, state);
-    if (plan.accepts && accepted.length === 0 && state.history?.hold) {
+    if (plan.accepts && !hasAccepted && held.length > 0)
       remarks.warnings.push(
         `Nothing was accepted, because what is held is no longer hold ${plan.accepts}. Read it first.`,
       );
-    }
     return {
       notes: [...remarks.notes, ...notesOn(plan, state.load)],
       warnings: [
@@ -108,25 +105,19 @@ export class Refresher {
       ],
       problems: [...remarks.problems, ...held],
       held,
-      events: [
-        ...accepted.map(({ hold, released }) => `Accepted hold ${hold.id}: ${describeConsent(hold, released)}.`),
-        ...(hasChanged(change) ? [describeChange(change)] : []),
-      ],
+      events: remarks.events,
     };
   }
 
   /** Brings the catalogue into line with the settings, as far as that needs no source. */
-  private async prepare(
-    catalogue: CatalogueWriter,
-    options: RefreshOptions,
-  ): Promise<Pick<Reading, 'plan' | 'remarks'>> {
+  private async prepare(catalogue: CatalogueWriter, options: RefreshOptions, remarks: Remarks): Promise<Plan> {
     const { database, selection, now } = this;
     const found = catalogue.state;
     if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation }, now());
     const { state } = catalogue;
     const own = state?.load.selection === selection ? state.load : undefined;
     const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);
-    const problems = this.ownership.assert(state, presentation);
+    remarks.problems.push(...this.ownership.assert(state, presentation));
     if (state && fingerprint(state.presentation) !== fingerprint(presentation)) {
       // A live source is asked for new summaries apart. The others have to be read again.
       const needsLoad =
@@ -144,10 +135,9 @@ export class Refresher {
     const knownRanges = state?.isOutdated || accepts === ANY_HOLD ? undefined : own?.ranges;
     const { ranges, notes, warnings } = await currentRanges(database, knownRanges);
     if (own && !covers(ranges, own.ranges)) catalogue.note({ isOutdated: true });
-    return {
-      plan: { database, selection, ranges, presentation, notifies, accepts, options, now },
-      remarks: { notes, warnings, problems },
-    };
+    remarks.notes.push(...notes);
+    remarks.warnings.push(...warnings);
+    return { database, selection, ranges, presentation, notifies, accepts, options, now };
   }
 
   private async open({ summary }: Presentation): Promise<NonNullable<Refresher['opened']>> {

@@ -4,16 +4,19 @@ import { describeHold } from './describe-hold.js';
 import { marksOf, RESTRICTED } from './marks.js';
 import type { Criteria } from './plan.js';
 
-/** How a refresh went, in words. */
-export interface Report {
+export interface Remarks {
   notes: string[];
   warnings: string[];
   /** What the administrator has to act on. */
   problems: string[];
-  /** The one among them that tells of a hold, if one stands. */
-  held: string[];
-  /** What it did: which records it made public or removed, and which hold it accepted. */
+  /** What was done: which records were made public or removed, and which hold was accepted. */
   events: string[];
+}
+
+/** How a refresh went, in words. */
+export interface Report extends Remarks {
+  /** The problem that tells of a hold, if one stands. */
+  held: string[];
   /** It broke off, and the one problem says why. */
   hasFailed?: true;
   /** That was because the catalogue could not be written. */
@@ -22,8 +25,9 @@ export interface Report {
 
 const NAMED_RECORDS = 10;
 
-export function failure(problem: string, warnings: string[] = []): Report {
-  return { notes: [], warnings, problems: [problem], held: [], events: [], hasFailed: true };
+/** What had been done or noticed before it broke off still counts. */
+export function failure(problem: string, { warnings = [], events = [] }: Partial<Remarks> = {}): Report {
+  return { notes: [], warnings: [...new Set(warnings)], problems: [problem], held: [], events, hasFailed: true };
 }
 
 export function describeTotals(totals: Totals): string {

@@ -6,6 +6,7 @@ import type { CatalogueWriter } from '../catalogue/writer.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { Intake } from './intake.js';
 import type { Plan } from './plan.js';
+import type { Remarks } from './report.js';
 
 /** A way to find out what changed in one kind of source. It proposes, and changes no record's standing itself. */
 export interface Strategy {
@@ -27,7 +28,7 @@ export interface Reading {
   catalogue: CatalogueWriter;
   intake: Intake;
   /** What it has to tell the administrator. */
-  remarks: { notes: string[]; warnings: string[]; problems: string[] };
+  remarks: Remarks;
 }
 
 /** Judged records, and the numbers that they speak for: one among those that is not staged is gone. */

@@ -6,7 +6,7 @@ import { serve } from './serve.js';
 
 const browser = await startBrowser(t);
 const endpoint = await startWebSite(t, () => ({ '*': (response) => response.writeHead(403).end() }));
-const site = await serve(t, [databaseXml('<Refresh>3600</Refresh>')], {
+const site = await serve(t, [databaseXml('<Refresh>3600</Refresh><Publish all="true"/>')], {
   top: `<IndexNow key="0123456789" endpoint="${endpoint.url}/indexnow"/>`,
   files: { 'export.xml': exportXml(span(1, 300)) },
 });

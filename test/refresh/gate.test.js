@@ -253,7 +253,7 @@ t.test('new ranges that leave nothing are held', async (t) => {
   );
 });
 
-t.test('a partial export does not make the safeguard forget the Exclude field', async (t) => {
+t.test('a partial export does not make the gate forget the Exclude field', async (t) => {
   const catalogue = makeCatalogue(t, '<Publish><Exclude field="secret"/></Publish>');
   await catalogue.load([...having(span(1, 150), '<secret>x</secret>'), ...span(151, 400)]);
   await catalogue.load([...having([1], '<secret>x</secret>'), 151]);

@@ -32,6 +32,12 @@ async function expectProblem(t, site, pattern) {
   return words;
 }
 
+async function expectInCheck(t, site, message) {
+  const loaded = { settings: site.service().settings, warnings: [] };
+  const { databases } = await checkSetUp(loaded, { against: [], onProgress() {} });
+  t.ok(databases[0].findings.some((finding) => finding.message === message));
+}
+
 async function expectGreen(t, site) {
   const { page, problemCount } = consoleOf(site);
   await until(async () => (await problemCount()) === 0);
@@ -43,24 +49,19 @@ t.test('a database with no rule, or whose index answers 404, is not green anywhe
     ['', /There is no rule or selection/],
     [WEB_RULE, /the index answers 404/],
   ]) {
-    const site = await startSite(t, { more: `${more}<StyleSheet/><Announce>false</Announce>`, top: '' });
-    const message = await expectProblem(t, site, pattern);
-    const report = await checkSetUp(
-      { settings: site.service().settings, warnings: [] },
-      { against: [], onProgress() {} },
-    );
-    t.ok(report.databases[0].findings.some((finding) => finding.message === message));
+    const site = await startSite(t, { more, top: '' });
+    await expectInCheck(t, site, await expectProblem(t, site, pattern));
   }
 });
 
 t.test('nor is one with a hold, and the console keeps what the last refreshes did', async (t) => {
-  const site = await startSite(t, { more: ALL, records: span(1, 300) });
+  const site = await startSite(t, { more: ALL, top: '', records: span(1, 300) });
   await expectGreen(t, site);
   for (const records of [span(2, 303), [2]]) {
     site.write('export.xml', exportXml(records));
     await site.service().databases[0].refreshing.ask('refresh');
   }
-  await expectProblem(t, site, /Holding 301 records/);
+  await expectInCheck(t, site, await expectProblem(t, site, /Holding 301 records/));
   t.match(site.logged(), 'info: collect: 3 records added, 0 released, 1 removed.');
   await site.restart();
   t.match(await consoleOf(site).page(), /Latest changes.*0 removed, 301 held.*3 records added.*300 records added/s);
