@@ -32,6 +32,8 @@ export class RobotsFile {
   /** Reads the file, writes it if it is out of date, and returns what the administrator should know. */
   async update(): Promise<string[]> {
     const trouble = await this.keep().catch((error: unknown) => {
+      if (hasCode(error, 'ETIMEDOUT'))
+        return 'does not answer, so what it last held is served. Check that its share is connected.';
       // The system's message names a temporary file that differs every time.
       const reason = messageOf(error).split(',')[0];
       return `cannot be kept up to date (${reason}). Let the service write to it and its folder, or set <RobotsFile>.`;

@@ -43,6 +43,7 @@ export function databaseCard(
   return html`<section class="database" id="${id}" aria-labelledby="${id}-name">
 <div id="${id}-state" data-live>${state(database, id)}</div>
 <div id="${id}-doubt" data-live>${accept}</div>
+<div id="${id}-changes" data-live>${changeList(database.tryOpen()?.snapshot.state.changes ?? [])}</div>
 <div class="actions">
 <form method="get" action="./#${id}">${named}
 <label>Why is record <input name="record" inputmode="numeric" size="10" value="${asked}" required> in or out?</label>
@@ -80,8 +81,7 @@ function state(database: Database, id: string): Markup {
   return html`<div class="title"><h2 id="${id}-name">${settings.name}</h2><span class="badge ${tone}">${badge}</span></div>
 ${counts && html`<dl class="counts">${Object.entries(counts).map(([label, count]) => html`<div><dt>${label}</dt><dd>${grouped(count)}</dd></div>`)}</dl>`}
 <p class="quiet">${sentences}</p>
-${messages(database.concerns)}
-${changeList(snapshot?.state.changes ?? [])}`;
+${messages(database.concerns)}`;
 }
 
 function changeList(changes: Change[]): Markup | false {
