@@ -14,19 +14,18 @@ export interface Entry {
   marks: number;
   /** The source's modification time, in milliseconds. */
   modified?: number;
-  /** A `Finding` for each guard. */
+  /** A `Finding` for each guard of records. */
   findings?: string;
   /** Only for a public record. */
   content?: { digest: number; lastmod?: Lastmod; xml?: string };
   summary?: Summary;
 }
 
-/** What a guard made of a record: it withholds, its field is empty, its field has another value, or it was not asked. */
+/** What a guard made of a record or picture: it withholds, its field is empty, or its field has another value. */
 export enum Finding {
   Withholds = 'w',
   Empty = 'e',
   OtherValue = 'o',
-  NotJudged = '-',
 }
 
 /** What the lists need of a public record. */
@@ -34,13 +33,13 @@ export interface Summary {
   /** Empty if the record has none. */
   title: string;
   images: string[];
-  /** How many of its pictures an Exclude withholds. */
-  excluded: number;
+  /** By the digest of each picture's name, a `Finding` for each guard of pictures. Absent if it has neither. */
+  pictures?: Record<number, string>;
   /** Bit n is set if the record has the nth of the fields that `Images` names. Kept for live sources only. */
   marks: number;
 }
 
 /** A record that the source has but that was not judged now: its standing stays, and only its summary may be new. */
-export interface Kept extends Pick<Entry, 'priref' | 'findings' | 'summary'> {
+export interface Kept extends Pick<Entry, 'priref' | 'summary'> {
   status: 'kept';
 }

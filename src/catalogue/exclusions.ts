@@ -10,52 +10,60 @@ export interface GuardCounts {
   /** Those that it withheld until its field went empty or missing, and a digest of their numbers. */
   lapsed: number;
   lapsedDigest: number;
+  /** How many of them have had no new date since, and the first record of which that is news. */
+  undated: number;
+  firstUndated: number | null;
 }
 
 /**
- * Remembers which records each guard withheld, by number alone. A row outlives its record's absence from the source,
- * so that an export which leaves those records out cannot make the next one's missing field look harmless.
+ * Remembers what each guard withheld: records by their number, pictures by a digest of their name. A row outlives
+ * its absence from the source, so that an export which leaves it out cannot make the next one's missing field look harmless.
  */
 export class Exclusions {
   constructor(private readonly db: Database) {}
 
-  /** `at` is the guard's place in the staged findings. */
-  countsAfter(guard: Guard, at: number, { coversEverything }: { coversEverything: boolean }): GuardCounts {
-    const finding = findingSql(at);
-    const [status, reason] = ['status', 'reason'].map((column) =>
+  countsAfter(guard: Guard, { coversEverything }: { coversEverything: boolean }): GuardCounts {
+    const finding = findingSql(guard);
+    const [status, reason, stamp] = ['status', 'reason', 'stamp'].map((column) =>
       coversEverything ? `staged.${column}` : `iif(staged.priref IS NULL, records.${column}, staged.${column})`,
     );
-    const isJudgeable =
-      guard.of === 'pictures' ? `${status} = ${PUBLIC}` : `${status} <> ${OUT_OF_RANGE} AND ${reason} IS NOT 'deleted'`;
-    const isUnjudged = `${finding} = '${Finding.NotJudged}'`;
-    const isLapsed = `${finding} = '${Finding.Empty}' OR (${isUnjudged} AND lapsed_at IS NOT NULL)`;
+    const isInSource =
+      guard.of === 'pictures'
+        ? `${status} = ${PUBLIC} AND staged.pictures IS NULL AND exclusions.stamp IS NOT NULL`
+        : `${status} <> ${OUT_OF_RANGE} AND ${reason} IS NOT 'deleted'`;
+    const isLapsed = `(${finding} = '${Finding.Empty}' OR (${finding} IS NULL AND lapsed_at IS NOT NULL))`;
+    const isUndated = `${isLapsed} AND ${stamp} = exclusions.stamp`;
     return this.db
       .prepare<[string], GuardCounts>(`SELECT
-          total(weight) FILTER (WHERE ${isUnjudged} AND lapsed_at IS NULL AND ${isJudgeable})
-            + (SELECT total(${weightSql(guard)}) FROM staged WHERE ${finding} = '${Finding.Withholds}') AS standing,
-          total(weight) FILTER (WHERE ${isLapsed}) AS lapsed,
-          total(${digestSql('priref')}) FILTER (WHERE ${isLapsed}) AS lapsedDigest
+          count(*) FILTER (WHERE ${finding} IS NULL AND lapsed_at IS NULL AND ${isInSource})
+            + (SELECT count(*) FROM (${withheldSql(guard)})) AS standing,
+          count(*) FILTER (WHERE ${isLapsed}) AS lapsed,
+          total(${digestSql('priref')}) FILTER (WHERE ${isLapsed}) AS lapsedDigest,
+          count(*) FILTER (WHERE ${isUndated}) AS undated,
+          min(priref) FILTER (WHERE ${isUndated} AND lapsed_at IS NULL) AS firstUndated
         FROM exclusions LEFT JOIN staged USING (priref) LEFT JOIN records USING (priref) WHERE guard = ?`)
       .get(guard.key) as GuardCounts;
   }
 
   /** Takes in the staged findings. The caller holds the transaction. */
-  update(guards: Guard[], now: number): void {
-    for (const [at, guard] of guards.entries()) {
-      const having = (finding: Finding): string => `FROM staged WHERE ${findingSql(at)} = '${finding}'`;
-      const run = (sql: string): unknown => this.db.prepare(sql).run({ key: guard.key, now });
-      run(`DELETE FROM exclusions WHERE guard = @key AND priref IN (SELECT priref ${having(Finding.OtherValue)})`);
-      run(`UPDATE exclusions SET lapsed_at = @now WHERE guard = @key AND lapsed_at IS NULL
-        AND EXISTS (SELECT 1 ${having(Finding.Empty)} AND priref = exclusions.priref)`);
-      run(
-        `INSERT OR REPLACE INTO exclusions SELECT @key, priref, ${weightSql(guard)}, stamp, NULL ${having(Finding.Withholds)}`,
-      );
-    }
+  update(guard: Guard, now: number): void {
+    const where = (condition: string): string =>
+      `WHERE guard = @key AND EXISTS (SELECT 1 FROM staged WHERE priref = exclusions.priref AND ${condition})`;
+    const finding = findingSql(guard);
+    for (const sql of [
+      `DELETE FROM exclusions ${where(`${finding} = '${Finding.OtherValue}'`)}`,
+      `UPDATE exclusions SET lapsed_at = @now ${where(`${finding} = '${Finding.Empty}'`)} AND lapsed_at IS NULL`,
+      guard.of === 'pictures' &&
+        `UPDATE exclusions SET stamp = NULL ${where(`pictures IS NOT NULL AND ${finding} IS NULL`)}`,
+      `INSERT OR REPLACE INTO exclusions SELECT @key, *, NULL FROM (${withheldSql(guard)})`,
+    ])
+      if (sql) this.db.prepare(sql).run({ key: guard.key, now });
   }
 
   /** Whether it withheld anything when that was last judged. */
   hasAny({ key }: Guard): boolean {
-    return this.db.prepare('SELECT 1 FROM exclusions WHERE guard = ? AND lapsed_at IS NULL').get(key) !== undefined;
+    const query = 'SELECT 1 FROM exclusions WHERE guard = ? AND lapsed_at IS NULL AND stamp IS NOT NULL';
+    return this.db.prepare(query).get(key) !== undefined;
   }
 
   /** The same, or did until its field went. */
@@ -63,10 +71,12 @@ export class Exclusions {
     return this.db.prepare('SELECT 1 FROM exclusions WHERE guard = ?').get(key) !== undefined;
   }
 
-  /** The stamp that a record had when the guard last withheld it. */
-  stampOf({ key }: Guard, priref: number): number | null | undefined {
-    const query = 'SELECT stamp FROM exclusions WHERE guard = ? AND priref = ?';
-    return this.db.prepare<[string, number], number | null>(query).pluck().get(key, priref);
+  /** A field that has gone has gone for any rule on it. */
+  copyLapses(from: Guard, to: Guard): void {
+    this.db
+      .prepare(`INSERT OR IGNORE INTO exclusions SELECT ?, priref, picture, stamp, lapsed_at FROM exclusions
+        WHERE guard = ? AND lapsed_at IS NOT NULL`)
+      .run(to.key, from.key);
   }
 
   forgetLapses({ key }: Guard, before = Infinity): void {
@@ -78,21 +88,25 @@ export class Exclusions {
     this.db.prepare('DELETE FROM exclusions WHERE guard NOT IN (SELECT value FROM json_each(?))').run(keys);
   }
 
-  /** For a catalogue of format 2, which knew only which fields a record had. `marks` are the bits that it must have. */
-  assume(guard: Guard, table: 'records' | 'summaries', marks: number, lapsedAt: number | null): void {
-    const status = guard.of === 'pictures' ? PUBLIC : WITHHELD;
+  /** For a catalogue of an earlier format, which knew only which fields a record had. `mark` is the bit of the guard's. */
+  assume(guard: Guard, table: 'records' | 'summaries', mark: number): void {
     this.db
-      .prepare(`INSERT OR IGNORE INTO exclusions SELECT @key, priref, 1, stamp, @lapsedAt
-        FROM records LEFT JOIN summaries USING (priref) WHERE status = ${status} AND ${table}.marks & @marks = @marks`)
-      .run({ key: guard.key, marks, lapsedAt });
+      .prepare(`INSERT OR IGNORE INTO exclusions SELECT ?, priref, 0, stamp, NULL
+        FROM records LEFT JOIN summaries USING (priref) WHERE status = ? AND ${table}.marks & ?`)
+      .run(guard.key, guard.of === 'pictures' ? PUBLIC : WITHHELD, mark);
   }
 }
 
-/** A staged row's finding for the guard at that place. */
-export function findingSql(at: number): string {
-  return `coalesce(nullif(substr(findings, ${at + 1}, 1), ''), '${Finding.NotJudged}')`;
+/** What the guard made of a row of `exclusions` in the staged record; NULL if that was not judged. */
+export function findingSql({ of, place }: Guard): string {
+  const findings = of === 'pictures' ? `staged.pictures ->> ('$."' || exclusions.picture || '"')` : 'staged.findings';
+  return `substr(${findings}, ${place + 1}, 1)`;
 }
 
-function weightSql({ of }: Guard): string {
-  return of === 'pictures' ? 'excluded_images' : '1';
+/** The number, picture and stamp of all that it withholds among the staged records. */
+function withheldSql({ of, place }: Guard): string {
+  const withholds = (findings: string): string => `substr(${findings}, ${place + 1}, 1) = '${Finding.Withholds}'`;
+  return of === 'pictures'
+    ? `SELECT priref, CAST(key AS INTEGER), stamp FROM staged, json_each(staged.pictures) WHERE ${withholds('value')}`
+    : `SELECT priref, 0, stamp FROM staged WHERE ${withholds('findings')}`;
 }

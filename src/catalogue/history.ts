@@ -8,6 +8,8 @@ export type Subject = 'records' | 'pictures';
 export interface Guard {
   key: string;
   of: Subject;
+  /** Among the findings of a record, or of a picture. */
+  place: number;
   /** Absent for the record rights. */
   rule?: Rule;
 }
@@ -33,12 +35,48 @@ export interface ExportAge {
   outdated: string[];
 }
 
-/** `isWitnessed` says that records which nobody edited have lost it too. */
-export type Cause =
-  | { kind: 'loss'; of: 'records'; before: number; peak: number; left: number; isWitnessed: boolean }
-  | { kind: 'release'; of: Subject; guard: Guard; lapsed: number; total: number; since: number; isWitnessed: boolean }
-  | { kind: 'slip'; of: Subject; unmatched?: Rule; dropped: PublishRules }
-  | { kind: 'step back'; of: 'records'; sign: 'file' | 'records' | 'time'; age: ExportAge; last: ExportAge };
+export type Cause = Loss | Release | Slip | StepBack;
+
+interface Disappearance {
+  /** Witnesses have lost it too. This is the most that have been seen without it and with no new date. */
+  undated?: number;
+}
+
+export interface Loss extends Disappearance {
+  kind: 'loss';
+  of: 'records';
+  /** How many were public when it began, at the highest, and would be now. */
+  before: number;
+  peak: number;
+  left: number;
+}
+
+export interface Release extends Disappearance {
+  kind: 'release';
+  of: Subject;
+  guard: Guard;
+  lapsed: number;
+  total: number;
+  /** For one from an earlier format, which did not say which had lost it: it lasts until the guard withholds so many. */
+  endsAt?: number;
+}
+
+export interface Slip {
+  kind: 'slip';
+  of: Subject;
+  /** The new Exclude that matches nothing, or the rule that has gone from Require to Exclude or back. */
+  unmatched?: Rule;
+  reversed?: Rule;
+  dropped: PublishRules;
+}
+
+export interface StepBack {
+  kind: 'step back';
+  of: 'records';
+  sign: 'file' | 'records' | 'time';
+  age: ExportAge;
+  last: ExportAge;
+}
 
 export interface Hold {
   /** Made from what it would change, so that accepting it covers nothing else. */

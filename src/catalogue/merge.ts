@@ -37,6 +37,8 @@ export interface Losses {
   count: number;
   /** How many of them were held already. */
   held: number;
+  /** How many have had no new date since they were public. */
+  undated: number;
   digest: number;
   first: number;
 }
@@ -55,7 +57,7 @@ export interface Restraint {
 
 const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
 const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
-const COLUMNS = 'status, lastmod, digest, document, stamp, marks, reason, modified';
+const COLUMNS = 'status, lastmod, digest, document, stamp, marks, reason, modified, public_stamp';
 const OLD_ROW = 'FROM records WHERE priref = staged.priref';
 const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
 const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
@@ -125,24 +127,31 @@ export class Merge {
       .get(slackMs) as Gains;
   }
 
-  /** Of the records that would become public or gain a picture while the guard's field is empty in them. */
-  unguardedGains(guard: Guard, at: number): { first: number | null; lapsed: number } {
-    const gains = guard.of === 'pictures' ? GAINS_PICTURE : `NOT EXISTS (SELECT 1 ${OLD_ROW} AND status = ${PUBLIC})`;
+  /**
+   * The first record that would gain a picture, or become public with the guard's field empty; and whether anything
+   * that the guard withheld is among those.
+   */
+  unguardedGains(guard: Guard): { first: number | null; hasRelease: 0 | 1 | null } {
+    const isEmpty = `${findingSql(guard)} = '${Finding.Empty}'`;
+    const gains =
+      guard.of === 'pictures'
+        ? GAINS_PICTURE
+        : `${isEmpty} AND NOT EXISTS (SELECT 1 ${OLD_ROW} AND status = ${PUBLIC})`;
     return this.db
-      .prepare<[string], { first: number | null; lapsed: number }>(`SELECT min(priref) AS first,
-          total(EXISTS (SELECT 1 FROM exclusions WHERE guard = ? AND priref = staged.priref)) AS lapsed
-        FROM staged WHERE status = ${PUBLIC} AND ${findingSql(at)} = '${Finding.Empty}' AND ${gains}`)
-      .get(guard.key) as { first: number | null; lapsed: number };
+      .prepare<[string], ReturnType<Merge['unguardedGains']>>(`SELECT min(priref) AS first,
+          max(EXISTS (SELECT 1 FROM exclusions WHERE guard = ? AND priref = staged.priref AND ${isEmpty})) AS hasRelease
+        FROM staged WHERE status = ${PUBLIC} AND ${gains}`)
+      .get(guard.key) as ReturnType<Merge['unguardedGains']>;
   }
 
   /** Those that are held and lie outside the scope count too: they would still go if the hold did. */
   losses(intent: Intent): Losses[] {
-    const stillHeld = `UNION ALL SELECT priref, status, revision, modified, reason, 0 FROM records
+    const stillHeld = `UNION ALL SELECT priref, status, revision, modified, public_stamp, stamp, reason, 0 FROM records
       WHERE status = ${HELD} AND reason IS NOT 'held back' AND priref NOT IN (SELECT priref FROM ${IN_SCOPE})`;
     const rows = `${this.lost(intent)} ${this.before?.held && this.staging.scope !== 'everything' ? stillHeld : ''}`;
     return this.db
       .prepare<[], Losses>(`SELECT reason, isIntended, count(*) AS count, total(status = ${HELD}) AS held,
-        total(${digestSql('priref')}) AS digest, min(priref) AS first FROM (${rows}) GROUP BY 1, 2`)
+        total(stamp = public_stamp) AS undated, total(${digestSql('priref')}) AS digest, min(priref) AS first FROM (${rows}) GROUP BY 1, 2`)
       .all();
   }
 
@@ -159,9 +168,9 @@ export class Merge {
     const steps = [
       // A held record stays in the sitemaps as a bare number.
       holdsLossesExcept &&
-        `INSERT INTO staged (priref, status, revision, marks, reason, modified)
-          SELECT priref, ${HELD}, revision, 0, reason, modified FROM (${this.lost(holdsLossesExcept)}) WHERE NOT isIntended
-          ON CONFLICT DO UPDATE SET status = ${HELD}`,
+        `INSERT INTO staged (priref, status, revision, marks, reason, modified, public_stamp)
+          SELECT priref, ${HELD}, revision, 0, reason, modified, public_stamp FROM (${this.lost(holdsLossesExcept)}) WHERE NOT isIntended
+          ON CONFLICT DO UPDATE SET status = ${HELD}, public_stamp = excluded.public_stamp`,
       holdsGains &&
         `UPDATE staged SET status = ${HELD}, ${WITHOUT_CONTENT}
           WHERE status = ${PUBLIC} AND ${was(HELD)} AND ${holdsReturns || wasExcluded};
@@ -170,7 +179,8 @@ export class Merge {
       holdsPictures && `UPDATE staged SET images = in_both(images, ${OLD_IMAGES}) WHERE images IS NOT NULL`,
       keepsContent &&
         `UPDATE staged SET (lastmod, digest, document, revision) = (SELECT lastmod, digest, document, revision ${OLD_ROW}),
-          title = coalesce((SELECT title FROM summaries WHERE priref = staged.priref), title) WHERE status = ${PUBLIC};
+          title = coalesce((SELECT title FROM summaries WHERE priref = staged.priref), title)
+          WHERE status = ${PUBLIC} AND (document IS NULL) = (SELECT document IS NULL ${OLD_ROW});
         UPDATE staged SET modified = (SELECT modified ${OLD_ROW}) WHERE modified < (SELECT modified ${OLD_ROW})`,
     ];
     for (const step of steps) if (step) this.db.exec(step);
@@ -230,6 +240,7 @@ export class Merge {
       Number(reasons.includes(reason as Reason) || (ranges !== undefined && !inRanges(ranges, Number(priref)))),
     );
     return `SELECT records.priref, records.status, records.revision, records.modified,
+        iif(records.status = ${PUBLIC}, records.stamp, records.public_stamp) AS public_stamp, staged.stamp,
         iif(staged.priref IS NULL, 'absent', staged.reason) AS reason, is_intended(records.priref, staged.reason) AS isIntended
       FROM scope CROSS JOIN records ON records.priref BETWEEN lower AND upper LEFT JOIN staged USING (priref)
       WHERE records.status >= ${HELD} AND staged.status IS NOT ${PUBLIC}`;

@@ -103,14 +103,16 @@ const MIGRATIONS = [
   -- See Entry. Rows from an earlier format get these from their next load.
   ALTER TABLE records ADD reason TEXT;
   ALTER TABLE records ADD modified INTEGER;
+  -- Of a held record: its stamp when it was last public.
+  ALTER TABLE records ADD public_stamp INTEGER;
 
   -- What a record showed before the settings for pictures changed, until it has been read again.
   ALTER TABLE summaries ADD former_images TEXT;
 
-  -- See Exclusions. The weight is 1, or a number of pictures. The stamp is the record's when it was last withheld,
-  -- and the time is when the guard's field went empty.
+  -- See Exclusions. The picture is 0 for a record. The stamp is the record's when the guard last withheld it, and
+  -- NULL for a picture that it no longer has. The time is when the guard's field went empty.
   CREATE TABLE exclusions (
-    guard TEXT, priref INTEGER, weight INTEGER NOT NULL, stamp INTEGER, lapsed_at INTEGER, PRIMARY KEY (guard, priref)
+    guard TEXT, priref INTEGER, picture INTEGER, stamp INTEGER, lapsed_at INTEGER, PRIMARY KEY (guard, priref, picture)
   ) WITHOUT ROWID;
   CREATE INDEX lapsed_exclusions ON exclusions (guard, lapsed_at) WHERE lapsed_at IS NOT NULL;
 

@@ -6,8 +6,8 @@ import { SMALL_CACHE } from './schema.js';
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
-    stamp INTEGER, marks INTEGER, reason TEXT, modified INTEGER, findings TEXT,
-    title TEXT, images TEXT, excluded_images INTEGER, image_marks INTEGER
+    stamp INTEGER, marks INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, findings TEXT,
+    title TEXT, images TEXT, pictures TEXT, image_marks INTEGER
   );
   -- An export's records, in its own order.
   CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;

@@ -29,7 +29,7 @@ const IS_BETTER_COPY = `WHERE CASE
   ELSE status = ${PUBLIC} END`;
 
 const COLUMNS =
-  'status, lastmod, digest, document, revision, stamp, marks, reason, modified, findings, title, images, excluded_images, image_marks';
+  'status, lastmod, digest, document, revision, stamp, marks, reason, modified, public_stamp, findings, title, images, pictures, image_marks';
 const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
 const NO_SUMMARY = [null, null, null, null];
@@ -97,7 +97,7 @@ export class Staging {
 
   /** Whether the catalogue lists a record that is not staged. */
   get lacksListedRecord(): boolean {
-    const query = `SELECT 1 FROM records WHERE status >= ${HELD} AND stamp IS NOT NULL AND NOT EXISTS (SELECT 1 FROM staged WHERE priref = records.priref)`;
+    const query = `SELECT 1 FROM records WHERE status >= ${HELD} AND NOT EXISTS (SELECT 1 FROM staged WHERE priref = records.priref)`;
     return this.db.prepare(query).get() !== undefined;
   }
 
@@ -107,12 +107,20 @@ export class Staging {
   }
 
   private insert(statement: Statement, entry: Entry | Kept): void {
-    const { priref, findings = null, summary } = entry;
+    const { priref, summary } = entry;
+    const findings = entry.status === 'kept' ? null : (entry.findings ?? null);
     const row = entry.status === 'kept' ? this.keptRow(entry) : this.toRow(entry);
     statement.run(
       [priref, row.status, row.lastmod, row.digest, row.document, row.revision],
-      [row.stamp, row.marks, row.reason, row.modified, findings],
-      summary ? [summary.title, summary.images.join(' ') || null, summary.excluded, summary.marks] : NO_SUMMARY,
+      [row.stamp, row.marks, row.reason, row.modified, row.public_stamp ?? null, findings],
+      summary
+        ? [
+            summary.title,
+            summary.images.join(' ') || null,
+            summary.pictures ? JSON.stringify(summary.pictures) : null,
+            summary.marks,
+          ]
+        : NO_SUMMARY,
     );
   }
 

@@ -12,6 +12,7 @@ export interface StoredRow {
   stamp: number | null;
   marks: number;
   modified: number | null;
+  public_stamp?: number | null;
   lastmod: Lastmod | null;
   digest: number | null;
   document: number | null;
@@ -21,11 +22,16 @@ export interface StoredRow {
 // A held record may be one that the source no longer has.
 const IN_SOURCE = 'FROM records WHERE priref BETWEEN ? AND ? AND stamp IS NOT NULL';
 
-/**
- * Records to choose a few from: the public ones, the held ones or both; or those that a guard withholds, and those
- * that it has ceased to since a time.
- */
-export type Population = { statuses: Status[] } | { guard: Guard; standing: boolean; lapsedSince?: number };
+/** What to choose a few from: the public or the held records; or what a guard withholds, or has ceased to. */
+export type Population = { status: Status } | { guard: Guard; areLapsed: boolean };
+
+/** A record or one of its pictures, with the stamp that the record had when it was last known to have the thing in question. */
+export interface Witness {
+  priref: number;
+  picture: number;
+  stamp: number | null;
+  modified: number | null;
+}
 
 // Stepping by this fraction spreads any number of picks evenly, and falls in with no pattern in the records.
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
@@ -70,14 +76,16 @@ export class StoredRecords {
   }
 
   /** Up to `count` of them, spread over all. The same `turn` gives the same ones first, and another turn others. */
-  *sample(population: Population, count: number, turn = 0): Generator<number> {
-    const { rows, parameters } = rowsOf(population);
+  *sample(population: Population, count: number, turn = 0): Generator<Witness> {
+    const { columns, rows, parameters } = rowsOf(population);
     const size = this.db.prepare<unknown[], number>(`SELECT count(*) ${rows}`).pluck().get(parameters) ?? 0;
-    const nth = this.db.prepare<unknown[], number>(`SELECT priref ${rows} ORDER BY priref LIMIT 1 OFFSET ?`).pluck();
+    const nth = this.db.prepare<unknown[], Witness>(
+      `SELECT priref, modified, ${columns} ${rows} ORDER BY priref LIMIT 1 OFFSET ?`,
+    );
     const taken = new Set<number>();
     for (let step = turn * count + 1; taken.size < Math.min(count, size); step++) {
       const at = Math.floor(((step * GOLDEN_STEP) % 1) * size);
-      if (!taken.has(at)) yield nth.get(parameters, at) as number;
+      if (!taken.has(at)) yield nth.get(parameters, at) as Witness;
       taken.add(at);
     }
   }
@@ -107,13 +115,15 @@ function isSameVerdict(row: StoredRow, { status, marks, reason }: Entry): boolea
   return (row.status === status || row.status === HELD) && row.reason === (reason ?? null);
 }
 
-function rowsOf(population: Population): { rows: string; parameters: unknown[] } {
-  if ('statuses' in population)
-    return { rows: `FROM records WHERE status IN (${population.statuses})`, parameters: [] };
-  const { guard, standing, lapsedSince = Infinity } = population;
+function rowsOf(population: Population): { columns: string; rows: string; parameters: unknown[] } {
+  if ('status' in population) {
+    const columns = '0 AS picture, coalesce(public_stamp, stamp) AS stamp';
+    return { columns, rows: 'FROM records WHERE status = ?', parameters: [population.status] };
+  }
   return {
-    rows: `FROM exclusions JOIN records USING (priref)
-      WHERE guard = ? AND records.stamp IS NOT NULL AND reason IS NOT 'deleted' AND coalesce(lapsed_at >= ?, ${standing})`,
-    parameters: [guard.key, lapsedSince],
+    columns: 'picture, exclusions.stamp',
+    rows: `FROM exclusions JOIN records USING (priref) WHERE guard = ? AND (lapsed_at IS NOT NULL) = ?
+      AND records.stamp IS NOT NULL AND exclusions.stamp IS NOT NULL AND reason IS NOT 'deleted'`,
+    parameters: [population.guard.key, Number(population.areLapsed)],
   };
 }

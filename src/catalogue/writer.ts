@@ -20,7 +20,6 @@ import { summariseUrlSets } from './url-sets.js';
 export interface Commit extends Pick<CatalogueState, 'load' | 'presentation' | 'history' | 'changes'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
-  /** In the order of the staged findings. */
   guards: Guard[];
   /** Those whose memory must stay though no rule has them now. */
   formerGuards: Guard[];
@@ -81,7 +80,7 @@ export class CatalogueWriter {
       if (notifies) merge.queueNotices();
       merge.apply();
       if (next.presentation.summary) merge.applySummaries();
-      this.exclusions.update(guards, this.now());
+      for (const guard of guards) this.exclusions.update(guard, this.now());
       for (const guard of acceptedGuards) this.exclusions.forgetLapses(guard);
       this.exclusions.keepOnly([...guards, ...formerGuards]);
     };

@@ -1,7 +1,7 @@
-import type { Cause, Hold } from '../catalogue/history.js';
+import type { Cause, Hold, Loss, Slip, StepBack } from '../catalogue/history.js';
 import { spellRule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
-import { holdsGains } from './gate.js';
+import { holdsGains, isWitnessed } from './gate.js';
 
 /** What is held and why, and what to do. `heldBack` counts the records that the rules would publish. */
 export function describeHold(name: string, hold: Hold, heldBack: number): string {
@@ -39,7 +39,7 @@ function describeCause(cause: Cause): string {
       const { guard, lapsed, total } = cause;
       const what = guard.rule ? `The Exclude field ${guard.rule.field} has` : "Axiell's restrictions have";
       const from = lapsed > 0 ? `${grouped(lapsed)} of the ${grouped(total)} ${things}` : things;
-      const undated = cause.isWitnessed ? ', though nobody edited them' : '';
+      const undated = isWitnessed(cause) ? ', though nobody edited them' : '';
       return `${what} vanished from ${from} that were withheld for it${undated}. ${meanwhile}`;
     }
     case 'slip':
@@ -49,19 +49,20 @@ function describeCause(cause: Cause): string {
   }
 }
 
-function describeLoss({ peak, left, isWitnessed }: Cause & { kind: 'loss' }): string {
-  if (isWitnessed) return 'The source has stopped giving records that nobody edited, or their Require field.';
+function describeLoss({ peak, left, undated }: Loss): string {
+  if (undated !== undefined) return 'The source has stopped giving records that nobody edited, or their Require field.';
   if (left === 0) return 'No record would be left public.';
   return left < peak / 2
     ? `The public records would fall by over half, from ${grouped(peak)} to ${grouped(left)}.`
     : 'Over half of the public records would be replaced by others.';
 }
 
-function describeSlip({ of, unmatched, dropped }: Cause & { kind: 'slip' }): string {
+function describeSlip({ of, unmatched, reversed, dropped }: Slip): string {
   const old = [
     ...dropped.require.map((rule) => spellRule('Require', rule)),
     ...dropped.exclude.map((rule) => spellRule('Exclude', rule)),
   ].join(' and ');
+  if (reversed) return `An edit turned the rule on ${reversed.field} round, so it publishes what ${old} withheld.`;
   if (unmatched) {
     const thing = of === 'pictures' ? 'image' : 'record';
     return `An edit put ${spellRule('Exclude', unmatched)}, which matches no ${thing}, in place of ${old || 'what chose the public records'}.`;
@@ -69,7 +70,7 @@ function describeSlip({ of, unmatched, dropped }: Cause & { kind: 'slip' }): str
   return `An edit took away ${old || 'what chose the public records'}, and does not say <Publish all="true"/>.`;
 }
 
-function describeAge({ sign, age, last }: Cause & { kind: 'step back' }): string {
+function describeAge({ sign, age, last }: StepBack): string {
   const time = (milliseconds = 0): string => new Date(milliseconds).toISOString().slice(0, 16).replace('T', ' ');
   if (sign === 'records') return `its latest edit is of ${time(age.newest)}, and that one's of ${time(last.newest)}`;
   if (sign === 'time') return `it was written ${time(age.writtenAt)} UTC, and that one ${time(last.writtenAt)}`;

@@ -4,6 +4,7 @@ import { SitemapperError } from '../model/errors.js';
 import type { HarvestSource } from '../sources/source.js';
 import { HarvestMark } from './harvest-mark.js';
 import { ANY_HOLD } from './plan.js';
+import { createReviewTest } from './review.js';
 import {
   amend,
   isInFuture,
@@ -16,7 +17,6 @@ import {
   stage,
   versionOf,
 } from './strategy.js';
-import { createReviewTest } from './witnesses.js';
 
 const SWEEP_RETRY_MS = 3_600_000;
 // Where only days can be asked for, a bulk edit comes with every harvest that day. Long ones are spaced out.
@@ -89,11 +89,13 @@ class Harvest {
       isShort ||= page.isShort === true;
       staging.add(intake.entriesOf(page.records.filter(({ priref }) => priref !== undefined)));
     }
-    const isWhole = !isShort || plan.accepts === ANY_HOLD;
-    if (!isWhole) {
-      staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
-      remarks.warnings.push(SHORT_LIST);
-    }
+    const isBelieved = !isShort || plan.accepts === ANY_HOLD;
+    const isWhole = isBelieved || !staging.lacksListedRecord;
+    // What is known of the rest was judged by other rules, and cannot stand in for it.
+    if (!isWhole && catalogue.state?.load.selection !== plan.selection)
+      throw new SitemapperError('unreachable', SHORT_LIST);
+    if (!isBelieved) staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
+    if (!isWhole) remarks.warnings.push(SHORT_LIST);
     yield { staging, version, isWhole };
     catalogue.note({ checkpoint: { kind: 'harvest', version, from: mark.next(undefined), sweepAt } });
   }

@@ -1,10 +1,10 @@
 import type { GuardCounts } from '../catalogue/exclusions.js';
-import type { Cause, ExportAge, Guard, History, Hold, RuleSet, Subject } from '../catalogue/history.js';
+import type { Cause, ExportAge, Guard, History, Hold, Release, RuleSet, Subject } from '../catalogue/history.js';
 import type { Gains } from '../catalogue/merge.js';
 import { HALF_A_DAY_MS, MS_A_DAY } from '../model/dates.js';
 import { fingerprint } from '../model/fingerprint.js';
 import type { Rule } from '../model/publish.js';
-import { rulesNotIn } from './guards.js';
+import { guardSameField, reversedRules, rulesNotIn } from './guards.js';
 import { ANY_HOLD } from './plan.js';
 
 // A wrong export profile, a broken search or a slip in the rules all give valid answers. The gate knows them by what
@@ -37,6 +37,8 @@ export interface LossFacts {
   /** Of the others: how many are not held yet, and a digest of the numbers of all. */
   newlyHeld: number;
   digest: number;
+  /** How many have lost a field and had no new date since, and whether witnesses have just done so too. */
+  undated: number;
   isWitnessed: boolean;
 }
 
@@ -73,10 +75,14 @@ export function gate(history: History, facts: Facts, accepts?: string): Decision
   const proposed = causes.length > 0 ? holdFor(causes, history, facts) : undefined;
   const accepted = accepts === ANY_HOLD || accepts === proposed?.id ? proposed : undefined;
   const hold = accepted ? undefined : proposed;
-  const isNews = (cause: Cause): boolean => cause.of === 'pictures' || ('isWitnessed' in cause && cause.isWitnessed);
+  const isNews = (cause: Cause): boolean => cause.of === 'pictures' || isWitnessed(cause);
   const hasChanged = causesNotIn(standing, causes).some(isNews) || causesNotIn(hold?.causes ?? [], standing).length > 0;
   const needsReview = !facts.coversEverything && (history.needsReview || unconfirmed.length > 0 || hasChanged);
   return { accepted, history: { ...remembered(history, facts, hold, accepted !== undefined), hold, needsReview } };
+}
+
+export function isWitnessed(cause: Cause | undefined): boolean {
+  return cause !== undefined && 'undated' in cause && cause.undated !== undefined;
 }
 
 export function holdsGains(causes: Cause[]): boolean {
@@ -93,40 +99,52 @@ function loss({ hold, highs }: History, facts: Facts, areGainsHeld: boolean): Ca
   const lost = losses.count - losses.intended;
   if (lost === 0) return [];
   const left = facts.public - (areGainsHeld ? gains.added + gains.released : 0);
-  // What an edit was meant to remove makes the counts from before it say nothing.
-  const stood = losses.intended > 0 ? undefined : hold?.causes.find((cause) => cause.kind === 'loss');
-  const recent = losses.intended > 0 ? [] : recentHighs(highs, now).map(({ count }) => count);
-  const before = stood?.before ?? facts.before.public + facts.before.held - losses.intended;
-  const peak = Math.max(before, stood?.peak ?? 0, ...recent);
+  const stood = hold?.causes.find((cause) => cause.kind === 'loss');
+  const listed = stood?.before ?? facts.before.public + facts.before.held;
+  const highest = Math.max(listed, stood?.peak ?? 0, ...recentHighs(highs, now).map(({ count }) => count));
+  const [before, peak] = [listed - losses.intended, highest - losses.intended];
   // The second test is for a source whose records have all been swapped for others.
   const isSweeping = isMost(peak - left, peak, PLAUSIBLE_LOSS) || isMost(lost, before, PLAUSIBLE_LOSS);
-  const { isWitnessed } = losses;
-  return left === 0 || isSweeping || isWitnessed
-    ? [{ kind: 'loss', of: 'records', before, peak, left, isWitnessed }]
+  const undated = stillUndated(stood, losses);
+  return left === 0 || isSweeping || undated !== undefined
+    ? [{ kind: 'loss', of: 'records', before, peak, left, undated }]
     : [];
 }
 
 /** Most of what a guard withheld would be let out, because its field has gone. */
-function releases(causes: Cause[], { guards, now }: Facts): Cause[] {
-  return guards.flatMap(({ guard, standing, lapsed, hasGain, hasRelease, isWitnessed }): Cause[] => {
+function releases(causes: Cause[], { guards }: Facts): Cause[] {
+  return guards.flatMap((facts): Cause[] => {
+    const { guard, standing, lapsed, hasGain, hasRelease } = facts;
     const stood = releaseCauseOf(guard, causes);
     const total = standing + lapsed;
     // Where nothing has the field any more, a new record that should have it looks like any other.
     const isAtStake = stood !== undefined || hasRelease || (hasGain && standing === 0);
-    // However few they are, they stay held while the field is in none. An earlier format did not say which they were.
-    const isStillGone = stood !== undefined && standing === 0 && (lapsed > 0 || stood.total === 0);
-    const isHeld = isWitnessed || isStillGone || (isAtStake && isMost(lapsed, total, PLAUSIBLE_RELEASE));
-    return isHeld
-      ? [{ kind: 'release', of: guard.of, guard, lapsed, total, since: stood?.since ?? now, isWitnessed }]
-      : [];
+    const isSweeping = isAtStake && isMost(lapsed, total, PLAUSIBLE_RELEASE);
+    // However few they are, they stay held while the field is in none.
+    const isStillGone = stood !== undefined && standing === 0 && lapsed > 0;
+    const endsAt = standing < (stood?.endsAt ?? 0) ? stood?.endsAt : undefined;
+    const undated = stillUndated(stood, facts);
+    const isHeld = isSweeping || isStillGone || endsAt !== undefined || undated !== undefined;
+    return isHeld ? [{ kind: 'release', of: guard.of, guard, lapsed, total, undated, endsAt }] : [];
   });
 }
 
-export function releaseCauseOf({ key }: Guard, causes: Cause[]): (Cause & { kind: 'release' }) | undefined {
-  return causes.filter((cause) => cause.kind === 'release').find(({ guard }) => guard.key === key);
+/** Witnesses are a sample, and the next may differ by chance. So what they began ends only when most of it is mended. */
+function stillUndated(
+  stood: { undated?: number } | undefined,
+  now: { undated: number; isWitnessed: boolean },
+): number | undefined {
+  const lasts = stood?.undated !== undefined && now.undated > stood.undated / 2;
+  return now.isWitnessed || lasts ? Math.max(now.undated, stood?.undated ?? 0) : undefined;
 }
 
-/** An edit lets something out, and leaves no `Publish`, or brings an Exclude that matches nothing. */
+/** An edit to the rule does not bring its field back. */
+export function releaseCauseOf(guard: Guard, causes: Cause[]): Release | undefined {
+  const all = causes.filter((cause) => cause.kind === 'release');
+  return all.find((cause) => cause.guard.key === guard.key) ?? all.find((cause) => guardSameField(cause.guard, guard));
+}
+
+/** An edit lets something out, and leaves no `Publish`, brings an Exclude that matches nothing, or turns a rule round. */
 function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuards }: Facts): Cause[] {
   function unmatchedOf(of: Subject, known: Rule[]): Rule | undefined {
     const idle = guards.flatMap(({ guard, standing }) => (guard.of === of && standing === 0 ? (guard.rule ?? []) : []));
@@ -143,7 +161,9 @@ function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuar
 
   const causes: Cause[] = [];
   const unmatched = dropsRule || widensSearch ? unmatchedOf('records', old.publish.exclude) : undefined;
-  if (unmatched || isUnsaid) causes.push({ kind: 'slip', of: 'records', unmatched, dropped: { require, exclude } });
+  const [reversed] = dropsRule ? reversedRules(old.publish, rules.publish) : [];
+  if (unmatched || reversed || isUnsaid)
+    causes.push({ kind: 'slip', of: 'records', unmatched, reversed, dropped: { require, exclude } });
   const ofPictures = misses('pictures') ? unmatchedOf('pictures', old.pictureExcludes) : undefined;
   const dropped = { require: [], exclude: rulesNotIn(rules.pictureExcludes, old.pictureExcludes) };
   if (ofPictures) causes.push({ kind: 'slip', of: 'pictures', unmatched: ofPictures, dropped });
@@ -177,7 +197,7 @@ function holdFor(causes: Cause[], { hold }: History, { losses, gains, guards, ru
   return { id, causes, rules: fingerprint(rules), drops, since: hold?.since ?? revision };
 }
 
-/** The next proposal is compared with what was believed, and not with what is held. */
+/** What the next proposal is compared with. An export that is held for a loss or a release still dates the next. */
 function remembered(history: History, facts: Facts, hold: Hold | undefined, isAccepted: boolean): History {
   const { now, before, losses, age } = facts;
   const has = (kind: Cause['kind']): boolean => hold?.causes.some((cause) => cause.kind === kind) ?? false;
@@ -188,16 +208,20 @@ function remembered(history: History, facts: Facts, hold: Hold | undefined, isAc
   // Rules that leave nothing public are how a misspelt Require looks.
   const isInDoubt = has('slip') || (has('loss') && facts.public === 0);
   return {
-    highs: (isAccepted && losses.count > 0) || losses.intended > 0 ? [] : highs,
+    highs:
+      isAccepted && losses.count > 0 ? [] : highs.map((high) => ({ ...high, count: high.count - losses.intended })),
     rules: isInDoubt ? history.rules : facts.rules,
-    lastExport: age && !has('step back') ? withOutdated(age, history.lastExport) : history.lastExport,
+    lastExport: age && !has('step back') ? following(history.lastExport, age, hold !== undefined) : history.lastExport,
   };
 }
 
-function withOutdated(age: ExportAge, last: ExportAge | undefined): ExportAge {
-  const earlier = last?.source === age.source ? [...last.outdated, last.file] : [];
+function following(previous: ExportAge | undefined, age: ExportAge, isHeld: boolean): ExportAge {
+  const last = previous?.source === age.source ? previous : undefined;
+  const earlier = last ? [...last.outdated, last.file] : [];
+  // One that is broken, or has lost its dates, must not make an old one look new.
+  const newest = isHeld && (last?.newest ?? 0) > (age.newest ?? 0) ? last?.newest : (age.newest ?? last?.newest);
   const files = [...new Set([...earlier, ...age.outdated])].filter((file) => file !== undefined);
-  return { ...age, outdated: files.filter((file) => file !== age.file).slice(-REMEMBERED_FILES) };
+  return { ...age, newest, outdated: files.filter((file) => file !== age.file).slice(-REMEMBERED_FILES) };
 }
 
 /** One that was noted while the clock was ahead counts as today's. */

@@ -1,5 +1,6 @@
+import { isSameName } from '../adlib/fields.js';
 import type { Guard, RuleSet, Subject } from '../catalogue/history.js';
-import { keyOf, type Rule } from '../model/publish.js';
+import { keyOf, type PublishRules, type Rule } from '../model/publish.js';
 import { searchOf } from '../settings/source-settings.js';
 import type { Criteria } from './plan.js';
 
@@ -8,18 +9,35 @@ export function ruleSetOf({ database: { publish, hasPublish, source }, presentat
   return { publish, pictureExcludes, hasPublish, search: searchOf(source) };
 }
 
-/** In the order of a record's findings. */
 export function guardsOf(criteria: Criteria): Guard[] {
-  const { source } = criteria.database;
-  const hasRights = source.type === 'sql' && !source.ignoresRights;
-  return [...(hasRights ? [{ key: 'record rights', of: 'records' } as const] : []), ...guardsIn(ruleSetOf(criteria))];
+  const { source, publish } = criteria.database;
+  const rights: Guard = { key: 'record rights', of: 'records', place: publish.exclude.length };
+  return [...guardsIn(ruleSetOf(criteria)), ...(source.type === 'sql' && !source.ignoresRights ? [rights] : [])];
 }
 
 export function guardsIn({ publish, pictureExcludes }: RuleSet): Guard[] {
   const guarding =
     (of: Subject) =>
-    (rule: Rule): Guard => ({ key: `${of} ${keyOf(rule)}`, of, rule });
+    (rule: Rule, place: number): Guard => ({ key: `${of} ${keyOf(rule)}`, of, place, rule });
   return [...publish.exclude.map(guarding('records')), ...pictureExcludes.map(guarding('pictures'))];
+}
+
+export function guardSameField(one: Guard, other: Guard): boolean {
+  return (
+    one.of === other.of &&
+    one.rule !== undefined &&
+    other.rule !== undefined &&
+    isSameName(one.rule.field, other.rule.field)
+  );
+}
+
+/** The rules that an edit has moved from Require to Exclude, or the other way. */
+export function reversedRules(old: PublishRules, now: PublishRules): Rule[] {
+  const moved = (kind: keyof PublishRules, other: keyof PublishRules): Rule[] =>
+    rulesNotIn(old[kind], now[kind]).filter(
+      (rule) => rulesNotIn(rulesNotIn(now[other], old[other]), [rule]).length === 0,
+    );
+  return [...moved('require', 'exclude'), ...moved('exclude', 'require')];
 }
 
 export function rulesNotIn(others: Rule[], rules: Rule[]): Rule[] {

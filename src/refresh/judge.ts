@@ -8,6 +8,7 @@ import type { Guard } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
 import { createTimeReader } from '../model/dates.js';
 import { digestOf } from '../model/fingerprint.js';
+import { groupBy } from '../model/group-by.js';
 import { apartFrom, type ImageChoice, imageFieldsOf, MAX_IMAGES, toImage } from '../model/images.js';
 import { excludes, type FieldContent, fieldsOf, outcomeOf, type Rule, withholdingRule } from '../model/publish.js';
 import { inRanges } from '../model/ranges.js';
@@ -18,6 +19,11 @@ import { marksOf, RESTRICTED, toMarks } from './marks.js';
 import type { Plan } from './plan.js';
 
 type ContentOf = (field: string) => FieldContent;
+
+interface Picture {
+  image: string;
+  contentOf: ContentOf;
+}
 
 const MAX_TITLE_CHARACTERS = 200;
 
@@ -66,9 +72,9 @@ export class Judge {
       name === RESTRICTED ? isRestricted : (contents.get(name)?.isFilled ?? hasFieldAnywhere(element, name)),
     );
     const ofRights = isRestricted ? Finding.Withholds : Finding.Empty;
-    const ofRecord = this.recordGuards.map(({ rule }) => (rule ? findingOf(rule, [contentOf]) : ofRights)).join('');
+    const findings = this.recordGuards.map(({ rule }) => (rule ? findingOf(rule, contentOf) : ofRights)).join('');
     const reason = reasonToWithhold(record, database.publish, contentOf);
-    if (reason) return { priref, status: WITHHELD, reason, stamp, marks, modified, findings: ofRecord };
+    if (reason) return { priref, status: WITHHELD, reason, stamp, marks, modified, findings };
 
     // A live source's listing has only a few fields, so there it is the date that tells of a change.
     const content = {
@@ -76,48 +82,37 @@ export class Judge {
       lastmod: time?.lastmod,
       xml: presentation.keepsXml ? record.xml : undefined,
     };
-    const { summary, ofPictures = '' } = presentation.summary && !this.isLive ? this.summarise(record) : {};
-    return { priref, status: PUBLIC, stamp, marks, modified, findings: ofRecord + ofPictures, content, summary };
+    const summary = presentation.summary && !this.isLive ? this.summarise(record) : undefined;
+    return { priref, status: PUBLIC, stamp, marks, modified, findings, content, summary };
   }
 
   /** For a record that was fetched for its title and pictures alone. */
   summaryOf(record: AdlibRecord, priref: number): Kept {
-    const { summary, ofPictures } = this.summarise(record);
     const fields = imageFieldsOf(this.plan.presentation.summary?.images);
-    return {
-      priref,
-      status: 'kept',
-      findings: Finding.NotJudged.repeat(this.recordGuards.length) + ofPictures,
-      summary: { ...summary, marks: toMarks(fields, (field) => hasFieldAnywhere(record.element, field)) },
-    };
+    const marks = toMarks(fields, (field) => hasFieldAnywhere(record.element, field));
+    return { priref, status: 'kept', summary: { ...this.summarise(record), marks } };
   }
 
-  private summarise({ element, isRestricted }: AdlibRecord): { summary: Summary; ofPictures: string } {
+  private summarise({ element, isRestricted }: AdlibRecord): Summary {
     const { naming, images: choice } = this.plan.presentation.summary ?? {};
     const name = naming && new ShownValues(element, naming.fields, naming.language).name;
     const title = shortened(name?.text ?? '', MAX_TITLE_CHARACTERS);
     // In SQL, a linked media record that may not be read restricts the whole answer.
-    const pictures = choice && !isRestricted ? this.picturesIn(element, choice) : [];
-    if (!choice || pictures.length === 0)
-      return { summary: { title, images: [], excluded: 0, marks: 0 }, ofPictures: '' };
+    if (!choice || isRestricted) return { title, images: [], marks: 0 };
 
-    const { exclude } = choice.rules;
-    const withheld = pictures.filter(({ contentOf }) => withholdingRule(choice.rules, contentOf));
-    const allowed = new Set(pictures.filter((picture) => !withheld.includes(picture)).map(({ image }) => image));
+    const pictures = this.picturesIn(element, choice);
+    const allowed = new Set<string>();
+    const withheld: string[] = [];
+    for (const { image, contentOf } of pictures) {
+      if (withholdingRule(choice.rules, contentOf)) withheld.push(image);
+      else allowed.add(image);
+    }
     // Two paths can end in one name, and then it may lead to the withheld file.
-    const images = apartFrom(
-      withheld.map(({ image }) => image),
-      [...allowed],
-    ).slice(0, MAX_IMAGES);
-    const excluded = withheld.filter(({ contentOf }) => withholdingRule({ require: [], exclude }, contentOf)).length;
-    const contents = pictures.map(({ contentOf }) => contentOf);
-    return {
-      summary: { title, images, excluded, marks: 0 },
-      ofPictures: exclude.map((rule) => findingOf(rule, contents)).join(''),
-    };
+    const images = apartFrom(withheld, [...allowed]).slice(0, MAX_IMAGES);
+    return { title, images, marks: 0, pictures: findingsByPicture(choice.rules.exclude, pictures) };
   }
 
-  private picturesIn(record: XmlElement, choice: ImageChoice): { image: string; contentOf: ContentOf }[] {
+  private picturesIn(record: XmlElement, choice: ImageChoice): Picture[] {
     const fields = fieldsOf(choice.rules);
     return imagesIn(record, choice.field).flatMap(({ value, contentOf: ofPicture }) => {
       const image = toImage(value, choice);
@@ -134,9 +129,22 @@ export class Judge {
   }
 }
 
-/** For a record, or for all of its pictures together. */
-function findingOf(rule: Rule, subjects: ContentOf[]): Finding {
-  const outcomes = subjects.map((contentOf) => outcomeOf(rule, contentOf(rule.field)));
-  if (outcomes.some(excludes)) return Finding.Withholds;
-  return outcomes.includes('lacks') ? Finding.Empty : Finding.OtherValue;
+function findingOf(rule: Rule, contentOf: ContentOf): Finding {
+  const outcome = outcomeOf(rule, contentOf(rule.field));
+  return excludes(outcome) ? Finding.Withholds : outcome === 'lacks' ? Finding.Empty : Finding.OtherValue;
+}
+
+function findingsByPicture(rules: Rule[], pictures: Picture[]): Summary['pictures'] {
+  if (rules.length === 0 || pictures.length === 0) return undefined;
+  const together = (some: Picture[]): string =>
+    rules
+      .map((rule) => some.map(({ contentOf }) => findingOf(rule, contentOf)))
+      .map((found) => [Finding.Withholds, Finding.Empty].find((each) => found.includes(each)) ?? Finding.OtherValue)
+      .join('');
+  const byName = [...groupBy(pictures, ({ image }) => digestOf(image))].map(([digest, same]) => [
+    digest,
+    together(same),
+  ]);
+  // A catalogue of an earlier format knows a record's pictures only as one, which gives way once they are told apart.
+  return { ...Object.fromEntries(byName), 0: together(pictures).replaceAll(Finding.Withholds, Finding.OtherValue) };
 }

@@ -12,6 +12,7 @@ import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { createSource } from '../sources/create-source.js';
 import type { Source } from '../sources/source.js';
+import { carryLapsesOver } from './edits.js';
 import { fromExport } from './from-export.js';
 import { fromHarvest } from './from-harvest.js';
 import { REMEMBERED_DAYS, releaseCauseOf } from './gate.js';
@@ -84,6 +85,7 @@ export class Refresher {
     const judge = new Judge(plan, this.seenValues.see);
     const intake = new Intake(judge, options, catalogue.state?.load.skipped);
     const reading: Reading = { plan, catalogue, intake, remarks };
+    carryLapsesOver(reading);
     forgetOldLapses(reading);
     this.opened ??= await this.open(plan.presentation);
     const hasAccepted = await follow(this.opened.strategy, reading);
@@ -113,7 +115,7 @@ export class Refresher {
   private async prepare(catalogue: CatalogueWriter, options: RefreshOptions, remarks: Remarks): Promise<Plan> {
     const { database, selection, now } = this;
     const found = catalogue.state;
-    if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation }, now());
+    if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation });
     const { state } = catalogue;
     const own = state?.load.selection === selection ? state.load : undefined;
     const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);

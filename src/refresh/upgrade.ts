@@ -16,33 +16,27 @@ interface Format2 {
   memo?: { key: string; value: { history?: number[]; ending?: number } };
 }
 
+// Those formats held a field only if over 100 records had had it.
+const HALF_OF_COMMON = 51;
 const NO_RULES: PublishRules = { require: [], exclude: [] };
 // Those formats have only a fingerprint of their rules. This stands for rules that have since been edited.
 const UNKNOWN_RULES: PublishRules = { require: [{ field: '…' }], exclude: [] };
 
 /** Gives a catalogue of an earlier format the history that the gate needs, from what it did keep. */
-export function startHistory(
-  catalogue: CatalogueWriter,
-  state: CatalogueState & Format2,
-  criteria: Criteria,
-  now: number,
-): void {
+export function startHistory(catalogue: CatalogueWriter, state: CatalogueState & Format2, criteria: Criteria): void {
   const { load, memo, vanishedImageFields = [] } = state;
   const { public: published, held } = load.totals;
   const areRulesSame = load.rules === fingerprint(criteria.database.publish);
   const vanished = [...(load.vanishedFields ?? []), ...vanishedImageFields];
   const hasVanished = ({ rule }: Guard): boolean => vanished.some((field) => field === rule?.field);
   const guards = guardsOf(criteria);
-  if (areRulesSame)
-    for (const guard of guards) assumeExclusions(catalogue, guard, criteria, hasVanished(guard) ? now : null);
+  if (areRulesSame) for (const guard of guards) assumeExclusions(catalogue, guard, criteria);
 
   const causes = guards
     .filter(hasVanished)
-    .map(
-      (guard): Cause => ({ kind: 'release', of: guard.of, guard, lapsed: 0, total: 0, since: now, isWitnessed: false }),
-    );
+    .map((guard): Cause => ({ kind: 'release', of: guard.of, guard, lapsed: 0, total: 0, endsAt: HALF_OF_COMMON }));
   const before = published + held;
-  if (held > 0) causes.push({ kind: 'loss', of: 'records', before, peak: before, left: published, isWitnessed: false });
+  if (held > 0) causes.push({ kind: 'loss', of: 'records', before, peak: before, left: published });
   const rules = ruleSetOf(criteria);
   const history: History = {
     highs: [],
@@ -63,22 +57,10 @@ export function startHistory(
 }
 
 /** A record that had the field is taken to have been withheld for it. The next load puts that right. */
-function assumeExclusions(catalogue: CatalogueWriter, guard: Guard, criteria: Criteria, lapsedAt: number | null): void {
+function assumeExclusions(catalogue: CatalogueWriter, guard: Guard, criteria: Criteria): void {
   const { database, presentation } = criteria;
-  const field = guard.rule?.field ?? RESTRICTED;
-  const marksFor = (names: string[], fields: string[]): number => toMarks(names, (name) => fields.includes(name));
-  if (guard.of === 'pictures' && isFetchedLive(database.source)) {
-    catalogue.exclusions.assume(
-      guard,
-      'summaries',
-      marksFor(imageFieldsOf(presentation.summary?.images), [field]),
-      null,
-    );
-  } else if (guard.of === 'records' && lapsedAt !== null) {
-    // The records have lost their mark with the field, so any that no Require withholds may be one of them.
-    const required = database.publish.require.map((rule) => rule.field);
-    catalogue.exclusions.assume(guard, 'records', marksFor(marksOf(criteria), required), lapsedAt);
-  } else {
-    catalogue.exclusions.assume(guard, 'records', marksFor(marksOf(criteria), [field]), null);
-  }
+  const isInSummaries = guard.of === 'pictures' && isFetchedLive(database.source);
+  const names = isInSummaries ? imageFieldsOf(presentation.summary?.images) : marksOf(criteria);
+  const mark = toMarks(names, (name) => name === (guard.rule?.field ?? RESTRICTED));
+  catalogue.exclusions.assume(guard, isInSummaries ? 'summaries' : 'records', mark);
 }

@@ -24,7 +24,7 @@ t.test('merging a few edits reads no more of a large table than their rows', asy
   const db = new Sqlite(catalogue.file);
   t.teardown(() => db.close());
   const writer = new CatalogueWriter(db, Date.now);
-  const guard = { key: 'records embargo', of: 'records' };
+  const guard = { key: 'records embargo', of: 'records', place: 0 };
   const intent = { reasons: [] };
   const staging = writer.stage('staged', writer.state.load.ranges);
   const plans = watchPlans(db);
@@ -35,8 +35,8 @@ t.test('merging a few edits reads no more of a large table than their rows', asy
 
   const merge = writer.prepareMerge(staging);
   t.match([merge.gains(0), merge.losses(intent)], [{ added: 0 }, [{ count: 1 }]]);
-  merge.unguardedGains(guard, 0);
-  t.hasStrict(writer.exclusions.countsAfter(guard, 0, { coversEverything: false }), { standing: 1 });
+  merge.unguardedGains(guard);
+  t.hasStrict(writer.exclusions.countsAfter(guard, { coversEverything: false }), { standing: 1 });
   merge.restrain({ holdsLossesExcept: intent, holdsGains: true, holdsReturns: false, holdsPictures: true });
   merge.totals(1);
   writer.merge(merge, { ...writer.state, notifies: true, guards: [guard], formerGuards: [], acceptedGuards: [] });

@@ -242,6 +242,48 @@ t.test('pictures are counted one by one, and a slip in their rules is held too',
   t.equal(shown()[0], '1-0.jpg 1-1.jpg 1-2.jpg 1-3.jpg');
 });
 
+t.test('a flag that is given for the first picture alone is held, and each rule counts its own pictures', async (t) => {
+  const rules = '<Exclude field="hidden"/><Exclude field="copyright"/>';
+  const catalogue = makeCatalogue(t, `<Images field="image" url="https://i.example/{0}">${rules}</Images>`);
+  const recordWith = (flagOf) =>
+    record(
+      1,
+      span(1, 20)
+        .map((at) => `<Media><image>${at}.jpg</image><${flagOf(at)}>x</${flagOf(at)}></Media>`)
+        .join(''),
+    );
+  await catalogue.load([recordWith((at) => (at === 1 ? 'hidden' : 'copyright'))]);
+  t.strictSame((await catalogue.load([recordWith((at) => (at === 1 ? 'other' : 'copyright'))])).problems, []);
+  const { problems } = await catalogue.load([recordWith((at) => (at === 2 ? 'copyright' : 'other'))]);
+  t.match(problems, [/copyright has vanished from 18 of the 19 images/]);
+  t.strictSame(
+    catalogue.inspect((reader) => reader.record(1).images),
+    ['1.jpg'],
+  );
+});
+
+t.test('adjusting the rules during a hold does not let the fault through', async (t) => {
+  const publish = (rules) => `<Publish>${rules}</Publish>`;
+  const ticked = (last) => span(1, 400).map((priref) => record(priref, priref <= last ? '<flag>x</flag>' : ''));
+  for (const [before, after, exports, counts] of [
+    ['<Exclude field="flag"/>', '<Exclude field="flag" equals="x"/>', [399, 1], { public: 1, heldBack: 398 }],
+    ['<Require field="flag"/>', '<Require field="flag" equals="x"/>', [400, 1], { public: 1, held: 399 }],
+    [
+      '<Require field="flag"/>',
+      '<Require field="flag"/><Exclude field="one"/>',
+      [400, 250, 150],
+      { public: 149, held: 100 },
+    ],
+    ['<Exclude field="flag"/>', '<Require field="flag"/>', [100], { public: 0, held: 300, heldBack: 100 }],
+  ]) {
+    const catalogue = makeCatalogue(t, publish(before));
+    for (const last of exports) await catalogue.load(ticked(last).with(0, record(1, '<flag>x</flag><one>x</one>')));
+    catalogue.configure(publish(after));
+    t.equal((await catalogue.refresh()).problems.length, 1);
+    t.hasStrict(catalogue.counts(), counts, after);
+  }
+});
+
 t.test('new ranges that leave nothing are held', async (t) => {
   const catalogue = makeCatalogue(t);
   await catalogue.load(span(1, 3));

@@ -86,3 +86,11 @@ t.test('a file that is dated next year is named, and hides no new export', async
   ]);
   t.strictSame(listed(), [1]);
 });
+
+t.test('a broken export in between does not make an old one look new', async (t) => {
+  const catalogue = makeCatalogue(t, WEB_RULE);
+  await catalogue.load([withdrawn(1, '2025-05-20'), shown(2, '2025-05-01')]);
+  await catalogue.load([]);
+  t.match((await catalogue.load([shown(1, '2025-05-01'), shown(2, '2025-05-01')])).problems, [/seems to be older/]);
+  t.strictSame(catalogue.listed(), [2]);
+});

@@ -79,6 +79,16 @@ for (const [name, start] of Object.entries(SOURCES)) {
     t.strictSame([(await after(60)).problems, catalogue.listed().length], [[], open.length + 2]);
   });
 
+  t.test(`${name}: when both fields vanish and only the Require field comes back, the rest stays held`, async (t) => {
+    const { collection, catalogue, after, open, undated } = await followEmbargoes(t, start, 110, 8);
+    undated(span(1, 110), { isPublic: false, embargo: false });
+    collection.save(1);
+    await after(60);
+    undated(span(1, 110), { isPublic: true });
+    t.match((await after(60)).problems, [/^The Exclude field embargo has vanished/]);
+    t.strictSame(catalogue.listed(), open);
+  });
+
   t.test(`${name}: a Require field that goes from a third of the records is held, and can be accepted`, async (t) => {
     const { collection, catalogue, after, open, undated } = await followEmbargoes(t, start, 150, 0);
     undated(
@@ -87,7 +97,12 @@ for (const [name, start] of Object.entries(SOURCES)) {
     );
     collection.save(3);
     t.match((await after(60)).problems, [/Holding 50 records.*that nobody edited/]);
-    t.strictSame([(await after(60, { accept: true })).problems, catalogue.listed().length], [[], 100]);
+    for (const priref of span(151, 170)) {
+      collection.save(priref);
+      await after(60);
+    }
+    t.equal(catalogue.counts().held, 50, 'whichever records would be witnesses now');
+    t.strictSame([(await after(60, { accept: true })).problems, catalogue.listed().length], [[], 120]);
   });
 }
 
@@ -108,3 +123,29 @@ t.test('an edit that takes away the search is held', async (t) => {
     t.notOk(catalogue.listed().includes(2));
   }
 });
+
+t.test('an enumeration that loses its code is held from the first page on', async (t) => {
+  const code = (xml) => (collection) => {
+    for (const record of collection.records.values()) record.more = { status: xml };
+  };
+  const more = '<Publish><Require field="status" equals="OK"/></Publish>';
+  const { collection, after } = await follow(t, startWebApi, { numbers: span(1, 400), more, prepare: code('OK') });
+  await after(0);
+  code('<value lang="0">checked</value>')(collection);
+  t.match((await after(60, { doubts: [1] })).problems, [/Holding 400 records/]);
+});
+
+t.test(
+  'a source that lists records which it cannot give singly is held, and not read whole for every page',
+  async (t) => {
+    const { standIn, after } = await follow(t, startWebApi, { numbers: span(1, 2000) });
+    await after(0);
+    standIn.intercept = (response, body) =>
+      /^priref=/.test(standIn.requests.at(-1).search) && response.end(body.replace('<web>x</web>', ''));
+    await after(60, { doubts: [1] });
+    const { transferred } = standIn;
+    for (const priref of [2, 3, 4])
+      t.match((await after(60, { doubts: [priref] })).problems, [/stopped giving records/]);
+    t.ok(standIn.transferred - transferred < 1000);
+  },
+);

@@ -132,3 +132,26 @@ t.test('two databases with the same numbers are refused', async (t) => {
   );
   t.match((await after(0)).problems, [/both collect:1 and document:1.*<Source set>/]);
 });
+
+t.test('a list that ends before its time after an edit to the rules removes nothing either', async (t) => {
+  const { catalogue, standIn, after, isEqual } = await follow(t, withQuirks());
+  await after(0);
+  catalogue.connect(`${standIn.source()}<Publish><Require field="web"/><Exclude field="embargo"/></Publish>`);
+  standIn.intercept = (response, body) =>
+    body.includes('collect:15<') && response.end(body.replace(/>token[^<]*/, '>'));
+  t.match(await catalogue.refresh(), { hasFailed: true, problems: [/ended before all the records/] });
+  isEqual(t);
+});
+
+t.test('a hold ends by itself in a repository that overstates its count', async (t) => {
+  const { collection, standIn, after } = await follow(t, withQuirks());
+  standIn.intercept = (response, body) => response.end(body.replace(/completeListSize="\d+/, '$&0'));
+  const tick = (isPublic) => {
+    for (const [priref, record] of collection.records) record.isPublic = isPublic && priref > 1;
+  };
+  await after(0);
+  tick(false);
+  t.match((await after(DAY)).problems, [/Holding 27/]);
+  tick(true);
+  t.strictSame((await after(60)).problems, []);
+});

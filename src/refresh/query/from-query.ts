@@ -7,7 +7,9 @@ import { imageFieldsOf } from '../../model/images.js';
 import { MAX_PRIREF } from '../../model/limits.js';
 import type { Range } from '../../model/ranges.js';
 import type { QuerySource, Wanted } from '../../sources/source.js';
+import { isWitnessed } from '../gate.js';
 import { ANY_HOLD } from '../plan.js';
+import { createReviewTest } from '../review.js';
 import {
   amend,
   isInFuture,
@@ -20,7 +22,7 @@ import {
   stage,
   versionOf,
 } from '../strategy.js';
-import { createReviewTest, Witnesses } from '../witnesses.js';
+import { Witnesses } from '../witnesses.js';
 import { type Changes, findChanges, startCursor } from './changes.js';
 import { findMiscounts } from './miscounts.js';
 import { FETCHES_AT_ONCE, fetchSingly } from './single-fetch.js';
@@ -214,7 +216,7 @@ class QueryRefresh {
     const mayPresume =
       source.mayOmitFields &&
       !reading.plan.accepts &&
-      hold.causes.some((cause) => cause.kind === 'loss' && cause.isWitnessed);
+      hold.causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause));
     const testimony = mayPresume ? await new Witnesses(reading, recall).ofPublicRecords() : undefined;
     return { ...trustDuring(hold, reading.plan), presumesLoss: testimony?.kept === 0 && testimony.lost > 0 };
   }

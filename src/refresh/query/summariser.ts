@@ -15,7 +15,7 @@ const WORTH_LISTING = 10;
 const PROBES_A_BATCH = 2;
 // Each commit dates the URL sets that it changes, so they are not made too often.
 const COMMIT_EVERY_MS = 10_000;
-const NOTHING: Summary = { title: '', images: [], excluded: 0, marks: 0 };
+const NOTHING: Summary = { title: '', images: [], marks: 0 };
 
 /**
  * Fetches the titles and images of a live source's public records. They are slow to list, so this comes after the

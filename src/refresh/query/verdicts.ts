@@ -7,6 +7,7 @@ import type { StoredRow } from '../../catalogue/stored.js';
 import { fieldsOf, type Rule, withholdingRule } from '../../model/publish.js';
 import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
+import { isWitnessed } from '../gate.js';
 import { stampOf } from '../judge.js';
 import { hasMark } from '../marks.js';
 import type { Criteria } from '../plan.js';
@@ -33,7 +34,7 @@ export const NO_TRUST: Trust = { refetches: () => true };
 export function trustDuring({ causes, since }: Hold, criteria: Criteria): Trust {
   const vanished = causes.flatMap((cause) => {
     if (cause.kind === 'release') return cause.of === 'records' ? (cause.guard.rule ?? []) : [];
-    return cause.kind === 'loss' && cause.isWitnessed ? criteria.database.publish.require : [];
+    return cause.kind === 'loss' && isWitnessed(cause) ? criteria.database.publish.require : [];
   });
   return {
     refetches: (_, { status, reason, revision, marks }) =>

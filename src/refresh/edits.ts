@@ -1,0 +1,44 @@
+import { isSameName } from '../adlib/fields.js';
+import type { Intent } from '../catalogue/merge.js';
+import { type Outcome, type Reason, rulesOf } from '../model/publish.js';
+import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js';
+import type { Reading } from './strategy.js';
+
+// Tells what an edit to the settings did from what the source did.
+
+const OUTCOMES: Outcome[] = ['matches', 'lacks', 'differs', 'unclear'];
+
+/** What a new rule withholds was meant to go, and so was what new settings put out of range. */
+export function intentOf({ plan, catalogue: { state } }: Reading): Intent {
+  const { publish } = plan.database;
+  const old = state?.history?.rules.publish ?? publish;
+  const added = rulesNotIn(reversedRules(old, publish), [
+    ...rulesNotIn(old.require, publish.require),
+    ...rulesNotIn(old.exclude, publish.exclude),
+  ]);
+  const reasons = rulesOf(publish).flatMap((rule, at) => {
+    // A record without a field that was required before too has lost it, whatever the rule now asks of its value.
+    const wasRequired = old.require.some(({ field }) => isSameName(field, rule.field));
+    const outcomes = OUTCOMES.filter((outcome) => added.includes(rule) && !(wasRequired && outcome === 'lacks'));
+    return outcomes.map((outcome): Reason => `${outcome} ${at}`);
+  });
+  // Ranges that shrink by themselves may be those of a damaged .inf.
+  return { reasons, ranges: state?.load.selection === plan.selection ? undefined : plan.ranges };
+}
+
+/** The reasons that say that a field has gone or can no longer be read, and that no edit explains. */
+export function vanishingReasons(reading: Reading): Reason[] {
+  const { reasons } = intentOf(reading);
+  return rulesOf(reading.plan.database.publish)
+    .flatMap((_, at): Reason[] => [`lacks ${at}`, `unclear ${at}`])
+    .filter((reason) => !reasons.includes(reason));
+}
+
+/** Adjusting a rule is what anyone tries on seeing a hold, and must not make the gate forget what its field has lost. */
+export function carryLapsesOver({ catalogue, intake: { judge } }: Reading): void {
+  const rules = catalogue.state?.history?.rules;
+  const dropped = (rules ? guardsIn(rules) : []).filter((old) => !judge.guards.some(({ key }) => key === old.key));
+  for (const old of dropped) {
+    for (const guard of judge.guards) if (guardSameField(old, guard)) catalogue.exclusions.copyLapses(old, guard);
+  }
+}
