@@ -38,7 +38,7 @@ export function readDatabase(element: Element, shared: SharedSettings, values: V
   if (!child('Location')?.text.trim() && !child('Source')) {
     values.problems.error(element, 'has neither <Location> nor <Source>. Add <Source type="file" path="export.xml"/>.');
   }
-  const location = readLocation(child('Location'), values);
+  const location = readLocation(child('Source') ? values.limiting(child('Location')) : child('Location'), values);
   const source = readSource(child('Source'), location !== undefined, values);
   const saysWhatIsPublic = child('Publish') !== undefined || searchOf(source) !== undefined;
   const showsContent = saysWhatIsPublic || !isFetchedLive(source);

@@ -73,6 +73,8 @@ export function repairMarkup(text: string, problems: Problems): string {
 
 /** A comment whose end is mistyped runs on to the end of the next one, and would swallow any rule between them. */
 function hasRunOn(token: string): boolean {
-  const nextOpening = token.lastIndexOf(token.startsWith('<?') ? '<?' : '<!--');
+  const nextOpening = Math.max(
+    ...(token.startsWith('<?') ? ['<?'] : ['<!-', '<--']).map((opening) => token.lastIndexOf(opening)),
+  );
   return /<\/?[a-z]/i.test(token.slice(0, nextOpening));
 }

@@ -46,8 +46,8 @@ export class Values {
     return this.problems.error(element, `has no ${attribute}. Add one, such as ${attribute}="${example}".`);
   }
 
-  /** An attribute that limits what is published. Taking an empty one for an absent one would publish more. */
-  limiting(value: Value | undefined): Value | undefined {
+  /** A setting that limits what is published. Taking an empty one for an absent one would publish more. */
+  limiting<T extends Value>(value: T | undefined): T | undefined {
     if (value?.text.trim() !== '') return value;
     return this.problems.error(value, 'is empty, so it would limit nothing. Give it a value, or remove it.');
   }
