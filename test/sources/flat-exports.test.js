@@ -203,3 +203,38 @@ t.test(
     }
   },
 );
+
+t.test(
+  'swallowed rows are told also if they are short or hold a quoted delimiter, and prose is not taken for a row',
+  async (t) => {
+    for (const rows of [
+      'priref;web;title;description\n1;x;"Untitled\n2;;Private letter\n3;x;Record 12"\n',
+      'priref;title;description;web\n1;"Private letter;secret;\n2;Disc 12";"a; b";x\n',
+      'priref; title; web\n1; "Untitled; x\n2; Private letter;\n3; Record 12"; x\n',
+    ])
+      t.match((await load(t, 'a.csv', rows)).problems, [/has a quote on line 2/]);
+    for (const mark of [';', ',']) {
+      const rows = 'priref;title;description;web\n1;Jug;"Provenance:\n1921; Christies; London";x\n';
+      t.strictSame((await load(t, 'a.csv', rows.replaceAll(';', mark))).listed(), [1]);
+    }
+  },
+);
+
+t.test('a delimiter too many or too few does not move a value out from under its Exclude', async (t) => {
+  const more = '<Publish><Exclude field="embargo"/></Publish>';
+  for (const end of ['', ';']) {
+    const rows = [
+      ...[1, 2, 3].map((priref) => `${priref};Jug;;;${end}`),
+      `4;Private; letter;;yes;${end}`,
+      '5;Private letter;yes;',
+    ];
+    const { listed, warnings } = await load(
+      t,
+      'a.csv',
+      `priref;title;description;embargo;notes\n${rows.join('\n')}\n`,
+      { more },
+    );
+    t.strictSame(listed(), [1, 2, 3]);
+    t.match(warnings.at(-1), /2 records cannot be read/);
+  }
+});

@@ -6,10 +6,12 @@ import { FormatError } from '../../adlib/format-error.js';
 import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../adlib/limits.js';
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import { SitemapperError } from '../../model/errors.js';
+import { groupBy } from '../../model/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { fieldsFor } from '../naming.js';
 import type { FieldValue } from '../record-builder.js';
-import { type Naming, numberIn, toFlatRecord } from './flat-records.js';
+import { type Headings, hasSwallowedRows, isMisaligned, LINE_BREAK } from './csv-rows.js';
+import { type Naming, toFlatRecord } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
 // Headings follow the language of the interface.
@@ -18,7 +20,6 @@ const NUMBER_HEADING =
 // A spreadsheet may have a title, or Excel's `sep=;`, above the headings.
 const MAX_ROWS_ABOVE = 20;
 const BATCH_ROWS = 500;
-const LINE_BREAK = /\r\n|\n|\r/;
 const LENIENT: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
   relax_column_count: true,
@@ -27,13 +28,6 @@ const LENIENT: Options = {
   ltrim: true,
   max_record_size: MAX_RECORD_CHARACTERS,
 };
-
-interface Headings {
-  delimiter: string;
-  row: number;
-  cells: string[];
-  numberAt: number;
-}
 
 /** `head` is the beginning of `texts`, and `isLineEnded` speaks of their end. */
 export async function* readCsvExport(
@@ -66,11 +60,8 @@ export async function* readCsvExport(
         occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
       );
     });
-    // With a cell too many, no value can be trusted to stand under its heading. A stray line break cuts a row short.
-    const isUnreadable =
-      values.length <= lastExcluding || values.slice(cells.length).some((cell) => cell.trim() !== '');
     const record = toFlatRecord(values[numberAt] ?? '', fields);
-    return isUnreadable ? unreadableRecord(record.priref) : record;
+    return isMisaligned(values, headings, lastExcluding) ? unreadableRecord(record.priref) : record;
   }
 
   // The parser counts a CRLF inside a cell as two lines.
@@ -83,7 +74,7 @@ export async function* readCsvExport(
     const line = lines - extraLines - (values.join().split(LINE_BREAK).length - 1);
     throw new SitemapperError(
       'bad-input',
-      `${file} has a quote on line ${line} that runs on into what looks like other records' rows. Close it, or write a quote that belongs to the text as "" inside a quoted cell.`,
+      `${file} has a quote on line ${line} that runs on into what looks like other records' rows. If it is a stray one, remove it. If the cell truly has those lines, put a space after each "${delimiter}" in it.`,
     );
   }
 
@@ -106,26 +97,6 @@ export async function* readCsvExport(
   yield batch;
 }
 
-/**
- * A quote that was not meant to open a cell takes the next rows into it, and gives their text to this record.
- * It shows as a second line with a record number in its place and a cell for each heading.
- */
-function hasSwallowedRows(values: string[], { delimiter, cells, numberAt }: Headings): boolean {
-  const linesOf = (some: string[]): string[] => some.join(delimiter).split(LINE_BREAK);
-  const ownLine = linesOf(values.slice(0, numberAt)).length - 1;
-  // The parser leaves the opening quote on a cell whose closing one is out of place.
-  const isMisquoted = values.some((cell) => cell.startsWith('"') && LINE_BREAK.test(cell));
-  return linesOf(values)
-    .map((line) => line.split(delimiter))
-    .some(
-      (parts, line) =>
-        line !== ownLine &&
-        numberIn(parts[numberAt] ?? '') !== undefined &&
-        parts.length >= cells.length &&
-        (isMisquoted || parts.slice(cells.length).every((part) => part.trim() === '')),
-    );
-}
-
 /** The headings are the first row with a column of record numbers, cut by the delimiter that gives it most columns. */
 function findHeadings(file: string, head: string, named: string | undefined): Headings {
   const isNumber = (cell: string): boolean =>
@@ -141,7 +112,14 @@ function findHeadings(file: string, head: string, named: string | undefined): He
   }).sort((a, b) => b.cells.length - a.cells.length);
 
   const found = candidates.find(({ cells }) => cells.some(isNumber));
-  if (found) return { ...found, numberAt: found.cells.findIndex(isNumber) };
+  if (found) {
+    const { delimiter, row, cells } = found;
+    const below = candidates.filter((each) => each.delimiter === delimiter && each.row > row);
+    const [usual] = [...groupBy(below, (each) => each.cells.length)].sort(([, a], [, b]) => b.length - a.length);
+    const usualWidth = usual && usual[1].length > below.length / 2 ? usual[0] : cells.length;
+    const isSpaced = head.includes(`${delimiter} ${cells[1]}`) || head.includes(`${delimiter} "${cells[1]}`);
+    return { ...found, numberAt: cells.findIndex(isNumber), usualWidth, isSpaced };
+  }
   const headings = candidates
     .find(({ row }) => row === 0)
     ?.cells.slice(0, 12)
