@@ -1,4 +1,4 @@
-import type { Dataset } from '../model/ranges.js';
+import type { Dataset, Range } from '../model/ranges.js';
 import { FormatError } from './format-error.js';
 import {
   DATABASE,
@@ -29,6 +29,8 @@ export interface InfField {
   isEnumeration: boolean;
   /** Where it is empty, Axiell shows the nearest ancestor's value. */
   isInheritable: boolean;
+  /** What single datasets say in place of that. */
+  overrides: { range: Range; isInheritable: boolean }[];
   /** An enumeration's codes, with their labels from English on. */
   options: { code: string; labels: string[] }[];
   link?: {
@@ -101,6 +103,11 @@ export function parseInf(bytes: Buffer): Inf {
   };
 }
 
+/** A field's own tag, and those that are merged in with it. */
+export function tagsFilledBy({ tag, link }: InfField): string[] {
+  return [tag, ...(link?.merges.map(({ destinationTag }) => destinationTag) ?? [])];
+}
+
 function toDataset(object: InfObject): Dataset {
   const { text, number } = elementsOf(object);
   const dataset = { name: text(1), lower: number(2), upper: number(3) };
@@ -121,6 +128,13 @@ function toFields(objects: InfObject[]): InfField[] {
     if (object.code === OPTION) fields.at(-1)?.options.push({ code: text(1), labels: [] });
     if (object.code === OPTION_LABEL) fields.at(-1)?.options.at(-1)?.labels.push(text(1));
     if (object.code === MERGE_PAIR) fields.at(-1)?.link?.merges.push({ destinationTag: text(1), sourceTag: text(2) });
+  }
+  let range: Range | undefined;
+  for (const object of objects) {
+    if (object.code === DATASET) range = toDataset(object);
+    if (object.code !== FIELD || !range) continue;
+    const { tag, isInheritable } = toField(object);
+    fields.find((field) => field.tag === tag)?.overrides.push({ range, isInheritable });
   }
   for (const { text, number } of internalLinksIn(objects)) {
     const ends = fields.filter(({ tag }) => tag === text(3) || tag === text(4));
@@ -157,6 +171,7 @@ function toField(object: InfObject): InfField {
     isMultilingual: number(69) !== 0,
     isEnumeration: number(29) !== 0 || number(21) === ENUMERATION_TYPE,
     isInheritable: number(86) !== 0,
+    overrides: [],
     link: isLinked
       ? { location: text(1), lookupTag: text(2), referenceTag: text(7), isIndexed: number(107) !== 0, merges: [] }
       : undefined,

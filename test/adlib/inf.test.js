@@ -62,7 +62,7 @@ t.test('reads the connection and the rights', async (t) => {
   });
 });
 
-t.test("reads fields with their children, and leaves a dataset's overrides out", async (t) => {
+t.test("reads fields with their children, and keeps a dataset's overrides apart", async (t) => {
   const { fields } = parseInf(
     writeInf([
       database('collect'),
@@ -93,6 +93,7 @@ t.test("reads fields with their children, and leaves a dataset's overrides out",
       isMultilingual: true,
       isEnumeration: false,
       isInheritable: false,
+      overrides: [],
       options: [],
       link,
     },
@@ -105,6 +106,7 @@ t.test("reads fields with their children, and leaves a dataset's overrides out",
       isMultilingual: false,
       isEnumeration: true,
       isInheritable: false,
+      overrides: [{ range: RANGES[1], isInheritable: false }],
       options: [{ code: 'OK', labels: ['checked'] }],
       link: undefined,
     },

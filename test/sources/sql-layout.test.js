@@ -193,3 +193,56 @@ t.test('a rule on an indexed link is refused with the way out, and pages do with
     t.equal((await read(t, { collect }).pages()).length, 1);
   }
 });
+
+t.test('a closed field that cannot be identified has the source refused', async (t) => {
+  const newer = { ...field('BE', 'description'), count: 117, extra: [0, 0] };
+  const collect = { inf: [database('collect'), newer, closed(FIELD_RIGHTS), dataset('all', 1, 9)], records: { 1: [] } };
+  t.throws(() => read(t, { collect }), /which field cannot be told/);
+  t.strictSame(await read(t, { collect }, { ignoresRights: true }).published(), [1]);
+});
+
+t.test('what an inherited link merges in is inherited too, and a dataset can make a field inheritable', async (t) => {
+  const link = [
+    field('RE', 'rights', { 1: 'terms', 2: 'te', 7: 'L1', 86: 1 }),
+    merged('EM', 'em'),
+    field('EM', 'embargo'),
+  ];
+  const linked = {
+    collect: {
+      inf: [database('collect'), ...link, ...HIERARCHY],
+      records: {
+        1: [['L1', '7']],
+        2: [['lb', '1']],
+        3: [
+          ['lb', '1'],
+          ['L1', '8'],
+        ],
+      },
+    },
+    terms: {
+      inf: [database('terms')],
+      records: {
+        7: [
+          ['te', 'closed'],
+          ['em', 'x'],
+        ],
+        8: [['te', 'open']],
+      },
+    },
+  };
+  t.strictSame(await read(t, linked, { exclude: ['embargo'] }).published(), [3]);
+
+  const [partOf, hierarchy] = HIERARCHY;
+  const collect = {
+    inf: [
+      database('collect'),
+      field('EM', 'embargo'),
+      partOf,
+      dataset('archive', 1, 9),
+      field('EM', 'embargo', { 86: 1 }),
+      hierarchy,
+    ],
+    records: { 1: [['EM', 'x']], 2: [['lb', '1']], 11: [['lb', '1']] },
+  };
+  t.strictSame(await read(t, { collect }, { exclude: ['embargo'] }).published(), [11]);
+});

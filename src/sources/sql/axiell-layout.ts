@@ -1,6 +1,6 @@
 import { COMMON_DEFINITIONS, type FieldDefinition } from '../../adlib/common-fields.js';
 import { isSameName } from '../../adlib/fields.js';
-import type { InfField } from '../../adlib/inf.js';
+import { type InfField, tagsFilledBy } from '../../adlib/inf.js';
 import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
 import { SitemapperError } from '../../model/errors.js';
 import { fingerprint } from '../../model/fingerprint.js';
@@ -10,7 +10,7 @@ import { fieldsFor, isTag } from '../naming.js';
 import { buildRecord, groupFields, xmlName } from '../record-builder.js';
 import type { Wanted } from '../source.js';
 import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
-import { type LinkContext, Links, tagsFilledBy } from './links.js';
+import { type LinkContext, Links } from './links.js';
 import type { Table } from './queries.js';
 import { Rights } from './rights.js';
 import { parseStoredRecord, type StoredRecord, type StoredValue } from './stored-record.js';
@@ -27,6 +27,12 @@ export function axiellLayout(
 ): Layout {
   const fields = context?.inf.fields ?? [];
   const rights = context && !context.ignoresRights ? new Rights(context.inf) : undefined;
+  if (rights?.closesUnknownField) {
+    throw new SitemapperError(
+      'bad-input',
+      `${context?.infPath} closes a field to $REST, and seems to be from a newer Designer, so which field cannot be told. Use the WebAPI or an export, or add rights="ignore" to <Source> and say in <Fields> what is shown.`,
+    );
+  }
   const definitions: FieldDefinition[] = [
     ...(context ? fields : COMMON_DEFINITIONS),
     ...fields.flatMap(referenceFieldOf),
@@ -100,10 +106,17 @@ export function axiellLayout(
   return {
     table: axiellTable(tableName),
     version: fingerprint(tableName, ruleTags, fieldsBehind(ruleTags), context?.inf.parentTags, rights?.version),
-    notes: rights?.describe() ?? [],
+    notes: [
+      ...(rights?.describe() ?? []),
+      ...(context?.inf.stoppedBy ? ruleTags.filter((tag) => !byTag.has(tag)).map(unknownTagNote) : []),
+    ],
     columns: (wanted) => (needsData(wanted) ? ['data'] : []),
     toRecords,
   };
+}
+
+function unknownTagNote(tag: string): string {
+  return `The .inf could not be read as far as the field ${tag}. Its rule sees only what is in the record itself, and no inherited or linked value.`;
 }
 
 /** Adlib XML has a link's number beside it, as `<name>.lref`. */

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import type { Inf, InfField } from '../../adlib/inf.js';
+import { type Inf, type InfField, tagsFilledBy } from '../../adlib/inf.js';
 import { parseLocation } from '../../adlib/location.js';
 import { parsePriref } from '../../adlib/record.js';
 import { type PathMap, resolvePath } from '../../files/paths.js';
 import { SitemapperError } from '../../model/errors.js';
 import { groupBy } from '../../model/group-by.js';
 import { MAX_PRIREF } from '../../model/limits.js';
+import { inRanges } from '../../model/ranges.js';
 import { readInf } from '../inf-file.js';
 import { numberOf, type Row } from './layout.js';
 import { Rights } from './rights.js';
@@ -84,11 +85,11 @@ export class Links {
 
   /** An inheritable field that is empty shows its nearest ancestor's value. */
   private async inherit(records: StoredRecord[], { fields, parentTags }: Inf, quest: Quest): Promise<void> {
-    const tags = fields
-      .filter(({ tag, isInheritable }) => isInheritable && quest.tags.includes(tag))
-      .map(({ tag }) => tag);
-    const emptyIn = ({ values }: StoredRecord): string[] =>
-      tags.filter((tag) => !values.some((value) => value.tag === tag && value.text.trim() !== ''));
+    const isWanted = (tag: string): boolean => quest.tags.includes(tag);
+    const heirs = fields.filter((field) => mayInherit(field) && tagsFilledBy(field).some(isWanted));
+    const tags = heirs.flatMap(tagsFilledBy).filter(isWanted);
+    const emptyIn = (record: StoredRecord): string[] =>
+      heirs.flatMap((field) => inheritedTags(field, record)).filter(isWanted);
     const references = referencesIn(records, parentTags)
       .map((reference) => ({ ...reference, wanted: emptyIn(reference.record) }))
       .filter(({ wanted }) => wanted.length > 0);
@@ -136,11 +137,6 @@ export class Links {
   }
 }
 
-/** A field's own tag, and those that are merged in with it. */
-export function tagsFilledBy({ tag, link }: InfField): string[] {
-  return [tag, ...(link?.merges.map(({ destinationTag }) => destinationTag) ?? [])];
-}
-
 /** The tags that a linked field fills, itself among them, each with the tag in the linked record that it comes from. */
 function pairsOf({ tag, link }: InfField): { destinationTag: string; sourceTag: string }[] {
   return link ? [{ destinationTag: tag, sourceTag: link.lookupTag }, ...link.merges] : [];
@@ -153,7 +149,7 @@ function refuseUnreachable({ name, fields, parentTags }: Inf, tags: string[]): v
     const reason =
       field.link?.isIndexed && tags.some((tag) => filled.includes(tag))
         ? 'is an indexed link, which Axiell keeps in a table of its own'
-        : field.isInheritable && parentTags.length === 0 && tags.includes(field.tag)
+        : mayInherit(field) && parentTags.length === 0 && tags.some((tag) => filled.includes(tag))
           ? "is inherited, and the .inf names no field in which a record's parent can be found"
           : undefined;
     if (reason) {
@@ -163,6 +159,19 @@ function refuseUnreachable({ name, fields, parentTags }: Inf, tags: string[]): v
       );
     }
   }
+}
+
+function mayInherit({ isInheritable, overrides }: InfField): boolean {
+  return isInheritable || overrides.some((override) => override.isInheritable);
+}
+
+/** The tags that a record takes from its parent for this field: none if it has a value, or a link, of its own. */
+function inheritedTags(field: InfField, { priref, values }: StoredRecord): string[] {
+  const { isInheritable } = field.overrides.findLast(({ range }) => inRanges([range], priref)) ?? field;
+  const isFilled = values.some(
+    ({ tag, text }) => [field.tag, field.link?.referenceTag].includes(tag) && text.trim() !== '',
+  );
+  return isInheritable && !isFilled ? tagsFilledBy(field) : [];
 }
 
 function referencesIn(

@@ -1,4 +1,4 @@
-import type { Inf } from '../../adlib/inf.js';
+import { type Inf, tagsFilledBy } from '../../adlib/inf.js';
 import { isClosedToPublic, type Restriction } from '../../adlib/inf-rights.js';
 import { inRanges } from '../../model/ranges.js';
 import type { StoredRecord } from './stored-record.js';
@@ -18,6 +18,10 @@ export class Rights {
     return this.inf.rights.isOn;
   }
 
+  get closesUnknownField(): boolean {
+    return this.closed.some(({ subject, tag }) => subject === 'field' && tag === undefined);
+  }
+
   /** Changes when the same records would be restricted differently. */
   get version(): unknown {
     return [this.inf.rights, this.closed];
@@ -35,11 +39,10 @@ export class Rights {
     const { fields } = this.inf;
     for (const { subject, tag } of this.closedIn(priref)) {
       if (subject !== 'field') continue;
-      const tags = [tag, fields.find((field) => field.tag === tag)?.link?.referenceTag];
-      // Where it is not known which field is closed, it can be any that is not known either.
-      const isClosed = (each: string): boolean =>
-        tag === undefined ? !fields.some((field) => field.tag === each) : tags.includes(each);
-      for (const value of values) value.isHidden ||= isClosed(value.tag);
+      const field = fields.find((each) => each.tag === tag);
+      const tags = [tag, field?.link?.referenceTag, ...(field ? tagsFilledBy(field) : [])];
+      // Where it is not known which field is closed, it can be any.
+      for (const value of values) value.isHidden ||= tag === undefined || tags.includes(value.tag);
     }
   }
 
