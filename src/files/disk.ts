@@ -21,6 +21,10 @@ export interface FileFacts {
   modified: number;
   /** A copy keeps its original's date, so this also counts when the file came here. */
   changedAt: number;
+  arrivedAt: number;
+  /** The same for each of a file's hard links. */
+  identity: string;
+  links: number;
   /** Differs after any write or replacement, also by a copy that keeps the size and the date. */
   signature: string;
 }
@@ -35,13 +39,16 @@ export const disk = {
 
   describe(file: string): FileFacts {
     const stats = statSync(file);
-    const { size, mtimeMs, ctimeMs } = stats;
+    const { size, mtimeMs, ctimeMs, dev, ino, nlink } = stats;
     return {
       isFile: stats.isFile(),
       isFolder: stats.isDirectory(),
       size,
       modified: mtimeMs,
       changedAt: Math.max(mtimeMs, ctimeMs),
+      arrivedAt: ctimeMs,
+      identity: `${dev}/${ino}`,
+      links: nlink,
       signature: `${size}/${mtimeMs}/${ctimeMs}`,
     };
   },

@@ -175,13 +175,12 @@ function stepBack({ lastExport: last }: History, { age, gains, losses, now }: Fa
   const changes = gains.added + gains.released + gains.returned + gains.illustrated + losses.count - losses.intended;
   if (!age || last?.source !== age.source || changes === 0) return [];
   // A time that lies in the future was noted while a clock was wrong.
-  const goneBack = (from: number | undefined, to: number | undefined): number =>
-    from === undefined || to === undefined || from > now + MS_A_DAY ? 0 : from - to;
-  const newestBack = goneBack(last.newest, age.newest);
+  const { newest = Infinity } = last;
+  const newestBack = newest > now + MS_A_DAY ? 0 : newest - (age.newest ?? newest);
   const signs = {
     records: newestBack > HALF_A_DAY_MS || (newestBack > 0 && gains.backdated > 0),
     file: age.file !== undefined && last.outdated.includes(age.file),
-    time: goneBack(last.writtenAt, age.writtenAt) > HALF_A_DAY_MS,
+    time: last.writtenAt <= now && last.writtenAt - age.writtenAt > HALF_A_DAY_MS,
   };
   const sign = (['records', 'file', 'time'] as const).find((each) => signs[each]);
   // A record that was edited after all those in the last export settles it.

@@ -26,13 +26,13 @@ const LOOK_EVERY_MS = 1000;
 export class PublicFiles {
   private readonly folder: string;
   /** Where that folder really lies, and the files of each setting that names something private. */
-  private readonly real: { folder: string; places: Map<string, string[]> };
+  private readonly real: { folder: string; places: Map<string, string[]>; identities: Map<string, string[]> };
   private lookedAt = -Infinity;
   private looking?: Promise<unknown>;
 
   constructor(private readonly settings: Settings) {
     this.folder = publicFolderOf(settings.folder);
-    this.real = { folder: this.folder, places: new Map() };
+    this.real = { folder: this.folder, places: new Map(), identities: new Map() };
   }
 
   /** In any letter case, as IIS does. */
@@ -42,7 +42,8 @@ export class PublicFiles {
       async (error: unknown) => (await findIn(OUR_FOLDER, requested)) ?? Promise.reject(error),
     );
     if (!found) return findIn(OUR_FOLDER, requested);
-    const { folder, places } = await this.realPlaces();
+    const { folder, places, identities } = await this.realPlaces();
+    if (found.links > 1 && [...identities.values()].flat().includes(found.identity)) return undefined;
     // A place that holds the public folder itself, such as a StateDir of ".", says nothing about the files in there.
     const isPrivate = (place: string): boolean => isInside(place, found.realFile) && !isInside(place, folder);
     return [...places.values()].flat().some(isPrivate) ? undefined : found;
@@ -77,6 +78,12 @@ export class PublicFiles {
         const exports = isExport ? await listExportFiles(file).catch(() => []) : [];
         const files = await Promise.all([file, ...exports.map(({ path }) => path)].map((each) => follow(file, each)));
         this.real.places.set(setting, files);
+        // A hard link has no path in common with its file.
+        const linkable = isExport ? exports : [await Share.at(file).call('describe', file)];
+        this.real.identities.set(
+          setting,
+          linkable.map(({ identity }) => identity),
+        );
       }),
     ]);
   }

@@ -1,4 +1,4 @@
-import fs, { symlinkSync } from 'node:fs';
+import fs, { linkSync, symlinkSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import t from 'tap';
 import { databaseXml, exportXml, mapperXml, record } from '../support/files.js';
@@ -22,7 +22,8 @@ t.test('a link in the public folder opens nothing private', async (t) => {
   const site = await startSite(t, { files: { 'notes.txt': 'for all' } });
   symlinkSync(site.folder, site.at('public/up'), 'junction');
   symlinkSync(site.at('.sitemapper'), site.at('public/state'), 'junction');
-  for (const path of ['/up/export.xml', '/up/mapper.xml', '/state/collect.sqlite'])
+  linkSync(site.at('export.xml'), site.at('public/copy.xml'));
+  for (const path of ['/copy.xml', '/up/export.xml', '/up/mapper.xml', '/state/collect.sqlite'])
     t.equal(await site.status(path), 404, path);
   t.equal(await site.body('/up/notes.txt'), 'for all');
 });

@@ -77,14 +77,18 @@ t.test(
   },
 );
 
-t.test('a file that is dated next year is named, and hides no new export', async (t) => {
-  const { put, listed } = makeFolderSource(t);
-  await put('a.xml', [shown(1), shown(2)], 365 * 24);
-  t.strictSame(listed(), [1, 2], 'alone, it is taken');
-  t.match((await put('b.xml', [shown(1), withdrawn(2)], 0)).problems, [
-    /a\.xml is dated .* in the future, so it is passed over/,
-  ]);
-  t.strictSame(listed(), [1]);
+t.test('a file that is dated next year, or tomorrow, is named and hides no new export', async (t) => {
+  for (const hours of [365 * 24, 20]) {
+    const { put, listed } = makeFolderSource(t);
+    t.strictSame(
+      [(await put('a.xml', [shown(1), shown(2)], hours)).problems, listed()],
+      [[], [1, 2]],
+      'alone, it is taken',
+    );
+    const { problems } = await put('b.xml', [shown(1), withdrawn(2)], -0.1);
+    t.match(problems, [/a\.xml is dated .* in the future, so it is passed over/]);
+    t.strictSame(listed(), [1]);
+  }
 });
 
 t.test('a broken export in between does not make an old one look new', async (t) => {

@@ -1,13 +1,11 @@
 import path from 'node:path';
+import type { FileFacts } from '../../files/disk.js';
 import { findFile, unreachable } from '../../files/find-file.js';
 import { Share } from '../../files/share.js';
 import { SitemapperError } from '../../model/errors.js';
 
-export interface ExportFile {
+export interface ExportFile extends FileFacts {
   path: string;
-  size: number;
-  modified: number;
-  signature: string;
 }
 
 // Names that begin with a dot or a tilde are other programs' temporary files.
@@ -23,8 +21,8 @@ export async function listExportFiles(fileOrFolder: string): Promise<ExportFile[
     for (const file of names?.filter((name) => EXPORT_NAME.test(name)).map((name) => path.join(found, name)) ?? [
       found,
     ]) {
-      const { isFolder, size, modified, signature } = await share.call('describe', file);
-      if (!isFolder) files.push({ path: file, size, modified, signature });
+      const facts = await share.call('describe', file);
+      if (!facts.isFolder) files.push({ path: file, ...facts });
     }
   } catch (error) {
     throw unreachable(found, error);

@@ -33,13 +33,13 @@ export function createFileSource(
         excludeFields: [...publish.exclude, ...(images?.rules.exclude ?? [])].map(({ field }) => field),
       };
       const listing: Listing = {
-        version: fingerprint(files, infFields),
+        version: fingerprint(versionOf(files), infFields),
         writtenAt: files.at(-1)?.modified ?? 0,
         file: settings.pick === 'newest' ? files.map(identify)[0] : undefined,
         outdated: outdated.map(identify),
         problems: postdated.map(
           ({ path, modified }) =>
-            `${path} is dated ${new Date(modified).toISOString().slice(0, 10)}, which is in the future, so it is passed over: it would hide every later export. Remove it, or correct its date and the clock of the machine that wrote it.`,
+            `${path} is dated ${new Date(modified).toISOString().slice(0, 16).replace('T', ' ')} UTC, which is in the future, so it is passed over: it would hide every later export. Remove it, or correct its date and the clock of the machine that wrote it.`,
         ),
         ending: Ending.Record,
         async *records() {
@@ -49,7 +49,7 @@ export function createFileSource(
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
           // A file that is overwritten in place can also read as half old, half new and still be well-formed.
-          if (fingerprint((await choose(settings)).files) !== fingerprint(files)) {
+          if (versionOf((await choose(settings)).files) !== versionOf(files)) {
             throw new SitemapperError(
               'unreachable',
               `${settings.path} changed while it was read. It will be read again.`,
@@ -69,10 +69,19 @@ async function choose({
 }: FileSourceSettings): Promise<Record<'files' | 'outdated' | 'postdated', ExportFile[]>> {
   const all = await listExportFiles(path);
   if (pick === 'all') return { files: all, outdated: [], postdated: [] };
-  // A share may give its times in another zone. Where every file is ahead, it is our own clock that is wrong.
-  const dated = all.filter(({ modified }) => modified < Date.now() + MS_A_DAY);
-  const candidates = dated.length > 0 ? dated : all;
-  return { files: candidates.slice(-1), outdated: candidates.slice(0, -1), postdated: all.slice(candidates.length) };
+  // A share may give its times in another zone, so some hours ahead is wrong only if it would hide a later file.
+  const isPast = ({ modified }: ExportFile): boolean => modified <= Date.now();
+  const isPostdated = (file: ExportFile): boolean =>
+    file.modified > Date.now() + MS_A_DAY ||
+    (!isPast(file) && all.some((other) => isPast(other) && other.arrivedAt > file.arrivedAt));
+  // Where every file is ahead, it is our own clock that is wrong.
+  const postdated = all.every(isPostdated) ? [] : all.filter(isPostdated);
+  const candidates = all.filter((file) => !postdated.includes(file));
+  return { files: candidates.slice(-1), outdated: candidates.slice(0, -1), postdated };
+}
+
+function versionOf(files: ExportFile[]): string {
+  return fingerprint(files.map(({ path, signature }) => [path, signature]));
 }
 
 /** A file that is restored or touched gets a new date, and keeps these. */
