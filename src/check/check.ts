@@ -65,7 +65,7 @@ export async function checkSetUp(
     for (const database of settings.databases) {
       const against = oldIndexes.get(database);
       const result = await checkDatabase(database, scratch, against, (count) => onProgress(database.name, count));
-      databases.push({ ...result, findings: [...result.findings, ...checkHold(database, settings)] });
+      databases.push({ ...result, findings: [...checkHold(database, settings), ...result.findings] });
     }
   } finally {
     process.off('exit', removeScratch);

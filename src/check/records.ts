@@ -6,7 +6,7 @@ import { describeRanges, EVERY_NUMBER } from '../model/ranges.js';
 import { counted } from '../model/wording.js';
 import { readRanges } from '../refresh/ranges.js';
 import { describeTotals, holdProblems, type Report } from '../refresh/report.js';
-import { concerns, databaseConcerns } from '../service/health.js';
+import { databaseConcerns } from '../service/health.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { describeSource } from '../settings/source-settings.js';
 import { about, type Finding } from './finding.js';
@@ -48,12 +48,13 @@ export function checkLoad(
 }
 
 /** A trial load has no history, so what is held can only be read from the service's own catalogue. */
-export function checkHold({ name }: DatabaseSettings, { stateDir }: Settings): Finding[] {
+export function checkHold(database: DatabaseSettings, { stateDir }: Settings): Finding[] {
   let catalogue: CatalogueReader | undefined;
   try {
-    catalogue = CatalogueReader.tryOpen(catalogueFile(stateDir, name));
+    catalogue = CatalogueReader.tryOpen(catalogueFile(stateDir, database.name));
     const state = catalogue?.snapshot()?.state;
-    return concerns('problem', 'records', state ? holdProblems(name, state) : []);
+    const caveat = 'What follows is the source as it is now, without that hold.';
+    return (state ? holdProblems(database, state) : []).map((line) => about('records').problem(line, [caveat]));
   } catch (error) {
     return [about('storage').warning(`The service's own catalogue could not be read: ${messageOf(error)}`)];
   } finally {

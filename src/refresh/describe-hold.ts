@@ -1,16 +1,18 @@
 import type { Cause, Hold, Loss, Slip, StepBack } from '../catalogue/history.js';
-import { spellRule } from '../model/publish.js';
+import type { Totals } from '../catalogue/state.js';
+import { type PublishRules, spellRule } from '../model/publish.js';
 import { counted, grouped } from '../model/wording.js';
+import type { DatabaseSettings } from '../settings/settings.js';
 import { holdsGains, isWitnessed } from './gate.js';
 
-/** What is held and why, and what to do. `heldBack` counts the records that the rules would publish. */
-export function describeHold(name: string, hold: Hold, heldBack: number): string {
+/** What is held and why, and what to do. */
+export function describeHold({ name, publish }: DatabaseSettings, hold: Hold, { heldBack, inSource }: Totals): string {
   const { id, causes, drops } = hold;
   const [suspect, verb] = isSlip(hold) ? ['settings', 'they are'] : ['source', 'it is'];
   const command = `sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept --hold ${id}`;
   return [
     ...(drops > 0 ? [`Holding ${counted(drops, 'record')} in the sitemaps, with 503 for their pages.`] : []),
-    ...causes.map(describeCause),
+    ...causes.map((cause) => (cause.kind === 'loss' ? describeLoss(cause, publish, inSource) : describeCause(cause))),
     `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${command}`,
   ].join(' ');
 }
@@ -29,12 +31,10 @@ export function describeConsent({ causes, drops }: Hold, heldBack: number): stri
   ].join(' and ');
 }
 
-function describeCause(cause: Cause): string {
+function describeCause(cause: Exclude<Cause, Loss>): string {
   const things = cause.of === 'pictures' ? 'images' : 'records';
   const meanwhile = `What was withheld stays withheld, and so do new ${things}.`;
   switch (cause.kind) {
-    case 'loss':
-      return describeLoss(cause);
     case 'release': {
       const { guard, lapsed, total } = cause;
       const what = guard.rule ? `The Exclude field ${guard.rule.field} has` : "Axiell's restrictions have";
@@ -49,8 +49,10 @@ function describeCause(cause: Cause): string {
   }
 }
 
-function describeLoss({ peak, left, undated }: Loss): string {
-  if (undated !== undefined) return 'The source has stopped giving records that nobody edited, or their Require field.';
+function describeLoss({ peak, left, undated }: Loss, { require }: PublishRules, inSource: number): string {
+  if (inSource === 0) return 'The source gives no record at all: its export, search or set is empty.';
+  const fields = require.length > 0 ? `, or their ${require.map(({ field }) => field).join(' or ')}` : '';
+  if (undated !== undefined) return `The source has stopped giving records that nobody edited${fields}.`;
   if (left === 0) return 'No record would be left public.';
   return left < peak / 2
     ? `The public records would fall by over half, from ${grouped(peak)} to ${grouped(left)}.`

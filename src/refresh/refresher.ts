@@ -88,12 +88,14 @@ export class Refresher {
     carryLapsesOver(reading);
     forgetOldLapses(reading);
     this.opened ??= await this.open(plan.presentation);
+    const wasHolding = catalogue.state?.history?.hold !== undefined;
     const hasAccepted = await follow(this.opened.strategy, reading);
     catalogue.note({ upkeep: upkeepOf(this.database) });
     const state = catalogue.state as CatalogueState;
     this.ownership.settle(state);
 
-    const held = holdProblems(plan.database.name, state);
+    const held = holdProblems(plan.database, state);
+    if (wasHolding && !hasAccepted && held.length === 0) remarks.events.push('Nothing is held any more.');
     if (plan.accepts && !hasAccepted && held.length > 0)
       remarks.warnings.push(
         `Nothing was accepted, because what is held is no longer hold ${plan.accepts}. Read it first.`,

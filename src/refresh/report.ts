@@ -1,5 +1,6 @@
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { counted, grouped } from '../model/wording.js';
+import type { DatabaseSettings } from '../settings/settings.js';
 import { describeHold } from './describe-hold.js';
 import { marksOf, RESTRICTED } from './marks.js';
 import type { Criteria } from './plan.js';
@@ -42,8 +43,8 @@ export function describeChange({ added, released, removed, held, returned }: Cha
   return `${counted(added, 'record')} added, ${grouped(released)} released, ${grouped(removed)} removed${others.join('')}.`;
 }
 
-export function holdProblems(name: string, { history, load }: CatalogueState): string[] {
-  return history?.hold ? [describeHold(name, history.hold, load.totals.heldBack)] : [];
+export function holdProblems(database: DatabaseSettings, { history, load }: CatalogueState): string[] {
+  return history?.hold ? [describeHold(database, history.hold, load.totals)] : [];
 }
 
 export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']): string[] {
@@ -77,7 +78,7 @@ export function skippedWarnings({ skipped }: CatalogueState['load']): string[] {
     ...about(
       skipped.unreadable.length,
       (records) =>
-        `${records} cannot be read, and will stay as before, or withheld if new: ${skipped.unreadable.slice(0, NAMED_RECORDS).join(', ')}. Mend them in the source.`,
+        `${records} cannot be read, being corrupt or far too large, and will stay as before, or withheld if new: ${skipped.unreadable.slice(0, NAMED_RECORDS).join(', ')}. Mend them in the source.`,
     ),
   ];
 }

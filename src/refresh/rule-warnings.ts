@@ -20,7 +20,7 @@ export function ruleWarnings(
   seen: SeenValues,
 ): string[] {
   const { plan, catalogue, intake } = reading;
-  if (totals.public + totals.withheld + totals.held === 0) return [];
+  if (totals.inSource === totals.outOfRange) return [];
   const { publish, source } = plan.database;
   const { summaries, exclusions } = catalogue;
   const choice = plan.presentation.summary?.images;
@@ -51,8 +51,13 @@ export function ruleWarnings(
     const { rule, of } = guard;
     if (!rule || isHeld(rule.field) || (of === 'pictures' && (!arePicturesRead || isUnusedForPictures(rule.field))))
       return [];
+    const isSlip = history?.hold?.causes.some(
+      (cause) => cause.kind === 'slip' && cause.unmatched?.field === rule.field,
+    );
     if (of === 'records' && isUnused(rule.field))
-      return [`No record has the field ${rule.field}, so its Exclude rule withholds nothing. ${SPELLING}`];
+      return isSlip
+        ? []
+        : [`No record has the field ${rule.field}, so its Exclude rule withholds nothing. ${SPELLING}`];
     if (rule.equals === undefined || exclusions.hasAny(guard)) return [];
     return [
       `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write one value as the records have it, and a rule for each value.`,

@@ -42,7 +42,7 @@ export function concernLogger(log: Log, prefix = ''): (all: Concern[]) => void {
 /** What a database's settings, its catalogue and its last refresh show. */
 export function databaseConcerns(database: DatabaseSettings, snapshot?: Snapshot, report?: Report): Concern[] {
   // The hold is read from the catalogue, since another process may have refreshed it last.
-  const held = snapshot ? holdProblems(database.name, snapshot.state) : report?.held;
+  const held = snapshot ? holdProblems(database, snapshot.state) : report?.held;
   return [
     ...concerns('problem', 'source', report?.problems.filter((problem) => !report.held.includes(problem)) ?? []),
     ...concerns('problem', 'records', [...(held ?? []), ...(snapshot ? indexProblems(snapshot) : [])]),

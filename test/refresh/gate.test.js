@@ -104,7 +104,7 @@ t.test('another value is an act, and an empty field is not', async (t) => {
   t.match((await catalogue.load(having(span(1, 50), '<access/>'))).problems, [/access has vanished from 50 of the 50/]);
   t.match(await catalogue.load(having(span(1, 50), '<access>open</access>')), {
     problems: { length: 0 },
-    events: ['0 records added, 50 released, 0 removed.'],
+    events: ['0 records added, 50 released, 0 removed.', 'Nothing is held any more.'],
   });
 });
 

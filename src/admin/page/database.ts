@@ -19,8 +19,11 @@ export function holdOf(database: Database): { id: string; consent: string } | un
   const { history, load } = database.tryOpen()?.snapshot.state ?? {};
   const hold = history?.hold;
   if (!hold) return undefined;
-  const verdict = isSlip(hold) ? 'The settings are right' : 'The source is right';
-  return { id: hold.id, consent: `${verdict}: ${describeConsent(hold, load?.totals.heldBack ?? 0)}.` };
+  const verdict = isSlip(hold) ? 'the settings are right' : 'the source is right';
+  return {
+    id: hold.id,
+    consent: `I have checked that ${verdict}: ${describeConsent(hold, load?.totals.heldBack ?? 0)}.`,
+  };
 }
 
 export function databaseCard(
