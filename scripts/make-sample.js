@@ -1,7 +1,7 @@
 // Writes the invented collection in sample/. It gives the same bytes every time.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { FIELD } from '#dist/adlib/inf-layouts.js';
-import { escapeXml } from '#dist/model/escape.js';
+import { FIELD } from '#dist/axiell/inf-layouts.js';
+import { escapeXml } from '#dist/platform/escape.js';
 import { database, dataset, writeInf } from '../test/support/inf-writer.js';
 import { seascape } from './seascape.js';
 

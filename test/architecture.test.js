@@ -1,46 +1,65 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { posix } from 'node:path';
 import t from 'tap';
+import ts from 'typescript';
 
-const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
+const SOURCE = new URL('../src/', import.meta.url);
 const LAYERS = [
-  ['model'],
-  ['adlib', 'files'],
+  ['platform'],
+  ['domain'],
+  ['axiell'],
   ['settings'],
   ['sources', 'catalogue'],
-  ['refresh', 'sitemaps', 'pages', 'robots', 'indexnow', 'crawl'],
-  ['service'],
-  ['http', 'admin', 'init', 'check', 'audit'],
+  ['refresh', 'publish', 'engines'],
+  ['runtime'],
+  ['server', 'commands'],
   ['cli'],
 ];
-const layerOf = (folder) => LAYERS.findIndex((folders) => folders.includes(folder));
+const folderOf = (file) => file.split('/')[0];
+const layerOf = (file) => LAYERS.findIndex((folders) => folders.includes(folderOf(file)));
 
+// TypeScript's own scan, which finds imports of types and dynamic imports too.
 const imports = readdirSync(SOURCE, { recursive: true })
+  .map((file) => file.replaceAll('\\', '/'))
   .filter((file) => file.endsWith('.ts'))
   .flatMap((file) =>
-    [...readFileSync(path.join(SOURCE, file), 'utf8').matchAll(/ from '([^']+)';/g)].map(([, target]) => ({
-      file,
-      folder: file.split(path.sep)[0],
-      target,
-    })),
+    ts.preProcessFile(readFileSync(new URL(file, SOURCE), 'utf8')).importedFiles.map(({ fileName }) => {
+      const isOurs = fileName.startsWith('.');
+      return { file, isOurs, target: isOurs ? posix.join(file, '..', fileName).replace(/\.js$/, '.ts') : fileName };
+    }),
   );
+const ourImports = imports.filter(({ isOurs }) => isOurs);
 
 t.test('a folder imports only from the layers below it', async (t) => {
-  const upward = imports.filter(({ file, folder, target }) => {
-    const [targetFolder] = path.join(path.dirname(file), target).split(path.sep);
-    return target.startsWith('.') && targetFolder !== folder && !(layerOf(targetFolder) < layerOf(folder));
-  });
+  const upward = ourImports.filter(
+    ({ file, target }) => folderOf(target) !== folderOf(file) && layerOf(target) >= layerOf(file),
+  );
   t.strictSame(upward, []);
   t.strictSame(readdirSync(SOURCE).sort(), LAYERS.flat().sort());
 });
 
+t.test('no file imports itself by way of others', async (t) => {
+  const cycles = [];
+  const visited = new Set();
+  function visit(file, trail) {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(' > '));
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const { target } of ourImports.filter((each) => each.file === file)) visit(target, [...trail, file]);
+  }
+  for (const { file } of ourImports) visit(file, []);
+  t.strictSame(cycles, []);
+});
+
 t.test('each big library is known to one folder', async (t) => {
-  const usersOf = (name) => [
-    ...new Set(imports.filter(({ target }) => target === name).map(({ file }) => path.dirname(file))),
-  ];
-  t.strictSame(usersOf('knex'), [path.join('sources', 'sql')]);
-  t.strictSame(usersOf('fastify'), ['admin', 'http']);
-  t.strictSame(usersOf('better-sqlite3'), ['catalogue']);
-  t.strictSame(usersOf('saxon-js'), [path.join('pages', 'saxon')]);
+  const homes = {
+    knex: 'sources/sql/',
+    fastify: 'server/',
+    'better-sqlite3': 'catalogue/',
+    'saxon-js': 'publish/xslt/',
+  };
+  for (const [library, home] of Object.entries(homes)) {
+    const users = imports.filter(({ target }) => target === library).map(({ file }) => file);
+    t.ok(users.length > 0 && users.every((file) => file.startsWith(home)), library, { users });
+  }
 });

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { Range } from '../model/ranges.js';
+import type { Range } from '../domain/ranges.js';
 import { BLOCK_SIZE, COMMITTED_AT } from './schema.js';
 
 export interface Titled {

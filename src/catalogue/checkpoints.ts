@@ -1,4 +1,4 @@
-import type { Range } from '../model/ranges.js';
+import type { Range } from '../domain/ranges.js';
 
 /** What a way of refreshing notes for its next run. */
 export type Checkpoint = ExportCheckpoint | HarvestCheckpoint | QueryCheckpoint;

@@ -1,9 +1,16 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { WRONG_CLOCK_MS } from '../model/clock.js';
-import { fingerprint } from '../model/fingerprint.js';
-import type { Validators } from '../model/validators.js';
+import { WRONG_CLOCK_MS } from '../platform/clock.js';
+import { fingerprint } from '../platform/fingerprint.js';
+
+/** What a conditional request is judged by; known before the response is built. */
+export interface Validators {
+  /** A hash of everything that the response is made from. */
+  etag: string;
+  /** When the last of those inputs changed here, in milliseconds; Infinity while that is not known. */
+  changedAt: number;
+}
 
 /** The inputs of a response other than its records (settings, stylesheets, our version), and when they changed. */
 export interface Edition extends Validators {

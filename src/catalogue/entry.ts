@@ -1,5 +1,5 @@
-import type { Lastmod } from '../model/dates.js';
-import type { Reason } from '../model/publish.js';
+import type { Lastmod } from '../domain/dates.js';
+import type { Reason } from '../domain/rules.js';
 import type { Status } from './schema.js';
 
 /** A record as refresh has judged it. */

@@ -1,4 +1,4 @@
-import type { PublishRules, Rule } from '../model/publish.js';
+import type { PublishRules, Rule } from '../domain/rules.js';
 
 // What the gate remembers from one proposal to the next. The rest of its memory is the table of exclusions.
 

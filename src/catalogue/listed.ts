@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { ListedNumbers, Window } from '../model/windows.js';
+import type { ListedNumbers, Window } from '../domain/windows.js';
 import { type Columns, pack, unpack } from './columns.js';
 import { HELD } from './schema.js';
 

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import type { Reason } from '../model/publish.js';
-import { inRanges, type Range } from '../model/ranges.js';
+import { inRanges, type Range } from '../domain/ranges.js';
+import type { Reason } from '../domain/rules.js';
 import { Finding } from './entry.js';
 import { findingSql } from './exclusions.js';
 import type { Guard } from './history.js';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { messageOf } from '../model/errors.js';
+import { messageOf } from '../platform/errors.js';
 import { isDamage, removeOrphanedJournal, setAside } from './damage.js';
 import { tryLock } from './lock.js';
 import { CatalogueWriter } from './writer.js';

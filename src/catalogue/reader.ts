@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import { hasCode } from '../model/errors.js';
-import { fingerprint } from '../model/fingerprint.js';
+import { hasCode } from '../platform/errors.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import { COMMITTED_AT, HELD, isCurrent, PUBLIC, SMALL_CACHE } from './schema.js';

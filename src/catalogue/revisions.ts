@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { WRONG_CLOCK_MS } from '../model/clock.js';
-import { lastmodAt, SECONDS_A_DAY } from '../model/dates.js';
+import { lastmodAt } from '../domain/dates.js';
+import { SECONDS_A_DAY, WRONG_CLOCK_MS } from '../platform/clock.js';
 
 interface Clock {
   seenAt: number;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { SitemapperError } from '../model/errors.js';
+import { SitemapperError } from '../platform/errors.js';
 
 /** A record's standing. The sitemaps list those from HELD up. */
 export const WITHHELD = 0;

@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
-import { HALF_A_DAY_MS, type Lastmod } from '../model/dates.js';
-import { inRanges, type Range } from '../model/ranges.js';
+import { HALF_A_DAY_MS, type Lastmod } from '../domain/dates.js';
+import { inRanges, type Range } from '../domain/ranges.js';
 import type { LoadProgress } from './checkpoints.js';
 import type { Entry, Kept } from './entry.js';
 import { HELD, PUBLIC, WITHHELD } from './schema.js';

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
-import type { Lastmod } from '../model/dates.js';
-import type { ImageChoice } from '../model/images.js';
-import type { Range } from '../model/ranges.js';
-import type { EntryLayout } from '../model/url-entries.js';
+import type { Lastmod } from '../domain/dates.js';
+import type { ImageChoice } from '../domain/images.js';
+import type { Range } from '../domain/ranges.js';
+import type { EntryLayout } from '../domain/url-entries.js';
 import type { Checkpoint } from './checkpoints.js';
 import { damage } from './damage.js';
 import type { History } from './history.js';

@@ -1,7 +1,7 @@
 import type { Database, Statement } from 'better-sqlite3';
-import type { Lastmod } from '../model/dates.js';
-import type { Reason } from '../model/publish.js';
-import type { Range } from '../model/ranges.js';
+import type { Lastmod } from '../domain/dates.js';
+import type { Range } from '../domain/ranges.js';
+import type { Reason } from '../domain/rules.js';
 import type { Entry, Kept } from './entry.js';
 import type { Guard } from './history.js';
 import { HELD, PUBLIC, type Status } from './schema.js';

@@ -1,16 +1,16 @@
 import type { Database } from 'better-sqlite3';
-import { type Lastmod, lastmodAt } from '../model/dates.js';
-import { fingerprint } from '../model/fingerprint.js';
-import { MAX_SITEMAP_BYTES } from '../model/limits.js';
-import type { Range } from '../model/ranges.js';
+import { type Lastmod, lastmodAt } from '../domain/dates.js';
+import { MAX_SITEMAP_BYTES } from '../domain/limits.js';
+import type { Range } from '../domain/ranges.js';
 import {
   DOCUMENT_MARKUP_BYTES,
   deepLinksOf,
   type EntryLayout,
   imagesMarkup,
   longestRecordBytes,
-} from '../model/url-entries.js';
-import { occupiedWindows, type Window } from '../model/windows.js';
+} from '../domain/url-entries.js';
+import { occupiedWindows, type Window } from '../domain/windows.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { pack } from './columns.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import type { CatalogueState, Presentation } from './state.js';

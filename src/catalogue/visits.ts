@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { MS_A_DAY } from '../model/dates.js';
-import type { Engine } from '../model/engines.js';
+import { MS_A_DAY } from '../platform/clock.js';
 import { SideFile } from './side-file.js';
 
 /** `day` counts from 1970, in UTC. */
 export interface DailyVisits {
   day: number;
-  engine: Engine;
+  engine: string;
   requests: number;
 }
 
@@ -30,7 +29,7 @@ const SCHEMA = `
 /** Counts crawlers' requests, with no address or agent. They are gathered in memory, and added to a file that replicas share. */
 export class Visits {
   private readonly file: SideFile;
-  private readonly unsaved = new Map<Engine, DailyVisits & { sets: Set<FetchedSet> }>();
+  private readonly unsaved = new Map<string, DailyVisits & { sets: Set<FetchedSet> }>();
 
   constructor(
     stateDir: string,
@@ -43,7 +42,7 @@ export class Visits {
     return Math.floor(this.now() / MS_A_DAY);
   }
 
-  count(engine: Engine, set?: FetchedSet): void {
+  count(engine: string, set?: FetchedSet): void {
     const day = this.today;
     if ((this.unsaved.get(engine)?.day ?? day) !== day) this.save();
     const visits = this.unsaved.get(engine) ?? { day, engine, requests: 0, sets: new Set() };
@@ -78,12 +77,12 @@ export class Visits {
   }
 
   /** How many of these URL sets each engine has fetched as they are now. */
-  currentSets(database: string, urlSets: Omit<FetchedSet, 'database'>[]): Map<Engine, number> {
+  currentSets(database: string, urlSets: Omit<FetchedSet, 'database'>[]): Map<string, number> {
     this.save();
     const digests = new Map(urlSets.map(({ start, digest }) => [start, digest]));
     const query = 'SELECT * FROM sets WHERE database = lower(?)';
-    const fetched = this.file.use((db) => db.prepare<[string], FetchedSet & { engine: Engine }>(query).all(database));
-    const counts = new Map<Engine, number>();
+    const fetched = this.file.use((db) => db.prepare<[string], FetchedSet & { engine: string }>(query).all(database));
+    const counts = new Map<string, number>();
     for (const { engine, start, digest } of fetched ?? [])
       counts.set(engine, (counts.get(engine) ?? 0) + Number(digests.get(start) === digest));
     return counts;

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
-import { lastmodAt } from '../model/dates.js';
-import { fingerprint } from '../model/fingerprint.js';
-import type { Range } from '../model/ranges.js';
-import { deepLinksOf } from '../model/url-entries.js';
+import { lastmodAt } from '../domain/dates.js';
+import type { Range } from '../domain/ranges.js';
+import { deepLinksOf } from '../domain/url-entries.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { damage } from './damage.js';
 import { Exclusions } from './exclusions.js';
 import type { Guard } from './history.js';

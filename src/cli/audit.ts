@@ -1,8 +1,8 @@
-import { type AuditCounts, auditSite } from '../audit/audit.js';
-import type { Finding } from '../audit/findings.js';
-import { SitemapperError } from '../model/errors.js';
-import { normaliseUrl } from '../model/links.js';
-import { counted, grouped } from '../model/wording.js';
+import { type AuditCounts, auditSite } from '../commands/audit/audit.js';
+import type { Finding } from '../commands/audit/findings.js';
+import { normaliseUrl } from '../domain/links.js';
+import { SitemapperError } from '../platform/errors.js';
+import { counted, grouped } from '../platform/wording.js';
 import { createProgress, print } from './terminal.js';
 
 export interface AuditCommandOptions {

@@ -1,7 +1,7 @@
-import { type CheckReport, checkSetUp } from '../check/check.js';
-import type { Finding } from '../check/finding.js';
-import { hasCode, messageOf } from '../model/errors.js';
-import { counted } from '../model/wording.js';
+import { type CheckReport, checkSetUp } from '../commands/check/check.js';
+import type { Finding } from '../commands/check/finding.js';
+import { hasCode, messageOf } from '../platform/errors.js';
+import { counted } from '../platform/wording.js';
 import { loadSettings } from '../settings/load.js';
 import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { createProgress, print } from './terminal.js';

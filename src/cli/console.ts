@@ -1,9 +1,9 @@
 import type { AddressInfo } from 'node:net';
-import type { OnAnswer } from '../http/app.js';
-import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
-import { isLoopback } from '../model/local-request.js';
-import type { Log } from '../model/log.js';
-import type { Host } from '../service/host.js';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import type { Host } from '../runtime/host.js';
+import type { OnAnswer } from '../server/app.js';
+import { isLoopback } from '../server/local-request.js';
 import { localUrl } from './port.js';
 
 export interface ConsoleOptions {
@@ -30,8 +30,8 @@ export async function startConsole(
 ): Promise<{ url: string; onAnswer: OnAnswer; close(): Promise<void> } | undefined> {
   if (adminPort === 'off') return undefined;
   const [{ buildConsole }, { createMetrics }] = await Promise.all([
-    import('../admin/app.js'),
-    import('../admin/metrics.js'),
+    import('../server/console/app.js'),
+    import('../server/console/metrics.js'),
   ]);
   const metrics = createMetrics(host);
   const app = buildConsole(host, metrics, adminPassword || undefined);

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { draftSettings } from '../init/init.js';
-import type { Dialogue, Wishes } from '../init/plan.js';
-import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { draftSettings } from '../commands/init/init.js';
+import type { Dialogue, Wishes } from '../commands/init/plan.js';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import { DEFAULT_CONFIG } from './options.js';
 import { print } from './terminal.js';
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 import { Command, CommanderError, type Option } from 'commander';
-import { SitemapperError } from '../model/errors.js';
-import { escapeControls } from '../model/escape.js';
-import { VERSION } from '../model/version.js';
+import { SitemapperError } from '../platform/errors.js';
+import { escapeControls } from '../platform/escape.js';
+import { VERSION } from '../platform/version.js';
 import * as options from './options.js';
 import type { ServeOptions } from './serve.js';
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { normaliseUrl } from '../model/links.js';
+import { normaliseUrl } from '../domain/links.js';
 import type { LoadOptions } from '../settings/load.js';
 import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/public-url.js';
 

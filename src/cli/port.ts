@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 
 /** Tries the port before anything is loaded or written, and turns 0 into a number that the settings can use. */
 export async function findPort(host: string, port: number): Promise<number> {

@@ -1,7 +1,7 @@
 import { destination, pino } from 'pino';
 import pretty from 'pino-pretty';
-import { escapeControls } from '../model/escape.js';
-import type { Log } from '../model/log.js';
+import { escapeControls } from '../platform/escape.js';
+import type { Log } from '../platform/log.js';
 
 const STANDARD_ERROR = 2;
 const MAX_UNWRITTEN_BYTES = 1024 * 1024;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SitemapperError } from '../model/errors.js';
-import { escapeControls } from '../model/escape.js';
-import { counted, suggest } from '../model/wording.js';
+import { SitemapperError } from '../platform/errors.js';
+import { escapeControls } from '../platform/escape.js';
+import { counted, suggest } from '../platform/wording.js';
 import type { RefreshOptions } from '../refresh/plan.js';
 import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';

@@ -1,7 +1,7 @@
-import { buildApp } from '../http/app.js';
-import { browseUrl, indexUrl, linkTo } from '../model/links.js';
-import { Host } from '../service/host.js';
-import type { Service } from '../service/service.js';
+import { browseUrl, indexUrl, linkTo } from '../domain/links.js';
+import { Host } from '../runtime/host.js';
+import type { Service } from '../runtime/service.js';
+import { buildApp } from '../server/app.js';
 import { type ConsoleOptions, requireConsolePassword, startConsole } from './console.js';
 import { loadOptionsOf, type SettingsFlags } from './options.js';
 import { findPort, localUrl } from './port.js';

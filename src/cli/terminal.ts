@@ -1,5 +1,5 @@
-import { escapeControls } from '../model/escape.js';
-import { everyFew } from '../model/every-few.js';
+import { escapeControls } from '../platform/escape.js';
+import { everyFew } from '../platform/timers.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 const ON_TERMINAL_MS = 250;

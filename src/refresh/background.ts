@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { waitAtMost } from '../model/deadline.js';
-import { messageOf } from '../model/errors.js';
+import { messageOf } from '../platform/errors.js';
+import { waitAtMost } from '../platform/timers.js';
 import { failure } from './report.js';
 import type { Command, WorkerData, WorkerMessage } from './worker.js';
 

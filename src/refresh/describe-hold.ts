@@ -1,7 +1,7 @@
 import type { Cause, Hold, Loss, Slip, StepBack } from '../catalogue/history.js';
 import type { Totals } from '../catalogue/state.js';
-import { type PublishRules, spellRule } from '../model/publish.js';
-import { counted, grouped } from '../model/wording.js';
+import { type PublishRules, spellRule } from '../domain/rules.js';
+import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { holdsGains, isWitnessed } from './gate.js';
 

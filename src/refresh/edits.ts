@@ -1,6 +1,6 @@
-import { isSameName } from '../adlib/fields.js';
+import { isSameName } from '../axiell/fields.js';
 import type { Intent } from '../catalogue/merge.js';
-import { type Outcome, type Reason, rulesOf } from '../model/publish.js';
+import { type Outcome, type Reason, rulesOf } from '../domain/rules.js';
 import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js';
 import type { Reading } from './strategy.js';
 

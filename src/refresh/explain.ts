@@ -1,7 +1,7 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
-import { describeRules, type Outcome, type Reason, type Rule, rulesOf } from '../model/publish.js';
-import { describeRanges } from '../model/ranges.js';
+import { describeRanges } from '../domain/ranges.js';
+import { describeRules, type Outcome, type Reason, type Rule, rulesOf } from '../domain/rules.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
 export interface Explanation {

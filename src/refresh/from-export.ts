@@ -1,9 +1,9 @@
 import type { ExportCheckpoint } from '../catalogue/checkpoints.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
-import { MS_A_DAY } from '../model/dates.js';
-import { hasCode, SitemapperError } from '../model/errors.js';
-import { fingerprint } from '../model/fingerprint.js';
-import { counted } from '../model/wording.js';
+import { MS_A_DAY } from '../platform/clock.js';
+import { hasCode, SitemapperError } from '../platform/errors.js';
+import { fingerprint } from '../platform/fingerprint.js';
+import { counted } from '../platform/wording.js';
 import { holdingsOf } from '../settings/settings.js';
 import { Ending, type ExportSource, type Listing } from '../sources/source.js';
 import { ANY_HOLD } from './plan.js';

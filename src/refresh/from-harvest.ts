@@ -1,6 +1,6 @@
 import type { HarvestCheckpoint } from '../catalogue/checkpoints.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
-import { SitemapperError } from '../model/errors.js';
+import { SitemapperError } from '../platform/errors.js';
 import type { HarvestSource } from '../sources/source.js';
 import { HarvestMark } from './harvest-mark.js';
 import { ANY_HOLD } from './plan.js';

@@ -1,9 +1,10 @@
 import type { GuardCounts } from '../catalogue/exclusions.js';
 import type { Cause, ExportAge, Guard, History, Hold, Release, RuleSet, Subject } from '../catalogue/history.js';
 import type { Gains } from '../catalogue/merge.js';
-import { HALF_A_DAY_MS, MS_A_DAY } from '../model/dates.js';
-import { fingerprint } from '../model/fingerprint.js';
-import type { Rule } from '../model/publish.js';
+import { HALF_A_DAY_MS } from '../domain/dates.js';
+import type { Rule } from '../domain/rules.js';
+import { MS_A_DAY } from '../platform/clock.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { guardSameField, reversedRules, rulesNotIn } from './guards.js';
 import { ANY_HOLD } from './plan.js';
 

@@ -1,6 +1,6 @@
-import { isSameName } from '../adlib/fields.js';
+import { isSameName } from '../axiell/fields.js';
 import type { Guard, RuleSet, Subject } from '../catalogue/history.js';
-import { keyOf, type PublishRules, type Rule } from '../model/publish.js';
+import { keyOf, type PublishRules, type Rule } from '../domain/rules.js';
 import { searchOf } from '../settings/source-settings.js';
 import type { Criteria } from './plan.js';
 

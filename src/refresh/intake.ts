@@ -1,8 +1,8 @@
-import type { AdlibRecord } from '../adlib/record.js';
+import type { AdlibRecord } from '../axiell/record.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
 import type { Scope } from '../catalogue/staging.js';
 import type { Skipped } from '../catalogue/state.js';
-import { inRanges } from '../model/ranges.js';
+import { inRanges } from '../domain/ranges.js';
 import type { Judge } from './judge.js';
 import type { RefreshOptions } from './plan.js';
 

@@ -1,5 +1,5 @@
-import { imageFieldsOf } from '../model/images.js';
-import { fieldsOf } from '../model/publish.js';
+import { imageFieldsOf } from '../domain/images.js';
+import { fieldsOf } from '../domain/rules.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import type { Criteria } from './plan.js';
 

@@ -1,7 +1,7 @@
 import type { Guard, History } from '../catalogue/history.js';
 import type { Intent, Losses, Merge } from '../catalogue/merge.js';
-import { HALF_A_DAY_MS } from '../model/dates.js';
-import type { Reason } from '../model/publish.js';
+import { HALF_A_DAY_MS } from '../domain/dates.js';
+import type { Reason } from '../domain/rules.js';
 import { intentOf, vanishingReasons } from './edits.js';
 import { type Facts, type GuardFacts, isWitnessed, type LossFacts, releaseCauseOf } from './gate.js';
 import { guardsIn, ruleSetOf } from './guards.js';

@@ -1,7 +1,7 @@
 import { isLocked, tryLock } from '../catalogue/lock.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
-import { SitemapperError } from '../model/errors.js';
-import { fingerprint } from '../model/fingerprint.js';
+import { SitemapperError } from '../platform/errors.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { selectionOf } from './selection.js';
 

@@ -1,8 +1,8 @@
 import type { Cause } from '../catalogue/history.js';
 import type { Intent, Merge, Restraint } from '../catalogue/merge.js';
 import type { Change, LoadSummary } from '../catalogue/state.js';
-import { fingerprint } from '../model/fingerprint.js';
-import { covers, disjointRanges } from '../model/ranges.js';
+import { covers, disjointRanges } from '../domain/ranges.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { describeConsent } from './describe-hold.js';
 import { type Facts, gate, holdsGains, holdsLosses } from './gate.js';
 import { guardsIn, ruleSetOf } from './guards.js';

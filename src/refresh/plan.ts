@@ -1,5 +1,5 @@
 import type { Presentation } from '../catalogue/state.js';
-import type { Range } from '../model/ranges.js';
+import type { Range } from '../domain/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
 export interface RefreshOptions {

@@ -1,6 +1,6 @@
-import { messageOf, SitemapperError } from '../model/errors.js';
-import { covers, type Dataset, describeRanges, disjointRanges, EVERY_NUMBER, type Range } from '../model/ranges.js';
-import { suggest } from '../model/wording.js';
+import { covers, type Dataset, describeRanges, disjointRanges, EVERY_NUMBER, type Range } from '../domain/ranges.js';
+import { messageOf, SitemapperError } from '../platform/errors.js';
+import { suggest } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { readInf } from '../sources/inf-file.js';
 

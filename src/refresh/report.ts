@@ -1,5 +1,5 @@
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
-import { counted, grouped } from '../model/wording.js';
+import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { describeHold } from './describe-hold.js';
 import { marksOf, RESTRICTED } from './marks.js';

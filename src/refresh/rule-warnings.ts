@@ -1,8 +1,8 @@
 import type { Guard } from '../catalogue/history.js';
 import type { CatalogueState } from '../catalogue/state.js';
-import { imageFieldsOf } from '../model/images.js';
-import { type Rule, spellRule } from '../model/publish.js';
-import { folded } from '../model/wording.js';
+import { imageFieldsOf } from '../domain/images.js';
+import { type Rule, spellRule } from '../domain/rules.js';
+import { folded } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { releaseCauseOf } from './gate.js';
 import { marksOf } from './marks.js';

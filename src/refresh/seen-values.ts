@@ -1,5 +1,5 @@
-import type { FieldContent } from '../model/publish.js';
-import { shortened } from '../model/wording.js';
+import type { FieldContent } from '../domain/rules.js';
+import { shortened } from '../platform/wording.js';
 
 const MAX_VALUES = 12;
 const MAX_CHARACTERS = 40;

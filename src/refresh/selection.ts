@@ -1,8 +1,7 @@
-import { NAMING_FIELDS } from '../adlib/shown-values.js';
+import { NAMING_FIELDS } from '../axiell/shown-values.js';
 import type { CatalogueState, Presentation, SummaryPlan } from '../catalogue/state.js';
-import { fingerprint } from '../model/fingerprint.js';
-import type { DatabaseSettings } from '../settings/settings.js';
-import { holdingsOf } from '../settings/settings.js';
+import { fingerprint } from '../platform/fingerprint.js';
+import { type DatabaseSettings, holdingsOf } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 
 /** A fingerprint of the settings that decide which records are public. */

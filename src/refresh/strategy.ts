@@ -1,9 +1,9 @@
-import type { AdlibRecord } from '../adlib/record.js';
+import type { AdlibRecord } from '../axiell/record.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
 import type { ExportAge } from '../catalogue/history.js';
 import type { Scope, Staging } from '../catalogue/staging.js';
 import type { CatalogueWriter } from '../catalogue/writer.js';
-import { fingerprint } from '../model/fingerprint.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import type { Intake } from './intake.js';
 import type { Plan } from './plan.js';
 import type { Remarks } from './report.js';

@@ -1,9 +1,9 @@
 import type { Cause, Guard, History } from '../catalogue/history.js';
 import type { CatalogueState } from '../catalogue/state.js';
 import type { CatalogueWriter } from '../catalogue/writer.js';
-import { fingerprint } from '../model/fingerprint.js';
-import { imageFieldsOf } from '../model/images.js';
-import type { PublishRules } from '../model/publish.js';
+import { imageFieldsOf } from '../domain/images.js';
+import type { PublishRules } from '../domain/rules.js';
+import { fingerprint } from '../platform/fingerprint.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { guardsOf, ruleSetOf } from './guards.js';
 import { marksOf, RESTRICTED, toMarks } from './marks.js';

@@ -1,4 +1,4 @@
-import type { AdlibRecord } from '../adlib/record.js';
+import type { AdlibRecord } from '../axiell/record.js';
 import { Finding } from '../catalogue/entry.js';
 import type { Guard } from '../catalogue/history.js';
 import { HELD, PUBLIC } from '../catalogue/schema.js';

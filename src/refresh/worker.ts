@@ -1,6 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { pause } from '../model/deadline.js';
-import { everyFew } from '../model/every-few.js';
+import { everyFew, pause } from '../platform/timers.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { restAfter } from './pace.js';
 import { Refresher } from './refresher.js';

@@ -1,10 +1,10 @@
-import { parseLocation } from '../adlib/location.js';
-import { SECONDS_A_DAY } from '../model/dates.js';
-import { percentEncode } from '../model/escape.js';
-import { FALLBACK } from '../model/languages.js';
-import { MAX_PRIREF, MAX_SITEMAP_ENTRIES } from '../model/limits.js';
-import { isOurs } from '../model/links.js';
-import type { Dataset } from '../model/ranges.js';
+import { parseLocation } from '../axiell/inf.js';
+import { FALLBACK } from '../domain/languages.js';
+import { MAX_PRIREF, MAX_SITEMAP_ENTRIES } from '../domain/limits.js';
+import { isOurs } from '../domain/links.js';
+import type { Dataset } from '../domain/ranges.js';
+import { SECONDS_A_DAY } from '../platform/clock.js';
+import { percentEncode } from '../platform/escape.js';
 import { childOf, childrenOf, type Element } from './document.js';
 import { readImages } from './images.js';
 import { readCatalogueLinks, readStyleSheet, readTitles } from './pages.js';

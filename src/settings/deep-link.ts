@@ -1,5 +1,5 @@
-import { MAX_PRIREF, MAX_URL_LENGTH } from '../model/limits.js';
-import { type DeepLink, isOurs, linkTo, parseDeepLink } from '../model/links.js';
+import { MAX_PRIREF, MAX_URL_LENGTH } from '../domain/limits.js';
+import { type DeepLink, isOurs, linkTo, parseDeepLink } from '../domain/links.js';
 import type { Element } from './document.js';
 import type { Values } from './values.js';
 

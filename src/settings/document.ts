@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { replaceIllegalCharacters } from '../adlib/xml-characters.js';
-import { suggest } from '../model/wording.js';
+import { suggest } from '../platform/wording.js';
+import { replaceIllegalCharacters } from '../platform/xml-characters.js';
 import type { Problems, Spot } from './problems.js';
 import { repairMarkup } from './repair.js';
 import { ROOT, VOCABULARY } from './vocabulary.js';

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { isHttpUrl } from '../model/links.js';
+import { isHttpUrl } from '../domain/links.js';
 import type { Element, Value } from './document.js';
 import type { HttpAccess, Login } from './source-settings.js';
 import type { Values } from './values.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type ImageChoice, type ImageLink, MAX_IMAGE_PART } from '../model/images.js';
-import { parseDeepLink } from '../model/links.js';
+import { type ImageChoice, type ImageLink, MAX_IMAGE_PART } from '../domain/images.js';
+import { parseDeepLink } from '../domain/links.js';
 import { childrenOf, type Element } from './document.js';
 import { readFieldName, readRules } from './publish-rules.js';
 import type { Values } from './values.js';

@@ -1,4 +1,4 @@
-import { normaliseUrl } from '../model/links.js';
+import { normaliseUrl } from '../domain/links.js';
 import type { Element } from './document.js';
 import type { Values } from './values.js';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { decodeText } from '../adlib/encoding.js';
-import { Share } from '../files/share.js';
-import { hasCode, messageOf, SitemapperError } from '../model/errors.js';
+import { decodeText } from '../platform/encoding.js';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
+import { Share } from '../platform/files/share.js';
 import { parseDocument } from './document.js';
 import { Problems } from './problems.js';
 import { type Overrides, readSettings } from './root.js';

@@ -1,5 +1,5 @@
-import type { Translated } from '../model/languages.js';
-import { type DeepLink, parseDeepLink } from '../model/links.js';
+import type { Translated } from '../domain/languages.js';
+import { type DeepLink, parseDeepLink } from '../domain/links.js';
 import { childOf, childrenOf, type Element } from './document.js';
 import type { DatabaseSettings, StyleSheetSettings } from './settings.js';
 import type { Values } from './values.js';

@@ -1,4 +1,4 @@
-import { SitemapperError } from '../model/errors.js';
+import { SitemapperError } from '../platform/errors.js';
 
 /** Where something stands in mapper.xml. */
 export interface Spot {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside } from '../files/paths.js';
+import { isInside } from '../platform/files/paths.js';
 import type { Spot } from './problems.js';
 import type { Settings } from './settings.js';
 import type { Values } from './values.js';

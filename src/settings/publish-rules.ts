@@ -1,4 +1,4 @@
-import type { PublishRules, Rule } from '../model/publish.js';
+import type { PublishRules, Rule } from '../domain/rules.js';
 import { childrenOf, type Element } from './document.js';
 import type { Values } from './values.js';
 

@@ -1,5 +1,5 @@
-import { MAX_DEPTH } from '../adlib/limits.js';
-import { lineBreaksOf } from '../adlib/xml-characters.js';
+import { MAX_DEPTH } from '../axiell/record.js';
+import { lineBreaksOf } from '../platform/xml-characters.js';
 import type { Problems } from './problems.js';
 
 const TOKEN =

@@ -1,7 +1,6 @@
-import { DEFAULT_FIELDS } from '../model/shown-fields.js';
+import { DEFAULT_FIELDS } from '../domain/shown-fields.js';
 import type { Element } from './document.js';
-import type { DatabaseSettings } from './settings.js';
-import { holdingsOf } from './settings.js';
+import { type DatabaseSettings, holdingsOf } from './settings.js';
 import type { Values } from './values.js';
 
 /**

@@ -1,9 +1,9 @@
-import type { PathMap } from '../files/paths.js';
-import { type Translated, translationIn, type Version } from '../model/languages.js';
-import { type DeepLink, originOf } from '../model/links.js';
-import type { PublishRules } from '../model/publish.js';
-import type { Dataset } from '../model/ranges.js';
-import type { ShownField } from '../model/shown-fields.js';
+import { type Translated, translationIn, type Version } from '../domain/languages.js';
+import { type DeepLink, originOf } from '../domain/links.js';
+import type { Dataset } from '../domain/ranges.js';
+import type { PublishRules } from '../domain/rules.js';
+import type { ShownField } from '../domain/shown-fields.js';
+import type { PathMap } from '../platform/files/paths.js';
 import type { ImageSettings } from './images.js';
 import type { IndexNowSettings } from './index-now.js';
 import type { SiteSettings } from './site.js';

@@ -1,7 +1,7 @@
-import { isSameName } from '../adlib/fields.js';
-import { isPrivateName } from '../adlib/private-fields.js';
-import { DEFAULT_FIELDS, type ShownField } from '../model/shown-fields.js';
-import { suggest } from '../model/wording.js';
+import { isSameName } from '../axiell/fields.js';
+import { isPrivateName } from '../axiell/private-fields.js';
+import { DEFAULT_FIELDS, type ShownField } from '../domain/shown-fields.js';
+import { suggest } from '../platform/wording.js';
 import { childrenOf, type Element } from './document.js';
 import { readFieldName } from './publish-rules.js';
 import type { Values } from './values.js';

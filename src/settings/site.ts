@@ -1,6 +1,6 @@
 import { colord, extend } from 'colord';
 import namesPlugin from 'colord/plugins/names';
-import { normaliseUrl } from '../model/links.js';
+import { normaliseUrl } from '../domain/links.js';
 import type { Element, Value } from './document.js';
 import type { Values } from './values.js';
 

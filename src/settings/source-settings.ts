@@ -1,4 +1,4 @@
-import { withoutQuery } from '../model/links.js';
+import { withoutQuery } from '../domain/links.js';
 
 export type SourceSettings = FileSourceSettings | WebApiSourceSettings | OaiSourceSettings | SqlSourceSettings;
 

@@ -1,6 +1,6 @@
-import { isUnmapped, PATH_MAP_CURE, type PathMap, resolvePath } from '../files/paths.js';
-import { isTimeZone } from '../model/dates.js';
-import { suggest } from '../model/wording.js';
+import { isTimeZone } from '../domain/dates.js';
+import { isUnmapped, PATH_MAP_CURE, type PathMap, resolvePath } from '../platform/files/paths.js';
+import { suggest } from '../platform/wording.js';
 import type { Element, Value } from './document.js';
 import type { Problems } from './problems.js';
 

@@ -1,5 +1,5 @@
-import { FALLBACK, type Version } from '../model/languages.js';
-import { isOurs, originOf } from '../model/links.js';
+import { FALLBACK, type Version } from '../domain/languages.js';
+import { isOurs, originOf } from '../domain/links.js';
 import { readDeepLink } from './deep-link.js';
 import { childrenOf, type Element } from './document.js';
 import type { Values } from './values.js';

@@ -1,5 +1,5 @@
-import type { PathMap } from '../files/paths.js';
-import { fieldsOf } from '../model/publish.js';
+import { fieldsOf } from '../domain/rules.js';
+import type { PathMap } from '../platform/files/paths.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import type { Source, SummaryFields } from './source.js';
 

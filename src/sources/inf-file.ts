@@ -1,9 +1,7 @@
-import { FormatError } from '../adlib/format-error.js';
-import { type Inf, parseInf } from '../adlib/inf.js';
-import { MAX_INF_BYTES } from '../adlib/limits.js';
-import { findFile, unreachable } from '../files/find-file.js';
-import { Share } from '../files/share.js';
-import { SitemapperError } from '../model/errors.js';
+import { type Inf, parseInf } from '../axiell/inf.js';
+import { MAX_INF_BYTES } from '../axiell/record.js';
+import { FormatError, SitemapperError } from '../platform/errors.js';
+import { findFile, Share, unreachable } from '../platform/files/share.js';
 
 /** `cure` ends the message for a file that is damaged. */
 export async function readInf(path: string, cure = 'Restore the file.'): Promise<Inf> {

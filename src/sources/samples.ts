@@ -1,5 +1,5 @@
-import type { AdlibRecord } from '../adlib/record.js';
-import { EVERY_NUMBER } from '../model/ranges.js';
+import type { AdlibRecord } from '../axiell/record.js';
+import { EVERY_NUMBER } from '../domain/ranges.js';
 import type { QuerySource, Source } from './source.js';
 
 /** Whole records from the beginning of a source, for as long as the caller goes on. A database gives a spread of `fetches`. */

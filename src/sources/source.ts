@@ -1,6 +1,6 @@
-import type { AdlibRecord } from '../adlib/record.js';
-import type { ImageChoice } from '../model/images.js';
-import type { Range } from '../model/ranges.js';
+import type { AdlibRecord } from '../axiell/record.js';
+import type { ImageChoice } from '../domain/images.js';
+import type { Range } from '../domain/ranges.js';
 
 /** Where a database's records come from. The kinds differ in what they can be asked. */
 export type Source = ExportSource | HarvestSource | QuerySource;

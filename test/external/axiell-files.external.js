@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { parseInf } from '#dist/adlib/inf.js';
+import { parseInf } from '#dist/axiell/inf.js';
 import { run, startCommand } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, PUBLIC_URL } from '../support/files.js';
 import { locsOf } from '../support/sitemaps.js';

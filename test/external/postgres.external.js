@@ -1,5 +1,5 @@
 import t from 'tap';
-import { formatLastmod } from '#dist/model/dates.js';
+import { formatLastmod } from '#dist/domain/dates.js';
 import { testGate } from '../gate/play.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { stylesheet } from '../support/files.js';

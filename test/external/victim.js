@@ -1,8 +1,8 @@
 // Keeps changing a catalogue and a robots.txt, each between two states, until it is killed.
 import { copyFileSync, renameSync } from 'node:fs';
+import { planRobots } from '#dist/publish/robots/plan.js';
+import { RobotsFile } from '#dist/publish/robots/robots-file.js';
 import { Refresher } from '#dist/refresh/refresher.js';
-import { planRobots } from '#dist/robots/plan.js';
-import { RobotsFile } from '#dist/robots/robots-file.js';
 import { loadSettings } from '#dist/settings/load.js';
 
 const { settings } = await loadSettings({ file: 'mapper.xml', environment: {}, port: 80 });

@@ -4,7 +4,7 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import { connect } from 'node:net';
 import t from 'tap';
-import { parseXmlResponse } from '#dist/adlib/xml-records.js';
+import { parseXmlResponse } from '#dist/axiell/xml-records.js';
 import { Collection, WEB_RULE } from '../support/collection.js';
 import { launch, run } from '../support/command.js';
 import { makeFolder, mapperXml, span } from '../support/files.js';

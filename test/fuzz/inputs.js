@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { FormatError } from '#dist/adlib/format-error.js';
-import { SitemapperError } from '#dist/model/errors.js';
+import { FormatError, SitemapperError } from '#dist/platform/errors.js';
 import { SEED } from '../support/seed.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 300);

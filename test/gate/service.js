@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { buildApp } from '#dist/http/app.js';
 import { Refresher } from '#dist/refresh/refresher.js';
-import { Host } from '#dist/service/host.js';
+import { Host } from '#dist/runtime/host.js';
+import { buildApp } from '#dist/server/app.js';
 import { makeFolder, mapperXml, span } from '../support/files.js';
 import { entriesOf } from '../support/sitemaps.js';
 

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { formatLastmod } from '#dist/model/dates.js';
+import { formatLastmod } from '#dist/domain/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { WEB_RULE } from '../support/collection.js';
 import { exportXml, record, span } from '../support/files.js';

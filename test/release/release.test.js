@@ -1,5 +1,5 @@
 import t from 'tap';
-import { fingerprint } from '#dist/model/fingerprint.js';
+import { fingerprint } from '#dist/platform/fingerprint.js';
 import { presentationOf, selectionOf } from '#dist/refresh/selection.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { startCommand } from '../support/command.js';

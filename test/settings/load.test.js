@@ -1,7 +1,7 @@
 import path from 'node:path';
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { linkTo } from '#dist/model/links.js';
+import { linkTo } from '#dist/domain/links.js';
 import { loadSettings } from '#dist/settings/load.js';
 import { databaseXml, makeFolder, mapperXml } from '../support/files.js';
 

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { formatLastmod } from '#dist/model/dates.js';
+import { formatLastmod } from '#dist/domain/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { writeSettled } from '../support/export-stand-in.js';
 import { exportXml } from '../support/files.js';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { formatLastmod } from '#dist/model/dates.js';
+import { formatLastmod } from '#dist/domain/dates.js';
 import { span } from '../support/files.js';
 import { startOai } from '../support/oai-stand-in.js';
 import { DAY, follow } from '../support/source-suite.js';

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { parseInf } from '#dist/adlib/inf.js';
-import { reasonToWithhold } from '#dist/adlib/verdict.js';
+import { reasonToWithhold } from '#dist/axiell/fields.js';
+import { parseInf } from '#dist/axiell/inf.js';
 import { axiellLayout } from '#dist/sources/sql/axiell-layout.js';
 import { NUMBER } from '#dist/sources/sql/queries.js';
 import { makeFolder } from '../support/files.js';

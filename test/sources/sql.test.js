@@ -1,6 +1,6 @@
 import knex from 'knex';
 import t from 'tap';
-import { parseInf } from '#dist/adlib/inf.js';
+import { parseInf } from '#dist/axiell/inf.js';
 import { axiellTable } from '#dist/sources/sql/axiell-layout.js';
 import { connectionFor, knexConfigFor } from '#dist/sources/sql/connection.js';
 import { Queries } from '#dist/sources/sql/queries.js';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { formatLastmod } from '#dist/model/dates.js';
+import { formatLastmod } from '#dist/domain/dates.js';
 import { WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { DAY, follow } from '../support/source-suite.js';

@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import { DATABASE, DATASET, ENCODINGS, LAYOUTS, SIGNATURE } from '#dist/adlib/inf-layouts.js';
+import { DATABASE, DATASET, ENCODINGS, LAYOUTS, SIGNATURE } from '#dist/axiell/inf-layouts.js';
 
 function integer(value, size) {
   const bytes = Buffer.alloc(size);

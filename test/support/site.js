@@ -1,7 +1,7 @@
 import './plain-children.js';
-import { buildApp } from '#dist/http/app.js';
 import { Refresher } from '#dist/refresh/refresher.js';
-import { Host } from '#dist/service/host.js';
+import { Host } from '#dist/runtime/host.js';
+import { buildApp } from '#dist/server/app.js';
 import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
 import { until } from './waiting.js';
 

@@ -1,6 +1,7 @@
-import type { AdlibRecord } from '../../adlib/record.js';
+import type { AdlibRecord } from '../../axiell/record.js';
 import type { Cursor } from '../../catalogue/checkpoints.js';
-import { SECONDS_A_DAY, ZONES_SECONDS } from '../../model/dates.js';
+import { ZONES_SECONDS } from '../../domain/dates.js';
+import { SECONDS_A_DAY } from '../../platform/clock.js';
 import type { QuerySource } from '../../sources/source.js';
 
 // The times in the records are no guide to what is new: their zone is unknown, and some servers print a 12-hour

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import type { Cursor, QueryCheckpoint } from '../../catalogue/checkpoints.js';
 import { PUBLIC } from '../../catalogue/schema.js';
-import { wasClockSetBack, ZONES_SECONDS } from '../../model/dates.js';
-import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
-import { imageFieldsOf } from '../../model/images.js';
-import { MAX_PRIREF } from '../../model/limits.js';
-import type { Range } from '../../model/ranges.js';
+import { wasClockSetBack, ZONES_SECONDS } from '../../domain/dates.js';
+import { imageFieldsOf } from '../../domain/images.js';
+import { MAX_PRIREF } from '../../domain/limits.js';
+import type { Range } from '../../domain/ranges.js';
+import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { QuerySource, Wanted } from '../../sources/source.js';
 import { isWitnessed } from '../gate.js';
 import { ANY_HOLD } from '../plan.js';

@@ -1,5 +1,5 @@
 import type { StoredRecords } from '../../catalogue/stored.js';
-import { EVERY_NUMBER, type Range } from '../../model/ranges.js';
+import { EVERY_NUMBER, type Range } from '../../domain/ranges.js';
 import type { QuerySource } from '../../sources/source.js';
 
 /** A range with this few records for each one that is amiss is cheaper to list than to narrow further. */

@@ -1,5 +1,5 @@
-import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
-import { hasCode } from '../../model/errors.js';
+import { type AdlibRecord, unreadableRecord } from '../../axiell/record.js';
+import { hasCode } from '../../platform/errors.js';
 import type { QuerySource, Wanted } from '../../sources/source.js';
 
 export const FETCHES_AT_ONCE = 4;

@@ -1,5 +1,5 @@
 import type { Sweep } from '../../catalogue/checkpoints.js';
-import { MAX_PRIREF } from '../../model/limits.js';
+import { MAX_PRIREF } from '../../domain/limits.js';
 import type { QuerySource } from '../../sources/source.js';
 import type { Reading } from '../strategy.js';
 import type { Verdicts } from './verdicts.js';

@@ -1,11 +1,11 @@
-import { ownContent } from '../../adlib/fields.js';
-import type { AdlibRecord } from '../../adlib/record.js';
+import { ownContent } from '../../axiell/fields.js';
+import type { AdlibRecord } from '../../axiell/record.js';
 import type { Entry, Kept } from '../../catalogue/entry.js';
 import type { Hold } from '../../catalogue/history.js';
 import { HELD, PUBLIC } from '../../catalogue/schema.js';
 import type { StoredRow } from '../../catalogue/stored.js';
-import { fieldsOf, type Rule, withholdingRule } from '../../model/publish.js';
-import { EVERY_NUMBER, inRanges } from '../../model/ranges.js';
+import { EVERY_NUMBER, inRanges } from '../../domain/ranges.js';
+import { fieldsOf, type Rule, withholdingRule } from '../../domain/rules.js';
 import type { QuerySource } from '../../sources/source.js';
 import { isWitnessed } from '../gate.js';
 import { stampOf } from '../judge.js';

@@ -1,15 +1,12 @@
 import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
-import { isSameName } from '../../adlib/fields.js';
-import { FormatError } from '../../adlib/format-error.js';
-import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../adlib/limits.js';
-import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
-import { SitemapperError } from '../../model/errors.js';
-import { groupBy } from '../../model/group-by.js';
+import { isSameName } from '../../axiell/fields.js';
+import { type AdlibRecord, MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS, unreadableRecord } from '../../axiell/record.js';
+import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
+import { FormatError, SitemapperError } from '../../platform/errors.js';
+import { groupBy } from '../../platform/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
-import { fieldsFor } from '../naming.js';
-import type { FieldValue } from '../record-builder.js';
 import { type Headings, hasSwallowedRows, isMisaligned, LINE_BREAK } from './csv-rows.js';
 import { type Naming, toFlatRecord } from './flat-records.js';
 

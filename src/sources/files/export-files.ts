@@ -1,8 +1,7 @@
 import path from 'node:path';
-import type { FileFacts } from '../../files/disk.js';
-import { findFile, unreachable } from '../../files/find-file.js';
-import { Share } from '../../files/share.js';
-import { SitemapperError } from '../../model/errors.js';
+import { SitemapperError } from '../../platform/errors.js';
+import type { FileFacts } from '../../platform/files/disk.js';
+import { findFile, Share, unreachable } from '../../platform/files/share.js';
 
 export interface ExportFile extends FileFacts {
   path: string;

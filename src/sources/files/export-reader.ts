@@ -1,9 +1,8 @@
-import { FormatError } from '../../adlib/format-error.js';
-import type { AdlibRecord } from '../../adlib/record.js';
-import { looksTagged } from '../../adlib/tagged.js';
-import { readXmlRecords } from '../../adlib/xml-records.js';
-import { unreachable } from '../../files/find-file.js';
-import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { looksTagged } from '../../axiell/tagged.js';
+import { readXmlRecords } from '../../axiell/xml-records.js';
+import { FormatError, hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
+import { unreachable } from '../../platform/files/share.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { Ending } from '../source.js';
 import { readCsvExport } from './csv-export.js';

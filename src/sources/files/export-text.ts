@@ -1,8 +1,8 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { createDecoder } from '../../adlib/encoding.js';
-import { FormatError } from '../../adlib/format-error.js';
-import { Share } from '../../files/share.js';
+import { createDecoder } from '../../platform/encoding.js';
+import { FormatError } from '../../platform/errors.js';
+import { Share } from '../../platform/files/share.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { COMMON_DEFINITIONS } from '../../adlib/common-fields.js';
-import { MS_A_DAY } from '../../model/dates.js';
-import { SitemapperError } from '../../model/errors.js';
-import { fingerprint } from '../../model/fingerprint.js';
-import { type ImageChoice, imageFieldsOf } from '../../model/images.js';
-import { fieldsOf, type PublishRules } from '../../model/publish.js';
+import { COMMON_DEFINITIONS } from '../../axiell/common-fields.js';
+import { type ImageChoice, imageFieldsOf } from '../../domain/images.js';
+import { fieldsOf, type PublishRules } from '../../domain/rules.js';
+import { MS_A_DAY } from '../../platform/clock.js';
+import { SitemapperError } from '../../platform/errors.js';
+import { fingerprint } from '../../platform/fingerprint.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { Ending, type ExportSource, type Listing } from '../source.js';

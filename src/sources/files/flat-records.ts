@@ -1,7 +1,6 @@
-import type { FieldDefinition } from '../../adlib/common-fields.js';
-import { MAX_RECORD_ELEMENTS } from '../../adlib/limits.js';
-import { type AdlibRecord, parsePriref, unreadableRecord } from '../../adlib/record.js';
-import { buildRecord, type FieldValue, groupFields } from '../record-builder.js';
+import type { FieldDefinition } from '../../axiell/common-fields.js';
+import { type AdlibRecord, MAX_RECORD_ELEMENTS, parsePriref, unreadableRecord } from '../../axiell/record.js';
+import { buildRecord, type FieldValue, groupFields } from '../../axiell/record-builder.js';
 
 /** What it takes to name the values in a tagged or CSV file. */
 export interface Naming {

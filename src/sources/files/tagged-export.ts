@@ -1,9 +1,8 @@
-import { isSameName } from '../../adlib/fields.js';
-import type { AdlibRecord } from '../../adlib/record.js';
-import { readTaggedRecords, type TaggedRecord } from '../../adlib/tagged.js';
-import { SitemapperError } from '../../model/errors.js';
-import { fieldsFor, isTag } from '../naming.js';
-import type { FieldValue } from '../record-builder.js';
+import { isSameName } from '../../axiell/fields.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { type FieldValue, fieldsFor, isTag } from '../../axiell/record-builder.js';
+import { readTaggedRecords, type TaggedRecord } from '../../axiell/tagged.js';
+import { SitemapperError } from '../../platform/errors.js';
 import { type Naming, toFlatRecord } from './flat-records.js';
 
 export async function* readTaggedExport(

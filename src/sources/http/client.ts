@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodeText } from '../../adlib/encoding.js';
-import { messageOf, SitemapperError } from '../../model/errors.js';
-import { withoutQuery } from '../../model/links.js';
+import { withoutQuery } from '../../domain/links.js';
+import { decodeText } from '../../platform/encoding.js';
+import { messageOf, SitemapperError } from '../../platform/errors.js';
+import { type Answer, retryAfterMs, Transport } from '../../platform/http-client.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import { withoutSecrets } from '../secrets.js';
 import { LOCKOUT_PAUSE_MS } from '../windows-account.js';
 import { type Get, withLogin } from './login.js';
-import { type Answer, retryAfterMs, Transport } from './transport.js';
 
 const FIRST_WAIT_MS = 500;
 // A longer Retry-After ends the refresh, and holds back the next ones.
@@ -29,7 +29,8 @@ export class HttpClient {
     private readonly root: string,
   ) {
     this.name = withoutQuery(url);
-    this.transport = new Transport(access);
+    // NTLM logs in a connection, not a request.
+    this.transport = new Transport({ ...access, connections: access.login?.kind === 'ntlm' ? 1 : undefined });
     this.get = withLogin(this.transport, access.login);
   }
 

@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import pLimit from 'p-limit';
-import { SitemapperError } from '../../model/errors.js';
-import { withoutQuery } from '../../model/links.js';
+import { withoutQuery } from '../../domain/links.js';
+import { SitemapperError } from '../../platform/errors.js';
+import type { Answer, Transport } from '../../platform/http-client.js';
 import type { Login } from '../../settings/source-settings.js';
 import { splitAccount } from '../windows-account.js';
-import type { Answer, Transport } from './transport.js';
 
 export type Get = (url: URL) => Promise<Answer>;
 

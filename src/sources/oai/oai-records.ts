@@ -1,7 +1,7 @@
-import { withAdlibTwin } from '../../adlib/dublin-core.js';
-import { type AdlibRecord, parsePriref, saysDeleted, type XmlElement } from '../../adlib/record.js';
-import { childNamed, parseXmlTree } from '../../adlib/xml-tree.js';
-import { buildRecord } from '../record-builder.js';
+import { withAdlibTwin } from '../../axiell/dublin-core.js';
+import { type AdlibRecord, parsePriref, saysDeleted, type XmlElement } from '../../axiell/record.js';
+import { buildRecord } from '../../axiell/record-builder.js';
+import { childNamed, parseXmlTree } from '../../axiell/xml-tree.js';
 
 const METADATA = /<((?:\w+:)?metadata)[\s>].*?(?:<\/\1>|$)/gs;
 

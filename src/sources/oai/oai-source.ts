@@ -1,8 +1,8 @@
-import { FormatError } from '../../adlib/format-error.js';
-import type { AdlibRecord, XmlElement } from '../../adlib/record.js';
-import { childNamed } from '../../adlib/xml-tree.js';
-import { SECONDS_A_DAY } from '../../model/dates.js';
-import { digestOf } from '../../model/fingerprint.js';
+import type { AdlibRecord, XmlElement } from '../../axiell/record.js';
+import { childNamed } from '../../axiell/xml-tree.js';
+import { SECONDS_A_DAY } from '../../platform/clock.js';
+import { FormatError } from '../../platform/errors.js';
+import { digestOf } from '../../platform/fingerprint.js';
 import type { OaiSourceSettings } from '../../settings/source-settings.js';
 import { HttpClient } from '../http/client.js';
 import type { HarvestPage, HarvestSource } from '../source.js';

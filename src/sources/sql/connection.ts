@@ -1,7 +1,7 @@
 import knex, { type Knex } from 'knex';
-import type { Inf } from '../../adlib/inf.js';
-import { readFound } from '../../files/find-file.js';
-import { SitemapperError } from '../../model/errors.js';
+import type { Inf } from '../../axiell/inf.js';
+import { SitemapperError } from '../../platform/errors.js';
+import { readFound } from '../../platform/files/share.js';
 import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
 import { parseServerAddress } from '../../settings/sql-url.js';
 import { splitAccount } from '../windows-account.js';

@@ -1,4 +1,4 @@
-import type { AdlibRecord } from '../../adlib/record.js';
+import type { AdlibRecord } from '../../axiell/record.js';
 import type { SummaryFields, Wanted } from '../source.js';
 import { DATE, NUMBER, type Table } from './queries.js';
 

@@ -1,8 +1,8 @@
 import { DateTime } from 'luxon';
-import { isSameName } from '../../adlib/fields.js';
-import type { XmlElement } from '../../adlib/record.js';
-import { imageFieldsOf } from '../../model/images.js';
-import { buildRecord, element } from '../record-builder.js';
+import { isSameName } from '../../axiell/fields.js';
+import type { XmlElement } from '../../axiell/record.js';
+import { buildRecord, element } from '../../axiell/record-builder.js';
+import { imageFieldsOf } from '../../domain/images.js';
 import type { Wanted } from '../source.js';
 import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
 import { DATE, NUMBER, type Table } from './queries.js';

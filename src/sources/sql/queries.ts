@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import type { Range } from '../../model/ranges.js';
+import type { Range } from '../../domain/ranges.js';
 
 export interface Table {
   name: string;

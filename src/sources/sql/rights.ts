@@ -1,6 +1,6 @@
-import { type Inf, tagsFilledBy } from '../../adlib/inf.js';
-import { isClosedToPublic, type Restriction } from '../../adlib/inf-rights.js';
-import { inRanges } from '../../model/ranges.js';
+import { type Inf, tagsFilledBy } from '../../axiell/inf.js';
+import { isClosedToPublic, type Restriction } from '../../axiell/inf-rights.js';
+import { inRanges } from '../../domain/ranges.js';
 import type { StoredRecord } from './stored-record.js';
 
 const NAMED = 20;

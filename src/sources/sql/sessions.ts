@@ -1,8 +1,8 @@
 import type { Knex } from 'knex';
-import type { Inf } from '../../adlib/inf.js';
-import type { PathMap } from '../../files/paths.js';
-import { hasCode, messageOf, SitemapperError } from '../../model/errors.js';
-import { fingerprint } from '../../model/fingerprint.js';
+import type { Inf } from '../../axiell/inf.js';
+import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
+import type { PathMap } from '../../platform/files/paths.js';
+import { fingerprint } from '../../platform/fingerprint.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { withoutSecrets } from '../secrets.js';

@@ -1,6 +1,6 @@
-import type { AdlibRecord } from '../../adlib/record.js';
-import { fingerprint } from '../../model/fingerprint.js';
-import { EVERY_NUMBER, type Range } from '../../model/ranges.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { EVERY_NUMBER, type Range } from '../../domain/ranges.js';
+import { fingerprint } from '../../platform/fingerprint.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import type { QuerySource, Wanted } from '../source.js';
 import { dateOf, numberOf } from './layout.js';

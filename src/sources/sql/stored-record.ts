@@ -1,5 +1,5 @@
-import { FormatError } from '../../adlib/format-error.js';
-import { parseXmlTree } from '../../adlib/xml-tree.js';
+import { parseXmlTree } from '../../axiell/xml-tree.js';
+import { FormatError } from '../../platform/errors.js';
 import { numberOf, type Row } from './layout.js';
 
 /** One `<field tag occ lang>` of the XML that Axiell keeps in the `data` column. */

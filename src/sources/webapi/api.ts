@@ -1,9 +1,8 @@
-import { FormatError } from '../../adlib/format-error.js';
-import type { AdlibRecord } from '../../adlib/record.js';
-import { parseXmlResponse } from '../../adlib/xml-records.js';
-import { hasCode } from '../../model/errors.js';
-import { MAX_PRIREF } from '../../model/limits.js';
-import type { Range } from '../../model/ranges.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { parseXmlResponse } from '../../axiell/xml-records.js';
+import { MAX_PRIREF } from '../../domain/limits.js';
+import type { Range } from '../../domain/ranges.js';
+import { FormatError, hasCode } from '../../platform/errors.js';
 import type { WebApiSourceSettings } from '../../settings/source-settings.js';
 import { HttpClient } from '../http/client.js';
 import type { Wanted } from '../source.js';

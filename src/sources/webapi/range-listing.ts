@@ -1,5 +1,5 @@
-import { type AdlibRecord, unreadableRecord } from '../../adlib/record.js';
-import { inRanges, type Range } from '../../model/ranges.js';
+import { type AdlibRecord, unreadableRecord } from '../../axiell/record.js';
+import { inRanges, type Range } from '../../domain/ranges.js';
 import type { Wanted } from '../source.js';
 import { type Hits, PAGE_SIZE, type WebApi } from './api.js';
 

@@ -1,7 +1,7 @@
-import { ownContent } from '../../adlib/fields.js';
-import type { AdlibRecord } from '../../adlib/record.js';
-import { imageFieldsOf } from '../../model/images.js';
-import type { Range } from '../../model/ranges.js';
+import { ownContent } from '../../axiell/fields.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { imageFieldsOf } from '../../domain/images.js';
+import type { Range } from '../../domain/ranges.js';
 import type { WebApiSourceSettings } from '../../settings/source-settings.js';
 import type { QuerySource, SummaryFields, Wanted } from '../source.js';
 import { PAGE_SIZE, WebApi } from './api.js';

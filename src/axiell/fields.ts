@@ -1,0 +1,113 @@
+import { type FieldContent, type PublishRules, type Reason, withholdingRule } from '../domain/rules.js';
+import type { AdlibRecord, XmlElement } from './record.js';
+
+// Fields that usually link to another record, for exports that embed one without saying so.
+const LINK_NAME = /reference$|^(part_of|parts|related|documentation)/i;
+
+export interface Occurrence {
+  element: XmlElement;
+  /** Its group, or the record. */
+  holder: XmlElement;
+}
+
+/** What the record itself holds in a field. An enumeration's label without its code could be any value. */
+export function ownContent(record: XmlElement, field: string): FieldContent {
+  const { own, doubtful } = occurrencesOf(record, field);
+  const found = valuesOfAll(elementsOf(own));
+  // An export can have a link's number without its term.
+  const links = found.length > 0 ? [] : elementsOf(occurrencesOf(record, `${field}.lref`).own).filter(hasText);
+  const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
+  return {
+    values: found.filter((value) => value !== undefined),
+    // A table's false is a value to compare with, and also an unticked box.
+    isFilled:
+      links.length > 0 || (found.length > 0 && !own.every(({ element }) => element.attributes.boolean === 'false')),
+    doubts: [...unknowns, ...valuesOfAll(elementsOf(doubtful))],
+  };
+}
+
+/** Names match in any case. Tags, which have two characters, do not. */
+export function isSameName(a: string, b: string): boolean {
+  // Lengths first: nearly every comparison of a load ends there.
+  return a.length === b.length && (a === b || (a.length > 2 && a.toLowerCase() === b.toLowerCase()));
+}
+
+/** A field lies directly in the record or in its groups, and never in a linked record. */
+export function occurrencesOf(record: XmlElement, field: string): { own: Occurrence[]; doubtful: Occurrence[] } {
+  const ungrouped: Occurrence[] = [];
+  const wrapped: Occurrence[] = [];
+  let links: Set<string> | undefined;
+  // Plain loops, because a load comes here several times for every record.
+  for (const child of record.children) {
+    const before = wrapped.length;
+    for (const element of child.children) if (isSameName(element.name, field)) wrapped.push({ element, holder: child });
+    if (wrapped.length > before) {
+      links ??= linkNamesIn(record);
+      if (links.has(child.name) || isLinkedRecord(child)) wrapped.length = before;
+    }
+    // A group is often named after its field: Material/material.
+    if (wrapped.length === before && isSameName(child.name, field)) ungrouped.push({ element: child, holder: record });
+  }
+  const isInGroup = ({ holder: { name } }: Occurrence): boolean =>
+    isSameName(name, field) || (ungrouped.length === 0 && !LINK_NAME.test(name));
+  if (wrapped.length === 0) return { own: ungrouped, doubtful: wrapped };
+  return { own: ungrouped.concat(wrapped.filter(isInGroup)), doubtful: wrapped.filter((each) => !isInGroup(each)) };
+}
+
+function elementsOf(occurrences: Occurrence[]): XmlElement[] {
+  return occurrences.map(({ element }) => element);
+}
+
+/** Groups are named differently at every site, so a linked record is told from one by what it carries. */
+function isLinkedRecord({ attributes, children }: XmlElement): boolean {
+  return (
+    attributes.priref !== undefined ||
+    attributes.linkref !== undefined ||
+    children.some((child) => child.name === 'priref')
+  );
+}
+
+/** The fields that have a `<name>.lref` beside them. */
+function linkNamesIn({ children }: XmlElement): Set<string> {
+  const names = new Set<string>();
+  for (const { name } of children) if (name.endsWith('.lref')) names.add(name.slice(0, -'.lref'.length));
+  return names;
+}
+
+/** An enumeration's labels do not count where its code is beside them. */
+function valuesOfAll(elements: XmlElement[]): (string | undefined)[] {
+  const hasCode = elements.some((element) => element.attributes.lang === 'neutral' && hasText(element));
+  return elements.filter((element) => !(hasCode && isLabel(element))).flatMap(valuesOf);
+}
+
+function valuesOf(element: XmlElement): (string | undefined)[] {
+  if (element.attributes.boolean) return element.attributes.boolean === 'true' ? ['true', '1', 'x'] : ['false', '0'];
+  // Older exports put an enumeration's code in an attribute.
+  const code = element.attributes.option?.trim();
+  if (code) return [code];
+  if (!hasText(element)) return [];
+  if (isLabel(element)) return [undefined];
+
+  const parts = element.children.filter(({ name }) => name !== 'highlight');
+  if (parts.length === 0) return [element.text.trim()];
+  const holders = parts.filter(({ name }) => name === 'value' || name === 'term' || name === 'name');
+  return holders.length > 0 ? valuesOfAll(holders) : [undefined];
+}
+
+export function isLabel({ attributes }: XmlElement): boolean {
+  return /^\d+$/.test(attributes.lang ?? '');
+}
+
+function hasText({ text }: XmlElement): boolean {
+  return text.trim() !== '';
+}
+
+/** Why a record may not be published, or undefined if it may. Refresh and live pages both ask here. */
+export function reasonToWithhold(
+  { isDeleted, isRestricted, element }: AdlibRecord,
+  rules: PublishRules,
+  contentOf = (field: string): FieldContent => ownContent(element, field),
+): Reason | undefined {
+  if (isDeleted) return 'deleted';
+  return isRestricted ? 'restricted' : withholdingRule(rules, contentOf);
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { hasCode, messageOf } from '../../platform/errors.js';
+import { MAX_ANSWER_BYTES, retryAfterMs, Transport } from '../../platform/http-client.js';
+import { type Failure, type Fetched, redirectOf } from './fetched.js';
+
+export interface FetchLimits {
+  timeoutSeconds: number;
+  /** The pause between two requests. */
+  delayMs: number;
+  maxBytes?: number;
+}
+
+const MAX_REDIRECTS = 5;
+const LONGEST_WAIT_MS = 10_000;
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
+const INTERNAL_HOST = /^(localhost|[^.]*|(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2,3})$/;
+
+/** Reads other people's sites, one request at a time. Whatever a server does, it ends in an answer or a failure. */
+export class Fetcher {
+  requests = 0;
+  private readonly transport: Transport;
+  private readonly maxBytes: number;
+
+  constructor(readonly limits: FetchLimits) {
+    this.maxBytes = limits.maxBytes ?? MAX_ANSWER_BYTES;
+    this.transport = new Transport({ timeoutSeconds: limits.timeoutSeconds, maxBytes: this.maxBytes });
+  }
+
+  async get(url: string, headers: Record<string, string> = {}): Promise<Fetched> {
+    const first = await this.send(url, headers);
+    const isBusy = 'status' in first && (first.status === 429 || first.status === 503);
+    const waitMs = isBusy ? retryAfterMs(first, Date.now()) : 0;
+    return waitMs > 0 && waitMs <= LONGEST_WAIT_MS ? sleep(waitMs).then(() => this.send(url, headers)) : first;
+  }
+
+  /** The same, at the end of any redirects. */
+  async follow(start: string): Promise<Fetched> {
+    let url = start;
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const fetched = await this.get(url);
+      const next = 'status' in fetched ? redirectOf(fetched) : undefined;
+      if (next === undefined) return fetched;
+      if (leadsInside(start, next))
+        return { failure: 'unreachable', reason: `redirects to ${next}, which is not a public address` };
+      url = next;
+    }
+    return { failure: 'unreachable', reason: `redirects more than ${MAX_REDIRECTS} times` };
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+
+  private async send(url: string, headers: Record<string, string>): Promise<Fetched> {
+    if (this.requests++ > 0) await sleep(this.limits.delayMs);
+    try {
+      const answer = await this.transport.send(url, headers);
+      const isGzipFile = answer.body.subarray(0, 2).equals(GZIP_MAGIC);
+      const body = isGzipFile ? await promisify(gunzip)(answer.body, { maxOutputLength: this.maxBytes }) : answer.body;
+      return { ...answer, body, url };
+    } catch (error) {
+      return this.describe(error);
+    }
+  }
+
+  private describe(error: unknown): Failure {
+    const size = `${this.maxBytes / 2 ** 20} MB`;
+    if (hasCode(error, 'ERR_BUFFER_TOO_LARGE'))
+      return { failure: 'too-large', reason: `is gzip that unpacks to over ${size}` };
+    if (hasCode(error, 'UND_ERR_RES_EXCEEDED_MAX_SIZE'))
+      return { failure: 'too-large', reason: `was still going on after ${size}` };
+    if (error instanceof Error && error.name === 'TimeoutError')
+      return { failure: 'no-end', reason: `had not ended after ${this.limits.timeoutSeconds} s` };
+    return { failure: 'unreachable', reason: `cannot be read (${messageOf(error)})` };
+  }
+}
+
+/** A public site must not send us to an address on our own network. No search engine could follow it there. */
+export function leadsInside(from: string, to: string): boolean {
+  const [isFromInside, isToInside] = [from, to].map((url) => INTERNAL_HOST.test(new URL(url).hostname));
+  return isToInside === true && !isFromInside;
+}

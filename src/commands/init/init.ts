@@ -1,0 +1,112 @@
+import path from 'node:path';
+import { SitemapperError } from '../../platform/errors.js';
+import { parseSettings } from '../../settings/load.js';
+import { PUBLIC_URL_CURE, parsePublicUrl } from '../../settings/public-url.js';
+import type { Settings } from '../../settings/settings.js';
+import type { Environment } from '../../settings/values.js';
+import { choose } from './choose.js';
+import { databaseNodes } from './database.js';
+import { findInFiles } from './files.js';
+import type { Dialogue, Node, Wishes } from './plan.js';
+import { renderSettings } from './render.js';
+import { Server } from './servers.js';
+import { withWebApi } from './webapi.js';
+
+// The settings are only tried here, so our own name on localhost does not matter.
+const ANY_PORT = 80;
+
+/** The text of a mapper.xml for what the administrator has. It is known to load. */
+export async function draftSettings(
+  thing: string,
+  wishes: Wishes,
+  dialogue: Dialogue,
+  outerEnvironment: Environment,
+): Promise<string> {
+  const environment = { ...outerEnvironment };
+  const serverAt = (url: string): Server => new Server(url, wishes.user, environment);
+  const named = wishes.database ?? [];
+  const finds = /^https?:\/\//i.test(thing)
+    ? await serverAt(thing).find(named)
+    : await findInFiles(thing, wishes.config);
+  let offers = await choose(finds, named, dialogue);
+  requireFit(wishes, offers.length);
+
+  if (offers.some(({ source }) => !source) || (wishes.webapi && offers.every(({ location }) => location))) {
+    const read = (url: string): Server | undefined => (url ? serverAt(url) : undefined);
+    const question =
+      'To read the records through the WebAPI, give the URL of wwwopac.ashx [read them from SQL Server]:';
+    const server = wishes.webapi === undefined ? await dialogue.ask(question, read) : read(wishes.webapi);
+    if (server) offers = await withWebApi(offers, server, finds.areAliases === true, dialogue);
+    else
+      dialogue.tell(
+        'The records will be read from the SQL Server that the .inf names. To use the WebAPI instead, give --webapi.',
+      );
+  } else if (wishes.webapi)
+    throw new SitemapperError(
+      'settings',
+      `--webapi does not go with ${finds.what}, which is a source itself. Leave it out.`,
+    );
+  if (wishes.search && offers.some(({ source }) => source?.type !== 'webapi'))
+    throw new SitemapperError('settings', '--search needs a WebAPI as the source. Give --webapi, or use --publish.');
+
+  const publicUrl = wishes.publicUrl || (await dialogue.ask(publicUrlQuestion(finds.areChosen), readPublicUrl));
+  const top = topNodes(publicUrl, wishes);
+  const load = (databases: Node[][]): Settings =>
+    parseSettings(renderSettings(finds.what, top, databases), { file: wishes.config, environment, port: ANY_PORT })
+      .settings;
+  const databases: Node[][] = [];
+  for (const [at, offer] of offers.entries())
+    databases.push(
+      await databaseNodes(offer, wishes.recordUrl?.[at], { wishes, dialogue, tryOut: (nodes) => load([nodes]) }),
+    );
+  load(databases);
+  return renderSettings(finds.what, top, databases);
+}
+
+function requireFit({ name, recordUrl }: Wishes, count: number): void {
+  if (name && count > 1)
+    throw new SitemapperError('settings', `--name is for one database, and ${count} were chosen. Leave it out.`);
+  if (recordUrl && recordUrl.length !== count)
+    throw new SitemapperError('settings', `Give --record-url once for each of the ${count} databases, in their order.`);
+}
+
+function publicUrlQuestion(isMoving: boolean | undefined): string {
+  return isMoving
+    ? 'Paste a sitemap URL that you have submitted, so that it keeps working [decide later]:'
+    : 'At which URL will the world reach the service? [decide later]:';
+}
+
+function readPublicUrl(answer: string): string {
+  const url = answer && parsePublicUrl(answer);
+  if (url === undefined) throw new SitemapperError('settings', PUBLIC_URL_CURE);
+  return url;
+}
+
+function topNodes(publicUrl: string, { pathMap = [] }: Wishes): Node[] {
+  const comment = 'Where the world reaches the service.';
+  // An index URL of the old service stands for the folder that it is in.
+  const address = {
+    name: 'PublicUrl',
+    text: publicUrl.replace(/\/sitemapper\.ashx(\/.*)?$/i, '') || 'https://collection.example.org',
+  };
+  const maps = pathMap.map((map): Node => {
+    const [, from, to] = /^([^=]+)=(.+)$/.exec(map) ?? [];
+    if (!from || !to)
+      throw new SitemapperError('settings', String.raw`Write --path-map as \\files\axiell=/mnt/axiell.`);
+    return { name: 'PathMap', attributes: { from, to: path.resolve(to) } };
+  });
+  return [
+    ...(publicUrl
+      ? [{ comment }, address]
+      : [{ comment: `${comment} Until it is set, sitemaps are served to this machine only.`, example: address }]),
+    {
+      comment: 'The zone of the times in the records. Without it, sitemaps give the date alone.',
+      example: { name: 'TimeZone', text: Intl.DateTimeFormat().resolvedOptions().timeZone },
+    },
+    {
+      comment: 'Behind a web server on this machine, this puts the true client in the log.',
+      example: { name: 'TrustProxy', text: 'loopback' },
+    },
+    ...maps,
+  ];
+}

@@ -1,0 +1,93 @@
+import { isSameName } from '../../axiell/fields.js';
+import { describeRule } from '../../domain/rules.js';
+import type { Suggestions } from './fields.js';
+import type { Flag, Proposal } from './flags.js';
+import type { Dialogue, Node, Setting } from './plan.js';
+
+const EXAMPLE: Setting = {
+  name: 'Publish',
+  children: [{ name: 'Require', attributes: { field: 'publish_to_web', equals: 'x' } }],
+};
+
+export interface Subject {
+  name: string;
+  suggestions: Suggestions;
+  sampled: number;
+  hasSelection: boolean;
+  isLive: boolean;
+}
+
+/** What is public. The flags that the records have are used unless the administrator says otherwise. */
+export async function publishNodes(subject: Subject, wish: string | undefined, dialogue: Dialogue): Promise<Node[]> {
+  const { name, suggestions, sampled, hasSelection, isLive } = subject;
+  const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
+  const comments = suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) }));
+  for (const { comment } of comments) tell(comment);
+  const { permission, restrictions } = proposalsOf(suggestions.flags);
+  const proposed = [...permission, ...restrictions];
+  const answer =
+    wish ??
+    (await dialogue.ask(
+      `Which records of ${name} are public? Give field=value, or "all"${proposed.length > 0 ? ` [${describe(proposed)}]` : ''}:`,
+      String,
+    ));
+  const publish = (rules: Proposal[]): Setting => ({ name: 'Publish', children: rules.map(toSetting) });
+  const withRules = (rules: Proposal[]): Node[] => {
+    tell(`a record will be public ${describe(rules)}.`);
+    return [...comments, { comment: 'A record is public if every Require holds and no Exclude does.' }, publish(rules)];
+  };
+
+  if (/^all$/i.test(answer))
+    return [
+      ...comments,
+      { comment: 'Every record that the source gives is public.' },
+      { name: 'Publish', attributes: { all: 'true' } },
+    ];
+  if (!/^(y|yes)?$/i.test(answer)) {
+    const [field = '', ...value] = answer.split('=').map((part) => part.trim());
+    if (sampled > 0 && !suggestions.fields.some((each) => isSameName(each, field)))
+      tell(`none of the ${sampled} records that were read has ${field}. Check its spelling.`);
+    return withRules([
+      { kind: 'Require', rule: { field, equals: value.join('=') || undefined } },
+      ...restrictions.filter(({ rule }) => rule.field !== field),
+    ]);
+  }
+  if (permission.length > 0 || (hasSelection && restrictions.length > 0)) return withRules(proposed);
+  if (hasSelection)
+    return [
+      ...comments,
+      { comment: 'All that the Source selects is public. A rule can withhold more:', example: EXAMPLE },
+    ];
+
+  tell(
+    `${sampled > 0 ? 'nothing says which records are public' : 'no record was read to find a publish field in'}, so ALL will be listed that no rule withholds. Give <Publish> a rule, or say that this is right with <Publish all="true"/>.`,
+  );
+  // Any rule would switch on the built-in page, for a database that may be full of unpublished records.
+  if (restrictions.length > 0 && !isLive) return withRules(restrictions);
+  const comment =
+    'ALL records are listed. If that is right, say so with <Publish all="true"/>. If not, name your own field:';
+  return [
+    ...comments,
+    { comment, example: { ...EXAMPLE, children: [...(EXAMPLE.children ?? []), ...restrictions.map(toSetting)] } },
+  ];
+}
+
+export function proposalsOf(flags: Flag[]): { permission: Proposal[]; restrictions: Proposal[] } {
+  return {
+    permission: flags.find(({ sense }) => sense === 'publishes')?.proposals ?? [],
+    restrictions: flags.filter(({ sense }) => sense === 'withholds').flatMap(({ proposals }) => proposals),
+  };
+}
+
+function describeFlag({ field, values, filled, sense }: Flag, sampled: number): string {
+  const seen = `${field} is filled in ${filled} of the ${sampled} records that were read${values.length > 0 ? `, with: ${values.join(', ')}` : ''}.`;
+  return sense === 'unclear' ? `${seen} Its name does not tell what that means, so no rule uses it.` : seen;
+}
+
+function describe(rules: Proposal[]): string {
+  return rules.map(({ kind, rule }) => `${kind === 'Require' ? 'only if' : 'not if'} ${describeRule(rule)}`).join(', ');
+}
+
+export function toSetting({ kind, rule }: Proposal): Setting {
+  return { name: kind, attributes: { ...rule } };
+}

@@ -1,0 +1,134 @@
+import { unescape as percentDecode } from 'node:querystring';
+import type { XmlElement } from '../../axiell/record.js';
+import { childNamed, parseXmlTree } from '../../axiell/xml-tree.js';
+import { isHttpUrl } from '../../domain/links.js';
+import { messageOf, SitemapperError } from '../../platform/errors.js';
+import type { HttpAccess } from '../../settings/source-settings.js';
+import type { Environment } from '../../settings/values.js';
+import { HttpClient } from '../../sources/http/client.js';
+import type { Finds, Offer } from './plan.js';
+
+const PASSWORD_VARIABLE = 'SITEMAPPER_SOURCE_PASSWORD';
+
+const OF_ONE_REQUEST =
+  /^(database|search|xmltype|fields|limit|startfrom|output|command|verb|set|metadataPrefix|from|until|identifier|resumptionToken|language|lang)$/i;
+
+/** A WebAPI or OAI-PMH URL as it was pasted. Its secrets go into `environment`, and the settings name the variables. */
+export class Server {
+  /** For `Source`. */
+  readonly attributes: Record<string, string | undefined>;
+  private readonly url: URL;
+  private readonly asked = new Map<string, string>();
+  private readonly access: HttpAccess = { timeoutSeconds: 30, retries: 0 };
+
+  constructor(pasted: string, givenUser: string | undefined, environment: Environment) {
+    if (!isHttpUrl(pasted))
+      throw new SitemapperError('settings', 'Give the whole URL, such as https://api.example.org/wwwopac.ashx.');
+    const { origin, pathname, searchParams, username, password } = new URL(pasted);
+    this.url = new URL(origin + pathname);
+    const query: string[] = [];
+    for (const [name, value] of searchParams) {
+      if (OF_ONE_REQUEST.test(name)) this.asked.set(name.toLowerCase(), value);
+      else {
+        this.url.searchParams.append(name, value);
+        // What is no part of either protocol may be a key.
+        const variable = `SITEMAPPER_SOURCE_${name.toUpperCase().replace(/\W/g, '_')}`;
+        environment[variable] = encodeURIComponent(value);
+        query.push(`${encodeURIComponent(name)}=${value && `\${${variable}}`}`);
+      }
+    }
+    const user = givenUser ?? (percentDecode(username) || undefined);
+    if (password) environment[PASSWORD_VARIABLE] = percentDecode(password);
+    const secret = environment[PASSWORD_VARIABLE];
+    if (user && !secret)
+      throw new SitemapperError(
+        'settings',
+        `Put the password of ${user} in the environment variable ${PASSWORD_VARIABLE}.`,
+      );
+    if (user && secret) this.access.login = { kind: user.includes('\\') ? 'ntlm' : 'basic', user, password: secret };
+    this.attributes = {
+      url: `${origin}${pathname}${query.length > 0 ? `?${query.join('&')}` : ''}`,
+      user,
+      password: user && `\${${PASSWORD_VARIABLE}}`,
+    };
+  }
+
+  async find(named: string[]): Promise<Finds> {
+    const address = this.url.origin + this.url.pathname;
+    const asOai = async (): Promise<Finds> => ({
+      what: `the OAI-PMH repository at ${address}`,
+      offers: await this.sets(),
+    });
+    const asWebApi = async (): Promise<Finds> => ({
+      what: `the WebAPI at ${address}`,
+      offers: await this.databases(named),
+    });
+    if (this.asked.has('verb') || /oai/i.test(this.url.pathname)) return asOai();
+    if (/wwwopac/i.test(this.url.pathname)) return asWebApi();
+    return asOai().catch(asWebApi);
+  }
+
+  /** Those that were named need no list, which a site may have switched off. */
+  async databases(named: string[] = []): Promise<Offer[]> {
+    // A search for one record is an example, and any other is a selection.
+    const search = /^(all|priref\s*=\s*\d+)?$/i.test(this.asked.get('search') ?? '')
+      ? undefined
+      : this.asked.get('search');
+    const offer = (name: string, about?: string): Offer => ({
+      name,
+      about,
+      source: { type: 'webapi', ...this.attributes, database: name, search },
+    });
+    const known = named.length > 0 ? named : [this.asked.get('database') ?? []].flat();
+    if (known.length > 0) return known.map((name) => offer(name));
+
+    const root = await this.get('adlibXML', { command: 'listdatabases', limit: '1000' });
+    const offers = (childNamed(root, 'recordList')?.children ?? []).flatMap((record) => {
+      const name = textOf(record, 'database');
+      return name ? offer(name, textOf(record, 'datasource')) : [];
+    });
+    if (offers.length > 0) return offers;
+    throw new SitemapperError(
+      'settings',
+      'This WebAPI does not list its databases. Add ?database=collect to its URL, with your own alias from adlibweb.xml.',
+    );
+  }
+
+  private async sets(): Promise<Offer[]> {
+    const listed = async (verb: string): Promise<XmlElement[]> =>
+      childNamed(await this.get('OAI-PMH', { verb }), verb)?.children ?? [];
+    const formats = (await listed('ListMetadataFormats')).map((format) => textOf(format, 'metadataPrefix'));
+    const prefix =
+      this.asked.get('metadataprefix') ?? formats.find((format) => /adlib/i.test(format ?? '')) ?? 'oai_dc';
+    const offer = (set?: string, about?: string): Offer => ({
+      name: set ?? 'collect',
+      about,
+      source: { type: 'oai', ...this.attributes, set, prefix },
+    });
+    if (this.asked.has('set')) return [offer(this.asked.get('set'))];
+    const sets = (await listed('ListSets')).filter(({ name }) => name === 'set');
+    return sets.length > 0 ? sets.map((set) => offer(textOf(set, 'setSpec'), textOf(set, 'setName'))) : [offer()];
+  }
+
+  private async get(root: string, parameters: Record<string, string>): Promise<XmlElement> {
+    const client = new HttpClient(this.url.href, this.access, root);
+    try {
+      return parseXmlTree(await client.getXml(parameters));
+    } catch (error) {
+      const cure = / 40[13]\./.test(messageOf(error))
+        ? `Give a login with --user, and its password in ${PASSWORD_VARIABLE}.`
+        : 'Check the URL in a browser.';
+      // The client's own cures speak of settings that do not exist yet.
+      throw new SitemapperError(
+        'unreachable',
+        `${messageOf(error).replace(/ (Check|If|For) .*<Source.*/, '')} ${cure}`,
+      );
+    } finally {
+      await client.close();
+    }
+  }
+}
+
+function textOf(parent: XmlElement, name: string): string | undefined {
+  return childNamed(parent, name)?.text.trim() || undefined;
+}

@@ -1,0 +1,98 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { folded } from '../platform/wording.js';
+import { MAX_URL_LENGTH } from './limits.js';
+import { normaliseUrl } from './links.js';
+import type { PublishRules } from './rules.js';
+
+// An image is kept as a full URL or as a percent-encoded name, so it never holds a space.
+
+/** Which images a record has. */
+export interface ImageChoice {
+  field: string;
+  rules: PublishRules;
+  /** The rules' fields that belong to the record as a whole, and not to each image. */
+  recordFields: string[];
+  /** Where names lead. Without it, only full URLs are of use. */
+  namesIn?: 'server' | 'folder';
+  /** The folders in the records' paths after which an image's name begins. */
+  root?: string;
+  /** Whether a path that lacks the root is of another picture than the one that its file name would lead to. */
+  needsRoot: boolean;
+}
+
+/** An image server's URL, cut wherever the name goes; or the address under which we serve a database's images. */
+export type ImageLink = { parts: string[] } | { prefix: string };
+
+export const MAX_IMAGES = 1000;
+/** A link and a name may each take half of a URL. */
+export const MAX_IMAGE_PART = Math.floor(MAX_URL_LENGTH / 2) - 16;
+export const PICTURE_ENDINGS = ['jpg', 'jpeg', 'png', 'gif', 'webp', 'avif', 'bmp'];
+
+const NO_PICTURE = /\.(pdf|docx?|xlsx?|pptx?|txt|rtf|html?|xml|zip|mp[34]|m4[av]|wav|avi|mov|wmv|mpe?g)$/i;
+// An image server can convert these. A browser cannot show them.
+const MASTER_FILE = /\.(tiff?|jp2|psd|dng|raw)$/i;
+const FULL_URL = /^https?:\/\//i;
+const OTHER_SCHEME = /^(?!file:)[a-z][a-z0-9+.-]+:/i;
+const OUTSIDE_PATH = /^(file:|[a-z]:|[\\/])|(^|[\\/])\.\.[\\/]/i;
+
+/** The image that a field's value stands for, if it can be shown. */
+export function toImage(value: string, choice: ImageChoice): string | undefined {
+  const { namesIn } = choice;
+  if (FULL_URL.test(value)) {
+    const url = normaliseUrl(value);
+    return url && url.length <= MAX_URL_LENGTH && isPicture(new URL(url).pathname) ? url : undefined;
+  }
+  if (!namesIn || OTHER_SCHEME.test(value) || NO_PICTURE.test(value)) return undefined;
+  const ending = /\.([a-z]{3,4})$/i.exec(value)?.[1]?.toLowerCase();
+  if (namesIn === 'folder' && (!isPicture(value) || (ending && !PICTURE_ENDINGS.includes(ending)))) return undefined;
+  const name = nameIn(/^file:/i.test(value) ? percentDecode(value) : value, choice)
+    .map(encodeURIComponent)
+    .join('/');
+  return name !== '' && name !== '-' && name.length <= MAX_IMAGE_PART ? name : undefined;
+}
+
+export function isFullUrl(image: string): boolean {
+  return FULL_URL.test(image);
+}
+
+export function imageUrl(link: ImageLink, priref: number, image: string): string {
+  if (isFullUrl(image)) return image;
+  return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
+}
+
+/** Those that cannot lead to a withheld file: in another letter case, or where one leaves its ending to be found. */
+export function apartFrom(withheld: string[], images: string[]): string[] {
+  const nameOf = (image: string): string => folded(percentDecode(image));
+  const stemOf = (image: string): string => nameOf(image).replace(/\.\w{1,4}$/, '');
+  const [names, stems] = [new Set(withheld.map(nameOf)), new Set(withheld.map(stemOf))];
+  return images.filter((image) => !names.has(nameOf(image)) && !names.has(stemOf(image)) && !stems.has(nameOf(image)));
+}
+
+export function imageFieldsOf(choice: ImageChoice | undefined): string[] {
+  if (!choice) return [];
+  const { require, exclude } = choice.rules;
+  return [...new Set([choice, ...require, ...exclude].map(({ field }) => field))];
+}
+
+function isPicture(name: string): boolean {
+  return !NO_PICTURE.test(name) && !MASTER_FILE.test(name);
+}
+
+/** What follows the root. Failing that, a path that starts somewhere on the museum's network leaves only its file. */
+function nameIn(path: string, { root, needsRoot }: ImageChoice): string[] {
+  const segments = segmentsOf(path);
+  const roots = segmentsOf(root?.toLowerCase() ?? '');
+  const rootAt = segments.findIndex((_, at) =>
+    roots.every((folder, offset) => segments[at + offset]?.toLowerCase() === folder),
+  );
+  if (roots.length > 0 && rootAt >= 0) return segments.slice(rootAt + roots.length);
+  if (!OUTSIDE_PATH.test(path)) return segments;
+  return needsRoot ? [] : segments.slice(-1);
+}
+
+function segmentsOf(path: string): string[] {
+  return path
+    .replace(/^(file:\/*)?([a-z]:)?/i, '')
+    .split(/[\\/]/)
+    .filter((segment) => !/^[. ]*$/.test(segment));
+}

@@ -1,0 +1,44 @@
+import { escapeXml } from '../platform/escape.js';
+import { type ImageLink, imageUrl } from './images.js';
+import { alternatesOf, type Version } from './languages.js';
+import { MAX_PRIREF } from './limits.js';
+import { type DeepLink, linkTo } from './links.js';
+
+// What a record takes up in a URL set. The catalogue needs to know it to cut windows that fit.
+
+export interface EntryLayout {
+  deepLink: DeepLink;
+  /** Only where there are several. */
+  versions?: Version[];
+  imageLink?: ImageLink;
+}
+
+/** The most that a URL set spends on markup: around each link, and around the whole. */
+const ENTRY_MARKUP_BYTES = 62;
+export const DOCUMENT_MARKUP_BYTES = 256;
+
+/** A record has an entry for each of these. */
+export function deepLinksOf({ deepLink, versions }: EntryLayout): DeepLink[] {
+  return versions?.map((version) => version.deepLink) ?? [deepLink];
+}
+
+/** Cut wherever the record number goes. */
+export function alternatesMarkup({ versions = [] }: EntryLayout): string[] {
+  const links = alternatesOf(versions).map(
+    ({ hreflang, deepLink }) =>
+      `<xhtml:link rel="alternate" hreflang="${hreflang}" href="${escapeXml(deepLink.join('\0'))}"/>`,
+  );
+  return links.join('').split('\0');
+}
+
+export function imagesMarkup(link: ImageLink, priref: number, images: string[]): string {
+  return images
+    .map((image) => `<image:image><image:loc>${escapeXml(imageUrl(link, priref, image))}</image:loc></image:image>`)
+    .join('');
+}
+
+/** Of all a record's entries, without its images. */
+export function longestRecordBytes(layout: EntryLayout): number {
+  const rest = ENTRY_MARKUP_BYTES + linkTo(alternatesMarkup(layout), MAX_PRIREF).length;
+  return deepLinksOf(layout).reduce((sum, link) => sum + escapeXml(linkTo(link, MAX_PRIREF)).length + rest, 0);
+}

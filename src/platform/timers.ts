@@ -1,0 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** The work's result, or undefined if it takes longer than `milliseconds`. The work itself goes on. */
+export async function waitAtMost<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), milliseconds);
+  });
+  try {
+    return await Promise.race([work, deadline]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Waits, and tells whether to go on: false, and at once, when the signal comes. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<boolean> {
+  return sleep(milliseconds, true, { signal }).catch(() => false);
+}
+
+/** Passes news on at most once in this time, and not before it has passed, so that a quick job stays quiet. */
+export function everyFew<T>(milliseconds: number, tell: (news: T) => void): (news: T) => void {
+  let toldAt = performance.now();
+  return (news) => {
+    if (performance.now() - toldAt < milliseconds) return;
+    toldAt = performance.now();
+    tell(news);
+  };
+}

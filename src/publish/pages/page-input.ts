@@ -1,0 +1,59 @@
+import { imageUrl } from '../../domain/images.js';
+import { alternatesOf, translationIn, type Version } from '../../domain/languages.js';
+import { browseUrl, linkTo } from '../../domain/links.js';
+import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
+import type { PageInput } from '../xslt/worker.js';
+import type { Site } from './site.js';
+
+export interface PageSubject {
+  priref: number;
+  version: Version;
+  xml: string;
+  /** The allowed ones, as the catalogue has them. */
+  images: string[];
+}
+
+export function pageInputOf(
+  site: Site,
+  database: DatabaseSettings,
+  subject: PageSubject,
+  usesView: boolean,
+): PageInput {
+  const { priref, version, xml } = subject;
+  const { language } = version;
+  const { publicUrl } = site;
+  const canonicalUrl = linkTo(version.deepLink, priref);
+  const link = database.images?.link;
+  const images = link ? subject.images.map((image) => imageUrl(link, priref, image)) : [];
+  // The number is text, because Saxon would print 3000000 as 3.0E6.
+  const parameters = {
+    priref: String(priref),
+    database: database.name,
+    canonicalUrl,
+    publicUrl,
+    pageLanguage: language,
+    imageUrls: images,
+  };
+  if (!usesView) return { xml, parameters };
+
+  const catalogueLink =
+    translationIn(database.catalogueLinks, language) ?? (database.isDeepLinkOurs ? undefined : version.deepLink);
+  const view = {
+    site,
+    fields: database.fields,
+    language,
+    priref,
+    canonicalUrl,
+    alternates: alternatesOf(database.versions).map(({ hreflang, deepLink }) => ({
+      hreflang,
+      url: linkTo(deepLink, priref),
+    })),
+    images,
+    catalogueUrl: catalogueLink && linkTo(catalogueLink, priref),
+    collection: {
+      label: titleOf(database, language),
+      url: database.browse ? browseUrl(publicUrl, database.name) : undefined,
+    },
+  };
+  return { xml, parameters, view };
+}

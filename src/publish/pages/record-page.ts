@@ -1,0 +1,91 @@
+import type { Validators } from '../../catalogue/editions.js';
+import type { CatalogueReader } from '../../catalogue/reader.js';
+import type { Version } from '../../domain/languages.js';
+import { linkTo } from '../../domain/links.js';
+import { SharedCache } from '../../platform/caches.js';
+import { SitemapperError } from '../../platform/errors.js';
+import { fingerprint } from '../../platform/fingerprint.js';
+import type { DatabaseSettings } from '../../settings/settings.js';
+import type { Renderer } from '../xslt/renderer.js';
+import type { Stylesheet } from '../xslt/stylesheet.js';
+import { type Content, type LiveRecords, notNow } from './live-records.js';
+import { pageInputOf } from './page-input.js';
+import type { Site } from './site.js';
+
+export type RecordAnswer =
+  | { kind: 'redirect'; to: string }
+  | { kind: 'unchanged'; validators: Validators }
+  | { kind: 'page'; validators: Validators; body: Buffer; contentType: string };
+
+type PageCache = SharedCache<{ body: Buffer; contentType: string }>;
+
+// A stylesheet may use the date.
+const CACHE_LIFE_MS = 60_000;
+const CACHE_BYTES = 8 * 1024 * 1024;
+
+/** By ETag. It is asked only after a record has been found public. */
+export function createPageCache(): PageCache {
+  return new SharedCache({ maxBytes: CACHE_BYTES, bytesOf: ({ body }) => body.length, lifeMs: CACHE_LIFE_MS });
+}
+
+export interface WantedPage {
+  priref: number;
+  version: Version;
+}
+
+export interface PageContext {
+  settings: DatabaseSettings;
+  site: Site;
+  /** Of the database's settings and our version. */
+  edition: Validators;
+  /** Absent where the service renders none. */
+  pages?: { stylesheet: Stylesheet; renderer: Renderer; cache: PageCache };
+  /** Absent where the catalogue has the records' XML. */
+  live?: LiveRecords;
+  /** Throws while the database cannot be served. */
+  openCatalogue(): CatalogueReader;
+}
+
+/**
+ * A public record's page, or the deep link that has it; undefined for any record that is not public.
+ * Nothing is fetched or rendered for a visitor who `hasAlready` got it.
+ */
+export async function answerRecord(
+  { settings, site, edition, pages, live, openCatalogue }: PageContext,
+  { priref, version }: WantedPage,
+  hasAlready: (validators: Validators) => boolean,
+): Promise<RecordAnswer | undefined> {
+  // This may wait for the compiler, so the record is looked up after it.
+  const stylesheet = await pages?.stylesheet.current();
+  const catalogue = openCatalogue();
+  const record = catalogue.record(priref);
+  if (!record) return undefined;
+  if (record.isHeld) throw notNow();
+  if (!pages && !settings.isDeepLinkOurs) return { kind: 'redirect', to: linkTo(version.deepLink, priref) };
+  if (!pages || !stylesheet) throw notNow();
+
+  const validatorsOf = ({ digest, changedAt }: Content): Validators => ({
+    etag: fingerprint(edition.etag, stylesheet.etag, priref, version.hreflang, record.images, digest),
+    changedAt: Math.max(edition.changedAt, stylesheet.changedAt, record.changedAt, changedAt),
+  });
+  const known = live ? live.known(priref, record.changedAt) : record;
+  if (known && hasAlready(validatorsOf(known))) return { kind: 'unchanged', validators: validatorsOf(known) };
+
+  const content = live ? await live.fetch(priref, record.changedAt) : { ...record, xml: catalogue.xml(priref) };
+  if (content.xml === undefined) throw notNow();
+  const validators = validatorsOf(content);
+  if (hasAlready(validators)) return { kind: 'unchanged', validators };
+
+  const { compiled } = stylesheet;
+  const subject = { priref, version, xml: content.xml, images: record.images };
+  const page = await pages.cache.get(validators.etag, async () => {
+    const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
+    await pages.stylesheet.dependOn(outcome.documents);
+    if ('body' in outcome) return { body: Buffer.from(outcome.body), contentType: outcome.contentType };
+    throw new SitemapperError(
+      'bad-input',
+      `${settings.name}: the stylesheet failed on record ${priref}: ${outcome.failure}`,
+    );
+  });
+  return { kind: 'page', validators, ...page };
+}

@@ -1,0 +1,42 @@
+import { pause, waitAtMost } from '../../platform/timers.js';
+import type { Settings } from '../../settings/settings.js';
+import { misplacedFileWarnings, planRobots } from './plan.js';
+import { RobotsFile } from './robots-file.js';
+
+export interface RobotsKeeper {
+  /** What /robots.txt answers, from memory. */
+  content(): Buffer;
+  /** What stands in the way of crawlers now. */
+  warnings(): string[];
+  stop(): Promise<void>;
+}
+
+const LOOK_EVERY_MS = 1000;
+// A share that does not answer holds up neither the start nor the stop.
+const PATIENCE_MS = 2000;
+
+/** Brings every robots.txt up to date, and again whenever its owner changes or removes it. */
+export async function keepRobots(settings: Settings): Promise<RobotsKeeper> {
+  const plans = planRobots(settings);
+  const own = new RobotsFile(plans.own, settings);
+  const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings))];
+
+  const warnings = new Map<RobotsFile, string[]>();
+  const stop = new AbortController();
+  async function keep(file: RobotsFile, first: Promise<string[]>): Promise<void> {
+    warnings.set(file, await first);
+    while (await pause(LOOK_EVERY_MS, stop.signal)) warnings.set(file, await file.update());
+  }
+  const started = files.map((file) => ({ file, first: file.update() }));
+  const running = Promise.all(started.map(({ file, first }) => keep(file, first)));
+  await waitAtMost(PATIENCE_MS, Promise.all(started.map(({ first }) => first)));
+
+  return {
+    content: () => own.content,
+    warnings: () => [...misplacedFileWarnings(settings), ...[...warnings.values()].flat()],
+    async stop() {
+      stop.abort();
+      await waitAtMost(PATIENCE_MS, running);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { Validators } from '../../catalogue/editions.js';
+import type { CatalogueReader, Snapshot } from '../../catalogue/reader.js';
+import type { FetchedSet } from '../../catalogue/visits.js';
+import type { DatabaseSettings } from '../../settings/settings.js';
+
+/** An index or URL set, described before it is written, so that a 304 costs nothing. */
+export interface Sitemap extends Validators {
+  entries(): number;
+  /** It begins at a number that no index names. */
+  isUnlisted?: boolean;
+  /** Of a whole URL set. */
+  identity?: FetchedSet;
+  /** Undefined if a refresh changed the content after it was described. */
+  write(): Promise<Buffer | undefined>;
+}
+
+/** A database whose catalogue may be served. */
+export interface Listable {
+  settings: DatabaseSettings;
+  catalogue: CatalogueReader;
+  snapshot: Snapshot;
+  /** Of its settings and our version. */
+  edition: Validators;
+}

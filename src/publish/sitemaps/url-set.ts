@@ -1,0 +1,60 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { UrlSetSummary } from '../../catalogue/reader.js';
+import { windowAt } from '../../domain/windows.js';
+import { SitemapperError } from '../../platform/errors.js';
+import { fingerprint } from '../../platform/fingerprint.js';
+import type { Listable, Sitemap } from './sitemap.js';
+import { UrlSetWriter } from './url-set-writer.js';
+
+// Other requests get their turn after each slice of this many records.
+const SLICE = 5000;
+
+export function describeUrlSet(database: Listable, start: number): Sitemap {
+  const { catalogue, snapshot, edition } = database;
+  const found = windowAt(snapshot.urlSets, snapshot.state.load.listedRanges, start);
+  const isWhole = found?.from === found?.window.first;
+  if (!found || (!isWhole && (catalogue.listed.firstFrom(found.from) ?? Infinity) > found.window.last)) {
+    throw new SitemapperError(
+      'not-found',
+      `No public record is in a URL set that begins at ${start}. The index lists those that exist.`,
+    );
+  }
+  const { window, from } = found;
+  // An address that the index does not list may have stood for another window a moment ago.
+  const contentChangedAt = start === window.start ? window.changedAt : snapshot.indexChangedAt;
+  return {
+    etag: fingerprint(edition.etag, window.digest, from),
+    changedAt: Math.max(contentChangedAt, edition.changedAt),
+    entries: () =>
+      (isWhole ? window.count : catalogue.listed.countBetween(from, window.last)) * database.settings.versions.length,
+    isUnlisted: !isWhole,
+    identity: isWhole ? { database: database.settings.name, start: window.start, digest: window.digest } : undefined,
+    write: () => write(database, window, from),
+  };
+}
+
+async function write(
+  { catalogue, snapshot }: Listable,
+  window: UrlSetSummary,
+  from: number,
+): Promise<Buffer | undefined> {
+  const { presentation } = snapshot.state;
+  if (catalogue.isClosed) return undefined;
+  const content = catalogue.atOnce(() => {
+    const now = catalogue.snapshot();
+    const same = now === snapshot ? window : now?.urlSets.find(({ start }) => start === window.start);
+    if (same?.revision !== window.revision) return undefined;
+    const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(from, window.last));
+    return { ...catalogue.listed.columnsOf(window), images };
+  });
+  if (!content) return undefined;
+
+  const { prirefs, lastmods, images } = content;
+  const skipped = prirefs.findIndex((priref) => priref >= from);
+  const writer = new UrlSetWriter(presentation, prirefs.length - skipped);
+  for (let at = skipped; at < prirefs.length; at += SLICE) {
+    await yieldToOthers();
+    writer.addAll({ prirefs: prirefs.subarray(at, at + SLICE), lastmods: lastmods.subarray(at, at + SLICE) }, images);
+  }
+  return writer.finish();
+}

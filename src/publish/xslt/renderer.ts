@@ -1,0 +1,57 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { Piscina } from 'piscina';
+import { messageOf, overloaded } from '../../platform/errors.js';
+import type { Settings } from '../../settings/settings.js';
+import type { CompiledStylesheet } from './compile.js';
+import type { Outcome, PageInput, Task } from './worker.js';
+
+export interface Renderer {
+  render(stylesheet: CompiledStylesheet, input: PageInput): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+// At least two, so that pages are still served while one stylesheet loops.
+const THREADS = Math.min(4, Math.max(2, availableParallelism() - 1));
+const MAX_WAITING = 1000;
+const HEAP_MB = 512;
+const START_MS = 15_000;
+const IDLE_MS = 10 * 60_000;
+
+/** Runs stylesheets in worker threads, which start with the first page and can be stopped in mid-loop. */
+export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Renderer {
+  // Tasks wait here and not in the pool, so that the time limit counts only their own work.
+  const limit = pLimit(THREADS);
+  const pool = new Piscina<Task, Outcome | 'send the stylesheet'>({
+    filename: new URL('./worker.js', import.meta.url).href,
+    // What was preloaded for the main thread would only slow this one's start.
+    execArgv: [],
+    minThreads: 0,
+    maxThreads: THREADS,
+    idleTimeout: IDLE_MS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+  });
+
+  async function run(stylesheet: CompiledStylesheet, task: Task): Promise<Outcome> {
+    // A new worker only asks for the stylesheet, so the time that it takes to start is not held against a page.
+    const isStarting = pool.idleThreads === 0 && !task.stylesheet;
+    const signal = AbortSignal.timeout(pageTimeoutSeconds * 1000 + (isStarting ? START_MS : 0));
+    try {
+      const outcome = await pool.run(task, { signal });
+      return outcome === 'send the stylesheet' ? run(stylesheet, { ...task, stylesheet }) : outcome;
+    } catch (error) {
+      const failure = signal.aborted
+        ? `it was stopped after ${pageTimeoutSeconds} s. Look for a loop, or raise PageTimeout.`
+        : messageOf(error);
+      return { failure, documents: [] };
+    }
+  }
+
+  return {
+    async render(stylesheet, input) {
+      if (limit.pendingCount >= MAX_WAITING) throw overloaded();
+      return limit(run, stylesheet, { stylesheetId: stylesheet.id, pathMaps, ...input });
+    },
+    close: () => pool.destroy(),
+  };
+}

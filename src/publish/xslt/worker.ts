@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
+import SaxonJS from 'saxon-js';
+import { recordDocument } from '../../axiell/record.js';
+import { parseXmlResponse } from '../../axiell/xml-records.js';
+import { messageOf } from '../../platform/errors.js';
+import { spellAsOnDisk } from '../../platform/files/disk.js';
+import { isInside, type PathMap } from '../../platform/files/paths.js';
+import { type ViewContext, viewOf } from '../pages/view/record-view.js';
+import type { CompiledStylesheet } from './compile.js';
+import { contentTypeOf } from './content-type.js';
+import { locate, readXmlText } from './referenced-files.js';
+
+/** What one page is made from. */
+export interface PageInput {
+  /** The `record` element. */
+  xml: string;
+  parameters: Record<string, string | string[]>;
+  view?: ViewContext;
+}
+
+export interface Task extends PageInput {
+  stylesheetId: string;
+  /** Sent only when the worker has asked for it. */
+  stylesheet?: CompiledStylesheet;
+  pathMaps: PathMap[];
+}
+
+export type Outcome = ({ body: string; contentType: string } | { failure: string }) & {
+  /** The files that `document()` asked for, found or not. */
+  documents: string[];
+};
+
+interface ProgramNode {
+  N: string;
+  C?: ProgramNode[];
+  name?: string;
+  value?: string;
+}
+
+const programs = new LRUCache<string, { program: ProgramNode; folders: string[] }>({ max: 20 });
+
+SaxonJS.getPlatform().writeFileSync = () => {
+  throw new SaxonJS.XError('xsl:result-document cannot write files: a stylesheet gives one page', 'SXJS0002');
+};
+
+export default function transform(task: Task): Outcome | 'send the stylesheet' {
+  if (task.stylesheet) {
+    programs.set(task.stylesheetId, { program: JSON.parse(task.stylesheet.program), folders: task.stylesheet.folders });
+  }
+  const { program, folders = [] } = programs.get(task.stylesheetId) ?? {};
+  if (!program) return 'send the stylesheet';
+
+  const documents: string[] = [];
+  // Saxon reads every document and text through this function, so nothing is fetched and nothing else is opened.
+  SaxonJS.getPlatform().readFile = (uri) => {
+    try {
+      const file = locate(String(uri), folders[0] ?? '', task.pathMaps);
+      const isMappedUrl = !String(uri).startsWith('file:');
+      if (!isMappedUrl && !folders.some((folder) => isInside(folder, file)))
+        throw new Error("it is outside the stylesheet's folder");
+      documents.push(file);
+      return readXmlText(readFileSync(spellAsOnDisk(file)));
+    } catch (error) {
+      throw new SaxonJS.XError(`Cannot read ${uri}: ${messageOf(error)}`, 'FODC0002');
+    }
+  };
+
+  try {
+    const sourceText = recordDocument(task.xml);
+    const { principalResult } = SaxonJS.transform({
+      stylesheetInternal: program,
+      sourceText,
+      stylesheetParams: { ...task.parameters, viewJson: task.view ? viewJsonOf(sourceText, task.view) : '' },
+      destination: 'serialized',
+      deliverMessage() {},
+    });
+    // XSLT 1.0 had to write the HTML5 doctype by hand, and now gets Saxon's as well.
+    const body = (principalResult ?? '').replace(/^\s*(<!DOCTYPE html>\s*){2}/i, '$1');
+    return { body, contentType: contentTypeOf(outputOf(program), body), documents };
+  } catch (error) {
+    // The line numbers that Saxon gives at run time are not those of the files.
+    return { failure: messageOf(error), documents };
+  }
+}
+
+function viewJsonOf(document: string, context: ViewContext): string {
+  const [record] = parseXmlResponse(document).records;
+  return JSON.stringify(record && viewOf(record.element, context));
+}
+
+/** The attributes of `xsl:output`, as the compiler merged them from all modules. */
+function outputOf(program: ProgramNode): Record<string, string | undefined> {
+  const properties = program.C?.find(({ N, name }) => N === 'output' && !name)?.C ?? [];
+  return Object.fromEntries(properties.map(({ name, value }) => [name, value]));
+}

@@ -1,0 +1,81 @@
+import { isCatalogueError } from '../catalogue/damage.js';
+import { CatalogueReader, type Snapshot } from '../catalogue/reader.js';
+import { hasCode, SitemapperError } from '../platform/errors.js';
+
+const LOOK_EVERY_MS = 1000;
+// Reading the whole file is slow, and a fault that it does not find would ask for it with every request.
+const VERIFY_EVERY_MS = 60_000;
+
+/** Keeps a catalogue open for reading, and has it made again when it is deleted or damaged. */
+export class CatalogueWatch {
+  private reader?: CatalogueReader;
+  private last?: { catalogue: CatalogueReader; snapshot: Snapshot; at: number };
+  private isSuspect = false;
+  private suspectedAt = -Infinity;
+  private readonly looking = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
+
+  constructor(
+    private readonly file: string,
+    /** Resolves when that refresh has ended. */
+    private readonly ask: (command: 'refresh' | 'verify') => Promise<unknown>,
+  ) {}
+
+  read(): { catalogue: CatalogueReader; snapshot: Snapshot } | undefined {
+    if (this.isSuspect) return undefined;
+    try {
+      this.reader ??= CatalogueReader.tryOpen(this.file);
+      // Asking takes a file lock. Dates have no finer grain than this, so no visit can miss a change by it.
+      const now = Date.now();
+      if (this.last?.at === now) return this.last;
+      const snapshot = this.reader?.snapshot();
+      this.last = this.reader && snapshot && { catalogue: this.reader, snapshot, at: now };
+      return this.last;
+    } catch (error) {
+      // Refresh reports the cause, with the cure.
+      this.closeReader();
+      this.heed(error);
+      return undefined;
+    }
+  }
+
+  /** Throws a request's error on, as a 503 if it is the catalogue's. */
+  readonly fail = (error: unknown): never => {
+    this.heed(error);
+    throw isCatalogueError(error) ? notLoaded() : error;
+  };
+
+  async look(): Promise<void> {
+    const { reader } = this;
+    if (!(await reader?.isOrphaned()) || reader !== this.reader) return;
+    this.closeReader();
+    this.ask('refresh');
+  }
+
+  close(): void {
+    clearInterval(this.looking);
+    this.closeReader();
+  }
+
+  /** After damage nothing is served until the file has been verified, since a missing row would pass for a 404. */
+  private heed(error: unknown): void {
+    if (!isCatalogueError(error) || hasCode(error, 'SQLITE_BUSY')) return;
+    if (performance.now() - this.suspectedAt < VERIFY_EVERY_MS) return;
+    [this.isSuspect, this.suspectedAt] = [true, performance.now()];
+    // Windows cannot rename an open file.
+    this.closeReader();
+    this.ask('verify').then(() => {
+      this.isSuspect = false;
+    });
+  }
+
+  /** The next read opens another. */
+  closeReader(): void {
+    this.reader?.close();
+    this.reader = undefined;
+    this.last = undefined;
+  }
+}
+
+export function notLoaded(): SitemapperError {
+  return new SitemapperError('unavailable', 'This database is not loaded yet. Please try again later.');
+}

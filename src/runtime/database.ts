@@ -1,0 +1,199 @@
+import type { Validators } from '../catalogue/editions.js';
+import { Fetches } from '../catalogue/fetches.js';
+import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
+import { catalogueFile } from '../catalogue/schema.js';
+import type { CatalogueState } from '../catalogue/state.js';
+import { type Spelling, urlSetLink } from '../domain/links.js';
+import type { Range } from '../domain/ranges.js';
+import { latestTime } from '../platform/clock.js';
+import { hasCode, messageOf } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { type BrowseList, describeBrowseList } from '../publish/pages/browse-list.js';
+import { LiveRecords } from '../publish/pages/live-records.js';
+import { answerRecord, type PageContext, type WantedPage } from '../publish/pages/record-page.js';
+import type { Site } from '../publish/pages/site.js';
+import type { Listable, Sitemap } from '../publish/sitemaps/sitemap.js';
+import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
+import { describeUrlSet } from '../publish/sitemaps/url-set.js';
+import { createFitTest } from '../refresh/selection.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
+import { createSource } from '../sources/create-source.js';
+import type { QuerySource } from '../sources/source.js';
+import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
+import type { DatabaseEditions } from './database-editions.js';
+import { type Concern, concernLogger, concerns, databaseConcerns } from './health.js';
+import { Images } from './images.js';
+import { Refreshing } from './refreshing.js';
+import type { Threads } from './threads.js';
+import { Trouble } from './trouble.js';
+
+export interface DatabaseContext {
+  service: Settings;
+  site: Site;
+  editions: DatabaseEditions;
+  pages: PageContext['pages'];
+  log: Log;
+  threads: Threads;
+}
+
+/** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
+export class Database {
+  readonly refreshing: Refreshing;
+  /** Absent unless we serve the pictures ourselves. */
+  readonly images?: Images;
+  /** Writes to the log what is new among its concerns. */
+  readonly logConcerns: () => void;
+  private readonly troubles: Record<'fetching' | 'rendering' | 'images', Trouble>;
+  private readonly watch: CatalogueWatch;
+  private readonly fits: (state: CatalogueState) => boolean;
+  private readonly live?: LiveRecords;
+  /** What has been derived from the latest snapshot. */
+  private seen?: { snapshot: Snapshot; listable?: Listable; sitemaps: Map<string | number, Sitemap> };
+
+  constructor(
+    readonly settings: DatabaseSettings,
+    private readonly context: DatabaseContext,
+  ) {
+    const { pathMaps, stateDir } = context.service;
+    const file = catalogueFile(stateDir, settings.name);
+    const logNews = concernLogger(context.log, `${settings.name}: `);
+    this.logConcerns = () => logNews(this.concerns);
+    const trouble = (topic: Concern['topic']): Trouble => new Trouble(topic, this.logConcerns);
+    this.troubles = { fetching: trouble('source'), rendering: trouble('page'), images: trouble('images') };
+    this.fits = createFitTest(settings);
+    this.refreshing = new Refreshing({ database: settings, service: { stateDir, pathMaps } }, context, (report) => {
+      // SQLite shares one handle among the threads, and one that was opened read-only would keep refresh from writing.
+      if (report.isReadOnly) this.watch.closeReader();
+      this.watch.look();
+      this.logConcerns();
+    });
+    this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));
+    if (settings.images?.folder)
+      this.images = new Images(settings.images.folder, (priref) => this.record(priref), this.troubles.images);
+    if (!isFetchedLive(settings.source)) return;
+    const { fetching } = this.troubles;
+    this.live = new LiveRecords({
+      openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
+      publish: settings.publish,
+      fetches: new Fetches(file),
+      onOutcome: (failure) => (failure ? fetching.note(failure) : fetching.clear()),
+      onDoubt: (priref) => this.refreshing.doubt(priref),
+      now: latestTime,
+    });
+  }
+
+  get isReady(): boolean {
+    const state = this.tryOpen()?.snapshot.state;
+    return state !== undefined && (state.load.hasXml || !state.presentation.keepsXml);
+  }
+
+  /** Throws unless there is a catalogue that was built under today's settings. */
+  open(): Listable {
+    const listable = this.tryOpen();
+    if (!listable) throw notLoaded();
+    return listable;
+  }
+
+  /** The same, or undefined. */
+  tryOpen(): Listable | undefined {
+    const opened = this.watch.read();
+    if (opened && opened.snapshot !== this.seen?.snapshot) {
+      const listable = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
+      this.seen = {
+        snapshot: opened.snapshot,
+        listable: this.fits(opened.snapshot.state) ? listable : undefined,
+        sitemaps: new Map(),
+      };
+    }
+    return opened && this.seen?.listable;
+  }
+
+  index(spelling: Spelling): Sitemap {
+    return this.sitemap(spelling, ({ snapshot, edition }) =>
+      describeIndex(
+        [{ snapshot, link: urlSetLink(this.context.service.publicUrl, this.settings.name, spelling) }],
+        edition,
+      ),
+    );
+  }
+
+  urlSet(start: number): Sitemap {
+    return this.sitemap(start, (listable) => describeUrlSet(listable, start));
+  }
+
+  async recordPage(
+    wanted: WantedPage,
+    hasAlready: (validators: Validators) => boolean,
+  ): ReturnType<typeof answerRecord> {
+    const { settings, live } = this;
+    const { site, pages } = this.context;
+    const context = {
+      settings,
+      site,
+      edition: this.context.editions.pages,
+      live,
+      pages,
+      openCatalogue: () => this.open().catalogue,
+    };
+    try {
+      const answer = await answerRecord(context, wanted, hasAlready).catch(this.watch.fail);
+      this.troubles.rendering.clear(wanted.priref);
+      return answer;
+    } catch (error) {
+      const cause = messageOf(error).replace(`${settings.name}: `, '');
+      if (!hasCode(error, 'unavailable')) this.troubles.rendering.note(`Pages answer 500: ${cause}`, wanted.priref);
+      throw error;
+    }
+  }
+
+  browseList(block: Range | undefined): BrowseList | undefined {
+    try {
+      return describeBrowseList({ ...this.open(), edition: this.context.editions.pages }, this.context.site, block);
+    } catch (error) {
+      return this.watch.fail(error);
+    }
+  }
+
+  get concerns(): Concern[] {
+    const { refreshing, context, troubles } = this;
+    const failure = context.pages?.stylesheet.failure;
+    return [
+      ...databaseConcerns(this.settings, this.tryOpen()?.snapshot, refreshing.last?.report),
+      ...refreshing.concerns,
+      ...concerns('problem', 'page', failure ? [failure] : []),
+      ...Object.values(troubles).flatMap((trouble) => trouble.concerns),
+    ];
+  }
+
+  get publicCount(): number | undefined {
+    return this.tryOpen()?.snapshot.state.load.totals.public;
+  }
+
+  async close(): Promise<void> {
+    await this.live?.close();
+    this.watch.close();
+  }
+
+  private record(priref: number): ListedRecord | undefined {
+    try {
+      return this.open().catalogue.record(priref);
+    } catch (error) {
+      return this.watch.fail(error);
+    }
+  }
+
+  private sitemap(key: string | number, describe: (listable: Listable) => Sitemap): Sitemap {
+    const listable = this.open();
+    const known = this.seen?.sitemaps.get(key);
+    if (known) return known;
+    try {
+      const described = describe(listable);
+      const sitemap = { ...described, write: () => described.write().catch(this.watch.fail) };
+      if (!sitemap.isUnlisted) this.seen?.sitemaps.set(key, sitemap);
+      return sitemap;
+    } catch (error) {
+      return this.watch.fail(error);
+    }
+  }
+}

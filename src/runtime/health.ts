@@ -1,0 +1,88 @@
+import type { Snapshot } from '../catalogue/reader.js';
+import { strayCatalogues } from '../catalogue/strays.js';
+import { MAX_SITEMAP_ENTRIES } from '../domain/limits.js';
+import { type Log, onlyNews } from '../platform/log.js';
+import { grouped } from '../platform/wording.js';
+import { describeTotals, holdProblems, type Report } from '../refresh/report.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { isFetchedLive } from '../settings/source-settings.js';
+
+// The one list from which the console, /metrics, the log and `check` tell what is wrong.
+
+/** A problem keeps records out of search, or may let private ones in. */
+export interface Concern {
+  level: 'problem' | 'warning';
+  topic: 'settings' | 'storage' | 'source' | 'records' | 'rules' | 'page' | 'images' | 'robots';
+  message: string;
+}
+
+/** While one of these stands, neither the console nor the metrics show green. */
+export function needsAttention({ level, topic }: Concern): boolean {
+  return level === 'problem' || topic === 'rules';
+}
+
+export function concerns(level: Concern['level'], topic: Concern['topic'], messages: string[]): Concern[] {
+  return messages.map((message) => ({ level, topic, message }));
+}
+
+export function messagesAt(level: Concern['level'], all: Concern[]): string[] {
+  return all.filter((concern) => concern.level === level).map(({ message }) => message);
+}
+
+/** Logs each concern once, for as long as it lasts. */
+export function concernLogger(log: Log, prefix = ''): (all: Concern[]) => void {
+  const warn = onlyNews((line) => log.warn(prefix + line));
+  const complain = onlyNews((line) => log.error(prefix + line));
+  return (all) => {
+    warn(messagesAt('warning', all));
+    complain(messagesAt('problem', all));
+  };
+}
+
+/** What a database's settings, its catalogue and its last refresh show. */
+export function databaseConcerns(database: DatabaseSettings, snapshot?: Snapshot, report?: Report): Concern[] {
+  // The hold is read from the catalogue, since another process may have refreshed it last.
+  const held = snapshot ? holdProblems(database, snapshot.state) : report?.held;
+  return [
+    ...concerns('problem', 'source', report?.problems.filter((problem) => !report.held.includes(problem)) ?? []),
+    ...concerns('problem', 'records', [...(held ?? []), ...(snapshot ? indexProblems(snapshot) : [])]),
+    ...concerns('warning', 'records', report?.warnings ?? []),
+    // An export was chosen by somebody, so there it does not fail `check`. A live database holds everything.
+    ...concerns(
+      isFetchedLive(database.source) ? 'problem' : 'warning',
+      'rules',
+      database.saysWhatIsPublic ? [] : [noRule(database)],
+    ),
+  ];
+}
+
+export async function strayConcerns({ stateDir, databases }: Settings): Promise<Concern[]> {
+  const strays = await strayCatalogues(
+    stateDir,
+    databases.map(({ name }) => name),
+  );
+  const describe = (file: string): string =>
+    `${file} is the catalogue of a database that the settings no longer have. It is not served, and may hold private fields. Delete it and the files whose names begin like it, or give the database its old Name back.`;
+  return concerns('warning', 'storage', strays.map(describe));
+}
+
+function indexProblems({ state, urlSets }: Snapshot): string[] {
+  const { totals } = state.load;
+  if (urlSets.length > MAX_SITEMAP_ENTRIES)
+    return [
+      `The index answers 503, because it may list only ${grouped(MAX_SITEMAP_ENTRIES)} URL sets. Raise PageSize.`,
+    ];
+  if (urlSets.length > 0) return [];
+  const cure =
+    totals.inSource === 0
+      ? 'Check what <Source> selects.'
+      : totals.withheld > 0
+        ? 'Check the field and the value in <Publish>.'
+        : 'Check the dataset in <Location>.';
+  return [`${describeTotals(totals)} With no public record there is no sitemap, and the index answers 404. ${cure}`];
+}
+
+function noRule({ location, datasets }: DatabaseSettings): string {
+  const reach = location?.dataset || datasets.length > 0 ? 'in the ranges' : 'that the source gives';
+  return `There is no rule or selection at all, so every record ${reach} is published. Add a rule, such as <Publish><Require field="publish_to_web"/></Publish>, or say that this is right with <Publish all="true"/>.`;
+}

@@ -1,0 +1,101 @@
+import { messageOf } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { pause } from '../platform/timers.js';
+import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
+import { NO_PUBLIC_URL } from '../settings/public-url.js';
+import { type Concern, concerns } from './health.js';
+import { type Service, startService } from './service.js';
+import { SourceTrial } from './source-trial.js';
+import { THREADS, type Threads } from './threads.js';
+
+const LOOK_EVERY_MS = 500;
+// What is wrong may lie in another file, such as a stylesheet, and be mended there.
+const RETRY_MS = 10_000;
+// Requests that began under the old settings get this long to end.
+const RETIRE_MS = 30_000;
+
+/** Keeps a service running under the latest mapper.xml that was in order. */
+export class Host {
+  static async start(options: LoadOptions, log: Log, threads = THREADS): Promise<Host> {
+    const text = await readSettingsText(options.file);
+    const { settings, warnings } = withAdvice(parseSettings(text, options));
+    for (const warning of warnings) log.warn(warning);
+    return new Host(await startService(settings, log, threads), warnings, text, options, log, threads);
+  }
+
+  appliedAt = Date.now();
+  /** Why the file as it is now is not in use. */
+  refusal?: string;
+  private readonly sourceTrial = new SourceTrial();
+  private readonly stop = new AbortController();
+  private readonly watching: Promise<void>;
+  private readonly retiring = new Set<Promise<void>>();
+
+  private constructor(
+    public service: Service,
+    private warnings: string[],
+    private appliedText: string,
+    readonly options: LoadOptions,
+    private readonly log: Log,
+    private readonly threads: Threads,
+  ) {
+    this.watching = this.watch();
+  }
+
+  /** Those that concern no one database. */
+  get concerns(): Concern[] {
+    return [
+      ...concerns('problem', 'settings', this.refusal?.split('\n') ?? []),
+      ...concerns('warning', 'settings', this.warnings),
+      ...this.service.concerns(),
+    ];
+  }
+
+  async close(): Promise<void> {
+    this.stop.abort();
+    await this.watching;
+    await Promise.all([this.service.close(), ...this.retiring]);
+  }
+
+  /** It reads the file itself, because change events do not cross shares or container mounts. */
+  private async watch(): Promise<void> {
+    let seen: string | undefined = this.appliedText;
+    let retryAt = 0;
+    while (await pause(LOOK_EVERY_MS, this.stop.signal)) {
+      const found = await readSettingsText(this.options.file).catch((error: unknown) => error);
+      const text = typeof found === 'string' ? found : undefined;
+      // A file that has just changed may be half saved.
+      if (text !== seen) [seen, retryAt] = [text, 0];
+      else if (text === this.appliedText) this.refusal = undefined;
+      else if (performance.now() >= retryAt) {
+        if (text === undefined) this.refuse(found);
+        else await this.apply(text).catch((error: unknown) => this.refuse(error));
+        retryAt = performance.now() + RETRY_MS;
+      }
+    }
+  }
+
+  private async apply(text: string): Promise<void> {
+    const { settings, warnings } = withAdvice(parseSettings(text, this.options));
+    const previous = this.service;
+    await this.sourceTrial.tryNewSources(settings, previous.settings);
+    this.service = await startService(settings, this.log, this.threads, previous);
+    [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
+    this.log.info(`${this.options.file} was edited, and is in use.`);
+    for (const warning of warnings) this.log.warn(warning);
+    const retired = pause(RETIRE_MS, this.stop.signal)
+      .then(() => previous.close())
+      .finally(() => this.retiring.delete(retired));
+    this.retiring.add(retired);
+  }
+
+  private refuse(error: unknown): void {
+    if (messageOf(error) !== this.refusal)
+      this.log.error(`${messageOf(error)}\nThe settings from before the edit stay in use.`);
+    this.refusal = messageOf(error);
+  }
+}
+
+function withAdvice({ settings, warnings }: LoadedSettings): LoadedSettings {
+  return { settings, warnings: settings.hasPublicUrl ? warnings : [...warnings, NO_PUBLIC_URL] };
+}

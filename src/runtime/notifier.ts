@@ -1,0 +1,56 @@
+import { keyFileOf } from '../engines/index-now/key-file.js';
+import type { Sending } from '../engines/index-now/sender.js';
+import type { Log } from '../platform/log.js';
+import { pause, waitAtMost } from '../platform/timers.js';
+import type { Settings } from '../settings/settings.js';
+import type { Database } from './database.js';
+
+const LOOK_EVERY_MS = 1000;
+// A submission that is under way gets this long to be answered and written off.
+const PATIENCE_MS = 3000;
+
+export interface Notifier {
+  sendingOf(name: string): Sending | undefined;
+  stop(): Promise<void>;
+}
+
+/** Keeps sending the databases' IndexNow queues. */
+export async function startNotifying(
+  settings: Settings,
+  databases: Database[],
+  log: Log,
+): Promise<Notifier | undefined> {
+  const { indexNow, publicUrl, hasPublicUrl } = settings;
+  if (!indexNow) return undefined;
+  const notifying = databases.filter(({ settings: database }) => {
+    if (!database.notifies) return false;
+    const { url, isOurs } = keyFileOf(indexNow.key, publicUrl, database);
+    if (!isOurs)
+      log.warn(
+        `${database.name}: IndexNow looks for the key at ${url}. Put a text file there that holds only the key.`,
+      );
+    else if (!hasPublicUrl) log.warn(`${database.name}: nothing is sent to IndexNow until PublicUrl is set.`);
+    return hasPublicUrl || !isOurs;
+  });
+
+  // Loaded only here, because it brings an HTTP client with it.
+  const sender = new (await import('../engines/index-now/sender.js')).IndexNowSender({ ...settings, indexNow }, log);
+  const stop = new AbortController();
+  async function keepSending(): Promise<void> {
+    while (await pause(LOOK_EVERY_MS, stop.signal)) {
+      // A search engine that came for a URL would only get a 503 from a database that is not ready.
+      for (const database of notifying)
+        if (database.isReady && !stop.signal.aborted) await sender.send(database.settings);
+    }
+  }
+  const running = keepSending();
+  return {
+    sendingOf: (name) => sender.sendingOf(name),
+    async stop() {
+      stop.abort();
+      await waitAtMost(PATIENCE_MS, running);
+      await sender.close();
+      await running;
+    },
+  };
+}

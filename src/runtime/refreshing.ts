@@ -1,0 +1,82 @@
+import { EventEmitter, once } from 'node:events';
+import { type Log, onlyNews } from '../platform/log.js';
+import { everyFew } from '../platform/timers.js';
+import { counted } from '../platform/wording.js';
+import type { BackgroundRefresh } from '../refresh/background.js';
+import type { Report } from '../refresh/report.js';
+import type { Command, WorkerData, WorkerMessage } from '../refresh/worker.js';
+import { type Concern, concerns } from './health.js';
+import type { Threads } from './threads.js';
+
+const LOG_PROGRESS_MS = 15_000;
+// A refresh hangs if it shows no progress for three of its intervals, within these limits.
+const [LEAST_PATIENCE_MS, MOST_PATIENCE_MS] = [30_000, 300_000];
+// Another process may be in a first load, of which we see nothing.
+const LOCK_PATIENCE_MS = 3_600_000;
+
+/** A database's refresh in the background: how it is doing, for the log and the console. */
+export class Refreshing {
+  running?: { since: number; read: number; log(read: number): void };
+  last?: { at: number; report: Report };
+  succeededAt?: number;
+  private heard = { at: 0, isWaiting: false };
+  private readonly patienceMs: number;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private readonly worker: BackgroundRefresh;
+
+  constructor(data: WorkerData, { log, threads }: { log: Log; threads: Threads }, onEnd: (report: Report) => void) {
+    this.patienceMs = Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, 3000 * data.database.refreshSeconds));
+    const say = (line: string): void => log.info(`${data.database.name}: ${line}`);
+    const note = onlyNews(say);
+    this.worker = threads.refreshInBackground(data, (message: WorkerMessage) => {
+      if ('read' in message) {
+        const { read, isWaiting = false } = message;
+        const logRead = (count: number): void => say(`${counted(count, 'record')} read so far.`);
+        if (!(isWaiting && this.heard.isWaiting)) this.heard = { at: performance.now(), isWaiting };
+        this.running ??= { since: Date.now(), read, log: everyFew(LOG_PROGRESS_MS, logRead) };
+        if (read > this.running.read) this.running.log(read);
+        this.running.read = read;
+        return;
+      }
+      const { report, wasAsked } = message;
+      this.running = undefined;
+      this.last = { at: Date.now(), report };
+      if (!report.hasFailed) this.succeededAt = this.last.at;
+      for (const event of report.events) say(event);
+      note(report.notes);
+      onEnd(report);
+      this.events.emit('end');
+      if (wasAsked) this.events.emit('answer');
+    });
+  }
+
+  get concerns(): Concern[] {
+    const { at, isWaiting } = this.heard;
+    if (!this.running || performance.now() - at < (isWaiting ? LOCK_PATIENCE_MS : this.patienceMs)) return [];
+    return concerns('problem', 'source', [
+      isWaiting
+        ? 'Refresh has waited over an hour for that of another process. If that one hangs, end it.'
+        : `Refresh has shown no progress for over ${this.patienceMs / 1000} seconds, so changes and withdrawals are not seen. Check the source, and its timeout.`,
+    ]);
+  }
+
+  /** Resolves when the next refresh has ended, well or not. */
+  nextEnd(): Promise<unknown> {
+    return once(this.events, 'end');
+  }
+
+  /** Resolves when the refresh that was asked for has ended. One that is running ends first. */
+  ask(command: Command): Promise<unknown> {
+    this.worker.ask(command);
+    return once(this.events, 'answer');
+  }
+
+  /** Has a record looked at again at once. */
+  doubt(priref: number): void {
+    this.worker.ask({ doubt: priref });
+  }
+
+  stop(): Promise<void> {
+    return this.worker.stop();
+  }
+}

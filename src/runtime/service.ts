@@ -1,0 +1,148 @@
+import { createEditions } from '../catalogue/editions.js';
+import { Visits } from '../catalogue/visits.js';
+import { rootUrlSetLink } from '../domain/links.js';
+import { latestTime } from '../platform/clock.js';
+import { fingerprint } from '../platform/fingerprint.js';
+import type { Log } from '../platform/log.js';
+import { waitAtMost } from '../platform/timers.js';
+import { VERSION } from '../platform/version.js';
+import { createPageCache } from '../publish/pages/record-page.js';
+import { type Site, siteOf } from '../publish/pages/site.js';
+import { keepRobots, type RobotsKeeper } from '../publish/robots/keeper.js';
+import { createSitemapCache, type SitemapBytes } from '../publish/sitemaps/cache.js';
+import type { Sitemap } from '../publish/sitemaps/sitemap.js';
+import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
+import { rootIndexed, type Settings } from '../settings/settings.js';
+import { Database } from './database.js';
+import { type DatabaseEditions, settleEditions } from './database-editions.js';
+import { type Concern, concernLogger, concerns, strayConcerns } from './health.js';
+import { type Notifier, startNotifying } from './notifier.js';
+import { PublicFiles } from './public-files.js';
+import { openRequestLog, type RequestLog } from './request-log.js';
+import { checkFiles } from './start-up.js';
+import type { Threads } from './threads.js';
+
+export interface Service {
+  settings: Settings;
+  site: Site;
+  databases: Database[];
+  /** Those that /sitemap.xml lists. */
+  rootDatabases: Database[];
+  rootIndex(): Sitemap;
+  sitemapBytes: SitemapBytes;
+  publicFiles: PublicFiles;
+  robots: RobotsKeeper;
+  /** Absent unless IndexNow is set up. */
+  notifier?: Notifier;
+  requestLog: RequestLog;
+  visits: Visits;
+  /** Those that concern no one database. */
+  concerns(): Concern[];
+  /** Stops all that writes in the background. Requests are still answered. */
+  stopJobs(): Promise<void>;
+  close(): Promise<void>;
+}
+
+// A small collection loads within this time, and then never has to answer 503.
+const FIRST_LOAD_PATIENCE_MS = 3000;
+const SAVE_VISITS_MS = 10_000;
+const REVIEW_HEALTH_MS = 2000;
+
+/** Starts everything but the listeners. If the settings are wrong it throws, and has left `previous` running. */
+export async function startService(
+  settings: Settings,
+  log: Log,
+  threads: Threads,
+  previous?: Service,
+): Promise<Service> {
+  const editions = createEditions(settings.stateDir, latestTime);
+  const stylesheets = await checkFiles(settings, editions, log);
+  // Two refreshes under different settings would undo each other's work.
+  await previous?.stopJobs();
+  const site = siteOf(settings);
+  const renderer = threads.createRenderer(settings);
+  const cache = createPageCache();
+  const settled = await Promise.all(settings.databases.map((database) => settleEditions(database, settings, editions)));
+  const databases = settings.databases.map((database, at) => {
+    const stylesheet = stylesheets[at];
+    return new Database(database, {
+      service: settings,
+      site,
+      editions: settled[at] as DatabaseEditions,
+      log,
+      threads,
+      pages: stylesheet && { stylesheet, renderer, cache },
+    });
+  });
+
+  const firstLoads = databases.filter(({ isReady }) => !isReady).map(({ refreshing }) => refreshing.nextEnd());
+  const robots = await keepRobots(settings);
+  const notifier = await startNotifying(settings, databases, log);
+  // Stricter rules must not wait while the previous service goes on answering.
+  if (!previous) await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
+
+  const rootDatabases = databases.filter((database) => rootIndexed(settings).includes(database.settings));
+  const rootParts = rootDatabases.map((database) => ({
+    database,
+    link: rootUrlSetLink(settings.publicUrl, database.settings.name),
+  }));
+  const rootEdition = await editions.settle('sitemap.xml', {
+    version: VERSION,
+    links: fingerprint(rootParts.map(({ link }) => link)),
+  });
+
+  const requestLog = openRequestLog(settings.log, log);
+  const visits = new Visits(settings.stateDir);
+  const saving = setInterval(() => visits.save(), SAVE_VISITS_MS).unref();
+
+  let strays: Concern[] = [];
+  const ownConcerns = (): Concern[] => [...concerns('warning', 'robots', robots.warnings()), ...strays];
+  const logConcerns = concernLogger(log);
+  // Some concerns arise with no event, such as a refresh that hangs.
+  async function reviewHealth(): Promise<void> {
+    for (const database of databases) database.logConcerns();
+    strays = await strayConcerns(settings);
+    logConcerns(ownConcerns());
+  }
+  await reviewHealth();
+  const reviewing = setInterval(reviewHealth, REVIEW_HEALTH_MS).unref();
+
+  let stopping: Promise<unknown> | undefined;
+  async function stopJobs(): Promise<void> {
+    clearInterval(reviewing);
+    stopping ??= Promise.all([
+      robots.stop(),
+      notifier?.stop(),
+      ...databases.map(({ refreshing }) => refreshing.stop()),
+    ]);
+    await stopping;
+    visits.save();
+  }
+
+  return {
+    settings,
+    site,
+    databases,
+    rootDatabases,
+    // One database that is not ready makes it a 503: an index without it would drop its records from search.
+    rootIndex: () =>
+      describeIndex(
+        rootParts.map(({ database, link }) => ({ snapshot: database.open().snapshot, link })),
+        rootEdition,
+      ),
+    sitemapBytes: createSitemapCache(),
+    publicFiles: new PublicFiles(settings),
+    robots,
+    notifier,
+    requestLog,
+    visits,
+    concerns: ownConcerns,
+    stopJobs,
+    async close() {
+      await stopJobs();
+      clearInterval(saving);
+      visits.close();
+      await Promise.all([requestLog.close(), renderer.close(), ...databases.map((database) => database.close())]);
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import type { Database } from '../../runtime/database.js';
+import { needsAttention } from '../../runtime/health.js';
+import type { Host } from '../../runtime/host.js';
+
+export interface Metrics {
+  registry: Registry;
+  /** Hears of each request on the public listener. */
+  onAnswer(route: string, status: number, seconds: number): void;
+}
+
+export function createMetrics(host: Host): Metrics {
+  const registry = new Registry();
+  const named = (name: string, help: string): { name: string; help: string; registers: Registry[] } => ({
+    name: `sitemapper_${name}`,
+    help,
+    registers: [registry],
+  });
+  collectDefaultMetrics({ register: registry });
+
+  /** A value that is not known yet is left out. */
+  function perDatabase(name: string, help: string, read: (database: Database) => number | undefined): void {
+    new Gauge({
+      ...named(name, help),
+      labelNames: ['database'],
+      collect() {
+        this.reset();
+        for (const database of host.service.databases) {
+          const value = read(database);
+          if (value !== undefined) this.set({ database: database.settings.name }, value);
+        }
+      },
+    });
+  }
+
+  perDatabase('database_ready', 'Whether the database can be served.', ({ isReady }) => Number(isReady));
+  perDatabase('url_sets', 'URL sets in its index.', (database) => database.tryOpen()?.snapshot.urlSets.length);
+  perDatabase(
+    'refresh_problems',
+    'Problems that the administrator has to act on.',
+    ({ concerns }) => concerns.filter(needsAttention).length,
+  );
+  perDatabase(
+    'refresh_success_timestamp_seconds',
+    'When a refresh last ran to its end.',
+    ({ refreshing: { succeededAt } }) => succeededAt && succeededAt / 1000,
+  );
+  perDatabase('indexnow_queue', 'Records waiting to be sent to IndexNow.', (database) =>
+    database.tryOpen()?.catalogue.countNotices(),
+  );
+  new Gauge({
+    ...named('records', 'Records by their standing.'),
+    labelNames: ['database', 'standing'],
+    collect() {
+      this.reset();
+      for (const database of host.service.databases) {
+        const totals = database.tryOpen()?.snapshot.state.load.totals;
+        const counts = totals && {
+          public: totals.public,
+          held: totals.held,
+          withheld: totals.withheld,
+          out_of_range: totals.outOfRange,
+        };
+        for (const [standing, count] of Object.entries(counts ?? {}))
+          this.set({ database: database.settings.name, standing }, count);
+      }
+    },
+  });
+  new Gauge({
+    ...named('settings_in_use', 'Whether mapper.xml as it is now is in use.'),
+    collect() {
+      this.set(Number(host.refusal === undefined));
+    },
+  });
+
+  // Tallied here and handed over when asked for: looking up labels costs a tenth of a 304.
+  const tallies = new Map<string, Map<number, { requests: number; seconds: number }>>();
+  function perAnswer(name: string, help: string, field: 'requests' | 'seconds'): void {
+    new Counter({
+      ...named(name, help),
+      labelNames: ['route', 'status'],
+      collect() {
+        this.reset();
+        for (const [route, byStatus] of tallies)
+          for (const [status, tally] of byStatus) this.inc({ route, status }, tally[field]);
+      },
+    });
+  }
+  perAnswer('requests_total', 'Requests on the public listener.', 'requests');
+  perAnswer('request_seconds_total', 'Time taken to answer them.', 'seconds');
+
+  return {
+    registry,
+    onAnswer(route, status, seconds) {
+      const byStatus = tallies.get(route) ?? new Map();
+      const tally = byStatus.get(status) ?? { requests: 0, seconds: 0 };
+      if (tally.requests++ === 0) tallies.set(route, byStatus.set(status, tally));
+      tally.seconds += seconds;
+    },
+  };
+}

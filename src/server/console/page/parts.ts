@@ -1,0 +1,43 @@
+import { DateTime } from 'luxon';
+import { html, type Markup } from '../../../publish/pages/markup.js';
+import { type Concern, messagesAt } from '../../../runtime/health.js';
+
+const LEVELS = [
+  ['problem', 'Problem'],
+  ['warning', 'Warning'],
+] as const;
+
+/** What a request for the page brings with it. */
+export interface PageRequest {
+  token: string;
+  question: URLSearchParams;
+}
+
+/** In words, with the server's own time for those who point at it. */
+export function timeOf(milliseconds: number): Markup {
+  const time = DateTime.fromMillis(milliseconds, { locale: 'en' });
+  const words = Math.abs(Date.now() - milliseconds) < 5000 ? 'just now' : (time.toRelative() ?? '');
+  return html`<time datetime="${time.toISO() ?? ''}" title="${time.toFormat('yyyy-MM-dd HH:mm:ss ZZZZ')}">${words}</time>`;
+}
+
+/** The problems first. */
+export function messages(concerns: Concern[]): Markup[] {
+  return LEVELS.flatMap(([level, label]) =>
+    messagesAt(level, concerns).map((line) => html`<p class="message ${level}"><strong>${label}</strong> ${line}</p>`),
+  );
+}
+
+/** The script shows the button. */
+export function copyable(label: string, url: string): Markup {
+  return html`<div class="copyable"><a href="${url}">${url}</a><button type="button" data-copy="${url}" aria-label="Copy ${label}" aria-live="polite" hidden>Copy</button></div>`;
+}
+
+/** A table that scrolls sideways on a phone. */
+export function table(label: string, headings: string[], rows: [string | Markup, ...(string | Markup)[]][]): Markup {
+  const row = ([head, ...cells]: (typeof rows)[number]): Markup =>
+    html`<tr><th scope="row">${head}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  return html`<div class="scrolls" role="group" aria-label="${label}" tabindex="0"><table>
+<thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+<tbody>${rows.map(row)}</tbody>
+</table></div>`;
+}

@@ -1,0 +1,45 @@
+import type { FastifyReply } from 'fastify';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { messagePage } from '../publish/pages/layout.js';
+import { HTML } from '../publish/pages/markup.js';
+import type { Site } from '../publish/pages/site.js';
+
+const RETRY_AFTER_SECONDS = 60;
+
+interface Failure {
+  status: number;
+  title: string;
+  message: string;
+}
+
+/** Answers a request that failed. Only messages that were written for the public are shown; the rest is logged. */
+export function sendFailure(
+  error: unknown,
+  reply: FastifyReply,
+  { site, log, asText }: { site: Site; log: Log; asText: boolean },
+): FastifyReply {
+  const { status, title, message } = describe(error);
+  if (status === 500)
+    log.error(error instanceof Error && !(error instanceof SitemapperError) ? String(error.stack) : messageOf(error));
+  if (status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
+  reply.code(status).header('cache-control', 'no-store');
+  return asText ? reply.send(`${message}\n`) : reply.type(HTML).send(messagePage(site, title, message));
+}
+
+export function nothingHere(): SitemapperError {
+  return new SitemapperError('not-found', 'There is nothing at this address.');
+}
+
+function describe(error: unknown): Failure {
+  if (hasCode(error, 'not-found')) return { status: 404, title: 'Not found', message: messageOf(error) };
+  if (hasCode(error, 'unavailable')) return { status: 503, title: 'Not available just now', message: messageOf(error) };
+  const status = Number((error as { statusCode?: number } | undefined)?.statusCode);
+  if (status >= 400 && status < 500)
+    return { status, title: 'Cannot be answered', message: 'The request is not in order.' };
+  return {
+    status: 500,
+    title: 'Something went wrong',
+    message: 'This page could not be made. The cause is in the log.',
+  };
+}

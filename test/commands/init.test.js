@@ -1,0 +1,213 @@
+import t from 'tap';
+import { draftSettings } from '#dist/commands/init/init.js';
+import { withholdingRule } from '#dist/domain/rules.js';
+import { parseSettings } from '#dist/settings/load.js';
+import { Collection } from '../support/collection.js';
+import { run } from '../support/command.js';
+import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
+import { infWith } from '../support/inf-writer.js';
+import { startOai } from '../support/oai-stand-in.js';
+import { startWebApi } from '../support/webapi-stand-in.js';
+
+const WEB = [{ field: 'web', equals: 'x' }];
+const newCollection = () => new Collection({ now: Date.now() });
+
+/** `answers` are typed in turn; after the last, every question gets Enter. */
+async function init(files, thing, wishes = {}, answers = []) {
+  const said = [];
+  const dialogue = {
+    tell: (line) => said.push(line),
+    async ask(question, read) {
+      said.push(question);
+      return read(answers.shift() ?? '');
+    },
+  };
+  const config = files.at('new/mapper.xml');
+  const text = await draftSettings(/^http/.test(thing) ? thing : files.at(thing), { config, ...wishes }, dialogue, {});
+  const environment = { SITEMAPPER_SOURCE_PASSWORD: 'later', SITEMAPPER_SOURCE_APIKEY: 'later' };
+  const { settings } = parseSettings(text, { file: config, environment, port: 80 });
+  return { text, said: said.join('\n'), settings, database: settings.databases[0] };
+}
+
+t.test("an export's publish field becomes the rule, and its pictures a suggestion", async (t) => {
+  const picture =
+    '<Reproduction><reproduction.reference>a--b.jpg</reproduction.reference><reproduction.publish_on_website>x</reproduction.publish_on_website></Reproduction>';
+  const files = makeFolder(t, {
+    'R&D (1).xml': exportXml([
+      record(1, `<publish_to_web>x</publish_to_web><publisher>x</publisher>${picture}`),
+      record(2, '<embargo>2099</embargo>'),
+    ]),
+  });
+  const { database, text } = await init(files, 'R&D (1).xml');
+  t.strictSame(database.publish, {
+    require: [{ field: 'publish_to_web', equals: 'x' }],
+    exclude: [{ field: 'embargo', equals: undefined }],
+  });
+  t.equal(database.images, undefined);
+  t.match(
+    text,
+    '<!-- <Images field="reproduction.reference" path="images"><Require field="reproduction.publish_on_website"',
+  );
+
+  const asked = await init(files, 'R&D (1).xml', {}, [
+    'https://museum.example/',
+    'status=OK',
+    'https://a.example/o/1',
+    'https://i.example/{0}',
+  ]);
+  t.match(asked.settings, { publicUrl: 'https://museum.example' });
+  t.match(asked.database, {
+    publish: { require: [{ field: 'status', equals: 'OK' }], exclude: [{ field: 'embargo' }] },
+    deepLink: ['https://a.example/o/', ''],
+    images: { choice: { rules: { require: [{ field: 'reproduction.publish_on_website' }] } } },
+  });
+});
+
+t.test('a flag whose values say nothing publishes nothing, and no flag is said aloud', async (t) => {
+  const files = makeFolder(t, {
+    'odd.xml': exportXml([record(1, '<webpublication>A</webpublication>')]),
+    'plain.xml': exportXml([1]),
+  });
+  t.match(await init(files, 'odd.xml'), {
+    said: 'with: A',
+    database: { publish: { require: [{ field: 'webpublication', equals: 'x' }] } },
+  });
+  t.match(await init(files, 'plain.xml'), { said: 'ALL will be listed', database: { saysWhatIsPublic: false } });
+  t.match(await init(files, 'plain.xml', { publish: 'all' }), { database: { saysWhatIsPublic: true } });
+});
+
+t.test('no suggested rule publishes what a flag withholds', async (t) => {
+  const names = ['exclude_from_web', 'web_restricted', 'nopublish', 'notPublished', 'nietpubliceren', 'publish_block'];
+  for (const [field, values, expected] of [
+    ...names.map((name) => [name, ['', 'x'], [true, false]]),
+    ['embargo', ['no', '2040-01-01', 'no'], [true, false, true]],
+    ['confidential', ['', 'no', 'yes', 'ja'], [true, true, false, false]],
+    ['publish', ['x', 'true', ''], [true, true, false]],
+    ['publish_review', ['x', ''], [true, true]],
+  ]) {
+    const fields = values.map((value) => `<website>https://a.example</website><${field}>${value}</${field}>`);
+    const { database } = await init(
+      makeFolder(t, { 'e.xml': exportXml(fields.map((xml, at) => record(at + 1, xml))) }),
+      'e.xml',
+    );
+    const contentOf = (value) => ({ values: value ? [value] : [], isFilled: value !== '', doubts: [] });
+    t.strictSame(
+      values.map((value) => !withholdingRule(database.publish, () => contentOf(value))),
+      expected,
+      field,
+    );
+  }
+});
+
+t.test(
+  'a restriction alone does not switch on the pages of a live source, and a selection is never dropped',
+  async (t) => {
+    const collection = newCollection();
+    for (const priref of collection.numbers) collection.save(priref, { isPublic: false, embargo: priref === 1 && 'x' });
+    const url = `http://127.0.0.1:${(await startWebApi(t, collection)).port}/wwwopac.ashx`;
+    t.match(await init(makeFolder(t), url), { said: 'ALL will be listed', database: { showsContent: false } });
+    t.equal(
+      (await init(makeFolder(t), `${url}?search=priref=1 and pointer 12`)).database.source.search,
+      'priref=1 and pointer 12',
+    );
+    await t.rejects(init(makeFolder(t), url, { database: ['colect'] }), /Cannot do .* in colect/);
+  },
+);
+
+t.test('of a folder of .inf files only the chosen are published, and never people or orders by default', async (t) => {
+  const files = makeFolder(t, {
+    'data/Collect.inf': infWith({ intern: [1, 99], orders: [100, 199], all: [1, 999] }),
+    'data/collect.xml': exportXml([1]),
+    'data/people.inf': infWith({}),
+    'alone/loans.inf': infWith({}),
+  });
+  await t.rejects(init(files, 'data'), /No database was chosen.*--database/);
+  await t.rejects(init(files, 'alone'), /No database was chosen/);
+  await t.rejects(init(files, 'data', { database: ['colect'] }), /Did you mean collect/);
+  const { settings, said } = await init(files, 'data', {}, ['1']);
+  t.match(said, /2 {2}people {2}\(probably private\)/);
+  t.match(settings.databases, {
+    length: 1,
+    0: { source: { type: 'file' }, datasets: { length: 2, 0: { upper: 99 }, 1: { lower: 200, upper: 999 } } },
+  });
+  t.match((await init(files, 'data', { database: ['collect>orders'] })).database.location, { dataset: 'orders' });
+});
+
+t.test('a WebAPI URL with one database needs no flag, and its secrets stay out of the file', async (t) => {
+  const standIn = await startWebApi(t, newCollection());
+  const logins = new Set();
+  standIn.intercept = (_response, _body, { headers }) => void logins.add(headers.authorization);
+  const { database, text } = await init(
+    makeFolder(t),
+    `http://ann:SECRET@127.0.0.1:${standIn.port}/wwwopac.ashx?apikey=SECRET2&search=pointer%2012`,
+  );
+  t.match(database, {
+    name: 'collect',
+    publish: { require: WEB },
+    source: { type: 'webapi', search: 'pointer 12', access: { login: { user: 'ann', password: 'later' } } },
+  });
+  t.notMatch(text, 'SECRET');
+  t.strictSame([...logins], [`Basic ${btoa('ann:SECRET')}`]);
+  t.ok(standIn.requests.every(({ apikey }) => apikey === 'SECRET2'));
+
+  standIn.intercept = (response) => response.writeHead(401).end();
+  await t.rejects(
+    init(makeFolder(t), `http://127.0.0.1:${standIn.port}/wwwopac.ashx`),
+    /HTTP 401\. Give a login with --user/,
+  );
+});
+
+t.test("an OAI-PMH URL gets its set, and Adlib's own format", async (t) => {
+  const { port } = await startOai(t, newCollection());
+  t.match((await init(makeFolder(t), `http://127.0.0.1:${port}/harvest`)).database, {
+    source: { type: 'oai', set: 'web', prefix: 'oai_adlib' },
+    publish: { require: WEB },
+  });
+});
+
+t.test(
+  'the mapper.xml of sitemapper.ashx keeps its URLs, ranges and stylesheet, and can move to the WebAPI',
+  async (t) => {
+    const { port } = await startWebApi(t, newCollection(), {
+      aliases: { persons: 'people', intranet: 'museum', collect: 'data+museum&gt;intern' },
+    });
+    const old =
+      '<Name>objects</Name><BaseUrl>\n https://a.example/d?a=1&priref=\n</BaseUrl><Location>data+museum>intern</Location><StyleSheet>xslt\\page.xslt</StyleSheet>';
+    const files = makeFolder(t, {
+      'old/mapper.xml': mapperXml([old], ''),
+      'old/data/museum.inf': infWith({ intern: [1, 99] }),
+      'ours.xml': mapperXml([databaseXml()]),
+    });
+    const answers = [
+      `http://127.0.0.1:${port}/wwwopac.ashx`,
+      'https://a.example/ais/SiteMapper/sitemapper.ashx/objects',
+    ];
+    t.match(await init(files, 'old/mapper.xml', {}, answers), {
+      settings: { publicUrl: /^https:\/\/a.example\/ais\/SiteMapper$/ },
+      database: {
+        name: 'objects',
+        deepLink: ['https://a.example/d?a=1&priref=', ''],
+        location: { path: files.at('old/data/museum.inf'), dataset: 'intern' },
+        styleSheet: { path: files.at('old/xslt/page.xslt') },
+        source: { type: 'webapi', database: 'collect' },
+        publish: { require: WEB },
+      },
+    });
+    await t.rejects(init(files, 'ours.xml'), /written for Sitemapper/);
+  },
+);
+
+t.test('the command writes to --config, and never over a file', async (t) => {
+  const files = makeFolder(t, { 'export.xml': exportXml([1]), 'bad.csv': 'title;maker\na;b\n' });
+  const init = (...args) => run(['init', ...args], { cwd: files.folder });
+  t.match(await init('export.xml', '--name', 'objects'), {
+    status: 0,
+    stdout: /Wrote \.\/mapper\.xml.*sitemapper check/s,
+  });
+  const written = files.read('mapper.xml');
+  t.match(written, /<Name>objects<.*path="export\.xml"/s);
+  t.match(await init('export.xml'), { status: 2, stderr: /exists, and is left as it is/ });
+  t.equal(files.read('mapper.xml'), written);
+  t.match(await init('bad.csv', '--config', 'other.xml'), { status: 1, stderr: /no column of record numbers/ });
+  t.strictSame(files.list(), ['bad.csv', 'export.xml', 'mapper.xml']);
+});

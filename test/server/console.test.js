@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs';
+import t from 'tap';
+import { buildConsole } from '#dist/server/console/app.js';
+import { createMetrics } from '#dist/server/console/metrics.js';
+import { run, startCommand } from '../support/command.js';
+import { databaseXml, exportXml, makeFolder, mapperXml, record, span } from '../support/files.js';
+import { startSite } from '../support/site.js';
+import { numbersOf } from '../support/sitemaps.js';
+import { until } from '../support/waiting.js';
+
+const SET = '/sitemapper/collect/sitemap/1';
+const GOOGLE = { 'user-agent': 'Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)' };
+
+async function startConsole(t, options, password) {
+  const site = await startSite(t, options);
+  const app = buildConsole(site.host(), createMetrics(site.host()), password);
+  const get = (url, headers) => app.inject({ url, headers });
+  const html = async () => (await get('/')).body;
+  const post = (url, fields, headers) =>
+    app.inject({
+      method: 'POST',
+      url,
+      payload: String(new URLSearchParams(fields)),
+      headers: { 'content-type': 'application/x-www-form-urlencoded', ...headers },
+    });
+  return {
+    site,
+    get,
+    post,
+    html,
+    text: async (url = '/') =>
+      (await get(url)).body
+        .replace(/<[^>]*>/g, ' ')
+        .replaceAll('&quot;', '"')
+        .replace(/\s+/g, ' '),
+    formValue: async (name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(await html())?.[1],
+  };
+}
+
+t.test("without a password it answers only at localhost, and no other site's page can post to it", async (t) => {
+  const { get, post, formValue } = await startConsole(t);
+  const { statusCode, headers } = await get('/', { host: '[::1]:8081' });
+  t.match([statusCode, headers['content-security-policy']], [200, /default-src 'none'.*frame-ancestors 'none'/]);
+  for (const foreign of [
+    { host: 'rebound.example:8081' },
+    { host: 'localhost.rebound.example' },
+    { 'x-forwarded-for': '192.0.2.7' },
+  ])
+    for (const path of ['/', '/metrics']) t.equal((await get(path, foreign)).statusCode, 403);
+  for (const path of ['/refresh', '/accept']) {
+    t.equal((await post(path, { database: 'collect' })).statusCode, 403);
+    t.equal((await post(path, { database: 'collect', token: 'guess' })).statusCode, 403);
+    t.equal(
+      (await post(path, { database: 'collect', token: await formValue('token') }, { 'content-type': 'text/plain' }))
+        .statusCode,
+      403,
+    );
+  }
+});
+
+t.test('with a password it answers anywhere, but only to that', async (t) => {
+  const { get } = await startConsole(t, {}, 'a pass:word é');
+  const statusWith = async (login) =>
+    (
+      await get('/metrics', {
+        host: 'admin.example',
+        ...(login && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
+      })
+    ).statusCode;
+  t.strictSame(
+    await Promise.all([undefined, 'ann:', 'ann:a pass', 'ann:a pass:word é'].map(statusWith)),
+    [401, 401, 401, 200],
+  );
+});
+
+t.test('Refresh now reads the source, and held records go only as they were shown', async (t) => {
+  const { site, post, text, formValue } = await startConsole(t, {
+    records: span(1, 300),
+    more: '<Publish all="true"/>',
+  });
+  const send = async (path, more) =>
+    (await post(path, { database: 'collect', token: await formValue('token'), ...more })).statusCode;
+  site.write('export.xml', exportXml([1, 2]));
+  t.equal(await send('/refresh'), 303);
+  await until(async () => (await text()).includes('Holding 298'));
+  t.match(await text(), /1 database needs attention.*Public 2 Held 298.*remove 298 held records/);
+  const doubt = await formValue('doubt');
+  t.equal(await send('/accept', { doubt: 'from an older page' }), 409);
+  t.equal(await send('/accept', { doubt }), 303);
+  await until(async () => (await text()).includes('Every database is being served'));
+  t.strictSame(numbersOf(await site.body(SET)), [1, 2]);
+});
+
+t.test('it says why a record is in or out', async (t) => {
+  const { text, get } = await startConsole(t, {
+    more: '<Dataset name="a" lower="1" upper="5000"/><Publish><Require field="web" equals="x"/><Exclude field="embargo"/></Publish>',
+    records: [
+      record(1000, '<web>x</web>'),
+      record(2, ''),
+      record(3, '<web>no</web>'),
+      record(4, '<web>x</web><embargo>1</embargo>'),
+      record(9000, ''),
+    ],
+  });
+  for (const [asked, expected] of [
+    ['1,000', /Record 1000 is in\. .*web is "x".*See its page and its URL set/],
+    [2, /Record 2 is out\. .*it has no web/],
+    [3, /its web is not "x"/],
+    [4, /it has embargo/],
+    [5, /not in the export/],
+    [9000, /outside the published ranges: 1 to 5,000/],
+    ['A-12', /digits only/],
+  ])
+    t.match(await text(`/?database=collect&record=${asked}`), expected);
+  t.notMatch((await get('/?database=collect&record="><script>')).body, '"><script>');
+});
+
+t.test("crawlers' visits are counted, with the share of URL sets that each has as they are now", async (t) => {
+  const { site, text } = await startConsole(t, { records: [1, 11, 21, 31], more: '<PageSize>10</PageSize>' });
+  const { etag } = (await site.get(SET)).headers;
+  await site.get(SET, { ...GOOGLE, 'if-none-match': etag });
+  await site.get('/sitemap-collect-11.xml', GOOGLE);
+  await site.get('/sitemapper/collect/sitemap/21', GOOGLE, 'HEAD');
+  await site.get('/healthz', GOOGLE);
+  await site.get('/robots.txt', { 'user-agent': 'bingbot/2.0' });
+  t.match(await text(), /anyone can call themselves Googlebot.*Google 3 50% \(2 of 4\) Bing 1 0% \(0 of 4\)/);
+  await site.replaceRecords([1, 2, 11, 21, 31]);
+  t.match(await text(), 'Google 3 25% (1 of 4)');
+  await site.stop();
+  t.notMatch(readFileSync(site.at('.sitemapper/statistics/visits.sqlite'), 'latin1'), /127\.0\.0\.1|Mozilla/);
+});
+
+t.test('the command has the console on a port of its own, and does without it when that is busy', async (t) => {
+  const { folder: cwd } = makeFolder(t, {
+    'mapper.xml': mapperXml([databaseXml()]),
+    'export.xml': exportXml([1, 2, 3]),
+  });
+  const first = await startCommand(t, ['serve', '--port', '0'], { cwd });
+  await fetch(first.url + SET);
+  const metrics = await (await fetch(`${first.consoleUrl}/metrics`)).text();
+  for (const line of [
+    'sitemapper_records{database="collect",standing="public"} 3',
+    'sitemapper_database_ready{database="collect"} 1',
+    'sitemapper_requests_total{route="sitemap",status="200"} 1',
+    'sitemapper_settings_in_use 1',
+  ])
+    t.match(metrics, `\n${line}\n`);
+  t.equal((await fetch(`${first.url}/metrics`)).status, 404);
+
+  const second = await startCommand(t, ['serve', '--port', '0', '--admin-port', new URL(first.consoleUrl).port], {
+    cwd,
+  });
+  await until(() => second.output.stderr.includes('There is no console'));
+  t.equal((await fetch(second.url + SET)).status, 200);
+  t.match(await run(['serve', '--port', '0', '--admin-host', '0.0.0.0'], { cwd }), {
+    status: 2,
+    stderr: /SITEMAPPER_ADMIN_PASSWORD/,
+  });
+});
