@@ -3,7 +3,7 @@ import type { Sending } from '../engines/index-now/sender.js';
 import type { Log } from '../platform/log.js';
 import { pause, waitAtMost } from '../platform/timers.js';
 import type { Settings } from '../settings/settings.js';
-import type { Database } from './database.js';
+import type { Collection } from './collection.js';
 
 const LOOK_EVERY_MS = 1000;
 // A submission that is under way gets this long to be answered and written off.
@@ -17,7 +17,7 @@ export interface Notifier {
 /** Keeps sending the databases' IndexNow queues. */
 export async function startNotifying(
   settings: Settings,
-  databases: Database[],
+  databases: Collection[],
   log: Log,
 ): Promise<Notifier | undefined> {
   const { indexNow, publicUrl, hasPublicUrl } = settings;

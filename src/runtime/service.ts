@@ -13,7 +13,7 @@ import { createSitemapCache, type SitemapBytes } from '../publish/sitemaps/cache
 import type { Sitemap } from '../publish/sitemaps/sitemap.js';
 import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
 import { rootIndexed, type Settings } from '../settings/settings.js';
-import { Database } from './database.js';
+import { Collection } from './collection.js';
 import { type DatabaseEditions, settleEditions } from './database-editions.js';
 import { type Concern, concernLogger, concerns, strayConcerns } from './health.js';
 import { type Notifier, startNotifying } from './notifier.js';
@@ -25,9 +25,9 @@ import type { Threads } from './threads.js';
 export interface Service {
   settings: Settings;
   site: Site;
-  databases: Database[];
+  databases: Collection[];
   /** Those that /sitemap.xml lists. */
-  rootDatabases: Database[];
+  rootDatabases: Collection[];
   rootIndex(): Sitemap;
   sitemapBytes: SitemapBytes;
   publicFiles: PublicFiles;
@@ -65,7 +65,7 @@ export async function startService(
   const settled = await Promise.all(settings.databases.map((database) => settleEditions(database, settings, editions)));
   const databases = settings.databases.map((database, at) => {
     const stylesheet = stylesheets[at];
-    return new Database(database, {
+    return new Collection(database, {
       service: settings,
       site,
       editions: settled[at] as DatabaseEditions,

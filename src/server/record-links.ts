@@ -1,13 +1,13 @@
 import type { WantedPage } from '../publish/pages/record-page.js';
-import type { Database } from '../runtime/database.js';
+import type { Collection } from '../runtime/collection.js';
 import { type Address, createLinkMatcher, parseAddress } from './address.js';
 
 export interface Candidate extends WantedPage {
-  database: Database;
+  database: Collection;
 }
 
 /** Finds the records that an address may stand for: databases for several datasets can share one deep link. */
-export function createRecordFinder(databases: Database[], base: string): (address: Address) => Candidate[] {
+export function createRecordFinder(databases: Collection[], base: string): (address: Address) => Candidate[] {
   const deepLinks = databases
     .filter(({ settings }) => settings.isDeepLinkOurs)
     .flatMap((database) =>

@@ -2,7 +2,7 @@ import type { Spelling } from '../domain/links.js';
 import type { Range } from '../domain/ranges.js';
 import { isBlock } from '../publish/pages/browse.js';
 import type { Sitemap } from '../publish/sitemaps/sitemap.js';
-import type { Database } from '../runtime/database.js';
+import type { Collection } from '../runtime/collection.js';
 import type { Images } from '../runtime/images.js';
 import type { Service } from '../runtime/service.js';
 import { type Address, parseAddress, withoutBase } from './address.js';
@@ -23,7 +23,7 @@ export interface RecordRoute {
 
 export interface BrowseRoute {
   kind: 'browse';
-  database: Database;
+  database: Collection;
   block?: Range;
 }
 
@@ -56,7 +56,7 @@ const FIXED = new Map<string, Route>([
  */
 export function createRouter({ settings, databases, rootDatabases, rootIndex }: Service): (url: string) => Route {
   const base = parseAddress(settings.publicUrl).path;
-  const byName = new Map<string | undefined, Database>(
+  const byName = new Map<string | undefined, Collection>(
     databases.map((database) => [database.settings.name.toLowerCase(), database]),
   );
   const findRecords = createRecordFinder(databases, base);

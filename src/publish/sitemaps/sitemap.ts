@@ -15,7 +15,7 @@ export interface Sitemap extends Validators {
 }
 
 /** A database whose catalogue may be served. */
-export interface Listable {
+export interface OpenCatalogue {
   settings: DatabaseSettings;
   catalogue: CatalogueReader;
   snapshot: Snapshot;

@@ -3,13 +3,13 @@ import type { UrlSetSummary } from '../../catalogue/reader.js';
 import { windowAt } from '../../domain/windows.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
-import type { Listable, Sitemap } from './sitemap.js';
+import type { OpenCatalogue, Sitemap } from './sitemap.js';
 import { UrlSetWriter } from './url-set-writer.js';
 
 // Other requests get their turn after each slice of this many records.
 const SLICE = 5000;
 
-export function describeUrlSet(database: Listable, start: number): Sitemap {
+export function describeUrlSet(database: OpenCatalogue, start: number): Sitemap {
   const { catalogue, snapshot, edition } = database;
   const found = windowAt(snapshot.urlSets, snapshot.state.load.listedRanges, start);
   const isWhole = found?.from === found?.window.first;
@@ -34,7 +34,7 @@ export function describeUrlSet(database: Listable, start: number): Sitemap {
 }
 
 async function write(
-  { catalogue, snapshot }: Listable,
+  { catalogue, snapshot }: OpenCatalogue,
   window: UrlSetSummary,
   from: number,
 ): Promise<Buffer | undefined> {

@@ -3,7 +3,7 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { waitAtMost } from '../../platform/timers.js';
 import { HTML } from '../../publish/pages/markup.js';
 import type { Command } from '../../refresh/worker.js';
-import type { Database } from '../../runtime/database.js';
+import type { Collection } from '../../runtime/collection.js';
 import type { Host } from '../../runtime/host.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
@@ -27,7 +27,7 @@ export function buildConsole(host: Host, metrics: Metrics, password: string | un
   const token = guard(app, password);
 
   /** `commandFor` gives undefined for a form that is out of date. */
-  function command(commandFor: (database: Database, form: URLSearchParams) => Command | undefined) {
+  function command(commandFor: (database: Collection, form: URLSearchParams) => Command | undefined) {
     return async ({ body }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
       const form = body as URLSearchParams;
       const at = host.service.databases.findIndex(({ settings }) => settings.name === form.get('database'));

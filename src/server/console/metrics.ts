@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import type { Database } from '../../runtime/database.js';
+import type { Collection } from '../../runtime/collection.js';
 import { needsAttention } from '../../runtime/health.js';
 import type { Host } from '../../runtime/host.js';
 
@@ -19,7 +19,7 @@ export function createMetrics(host: Host): Metrics {
   collectDefaultMetrics({ register: registry });
 
   /** A value that is not known yet is left out. */
-  function perDatabase(name: string, help: string, read: (database: Database) => number | undefined): void {
+  function perDatabase(name: string, help: string, read: (database: Collection) => number | undefined): void {
     new Gauge({
       ...named(name, help),
       labelNames: ['database'],

@@ -3,19 +3,19 @@ import { counted, grouped } from '../../../platform/wording.js';
 import { html, type Markup } from '../../../publish/pages/markup.js';
 import { describeConsent, isSlip } from '../../../refresh/describe-hold.js';
 import { describeChange } from '../../../refresh/report.js';
-import type { Database } from '../../../runtime/database.js';
+import type { Collection } from '../../../runtime/collection.js';
 import { needsAttention } from '../../../runtime/health.js';
 import type { Service } from '../../../runtime/service.js';
 import { describeSource } from '../../../settings/source-settings.js';
 import { answerAbout } from './answer.js';
 import { messages, type PageRequest, timeOf } from './parts.js';
 
-export function isTroubled(database: Database): boolean {
+export function isTroubled(database: Collection): boolean {
   return database.concerns.some(needsAttention);
 }
 
 /** The hold that stands, and what accepting it does. */
-export function holdOf(database: Database): { id: string; consent: string } | undefined {
+export function holdOf(database: Collection): { id: string; consent: string } | undefined {
   const { history, load } = database.tryOpen()?.snapshot.state ?? {};
   const hold = history?.hold;
   if (!hold) return undefined;
@@ -28,7 +28,7 @@ export function holdOf(database: Database): { id: string; consent: string } | un
 
 export function databaseCard(
   service: Service,
-  database: Database,
+  database: Collection,
   id: string,
   { token, question }: PageRequest,
 ): Markup {
@@ -57,7 +57,7 @@ ${asked !== undefined && answerAbout(asked, database, service.settings)}
 </section>`;
 }
 
-function state(database: Database, id: string): Markup {
+function state(database: Collection, id: string): Markup {
   const { settings, refreshing, isReady } = database;
   const { last, running, succeededAt } = refreshing;
   const snapshot = database.tryOpen()?.snapshot;

@@ -12,7 +12,7 @@ import { type BrowseList, describeBrowseList } from '../publish/pages/browse-lis
 import { LiveRecords } from '../publish/pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../publish/pages/record-page.js';
 import type { Site } from '../publish/pages/site.js';
-import type { Listable, Sitemap } from '../publish/sitemaps/sitemap.js';
+import type { OpenCatalogue, Sitemap } from '../publish/sitemaps/sitemap.js';
 import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
 import { describeUrlSet } from '../publish/sitemaps/url-set.js';
 import { createFitTest } from '../refresh/selection.js';
@@ -28,7 +28,7 @@ import { Refreshing } from './refreshing.js';
 import type { Threads } from './threads.js';
 import { Trouble } from './trouble.js';
 
-export interface DatabaseContext {
+export interface CollectionContext {
   service: Settings;
   site: Site;
   editions: DatabaseEditions;
@@ -38,7 +38,7 @@ export interface DatabaseContext {
 }
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
-export class Database {
+export class Collection {
   readonly refreshing: Refreshing;
   /** Absent unless we serve the pictures ourselves. */
   readonly images?: Images;
@@ -49,11 +49,11 @@ export class Database {
   private readonly fits: (state: CatalogueState) => boolean;
   private readonly live?: LiveRecords;
   /** What has been derived from the latest snapshot. */
-  private seen?: { snapshot: Snapshot; listable?: Listable; sitemaps: Map<string | number, Sitemap> };
+  private seen?: { snapshot: Snapshot; open?: OpenCatalogue; sitemaps: Map<string | number, Sitemap> };
 
   constructor(
     readonly settings: DatabaseSettings,
-    private readonly context: DatabaseContext,
+    private readonly context: CollectionContext,
   ) {
     const { pathMaps, stateDir } = context.service;
     const file = catalogueFile(stateDir, settings.name);
@@ -89,24 +89,24 @@ export class Database {
   }
 
   /** Throws unless there is a catalogue that was built under today's settings. */
-  open(): Listable {
-    const listable = this.tryOpen();
-    if (!listable) throw notLoaded();
-    return listable;
+  open(): OpenCatalogue {
+    const open = this.tryOpen();
+    if (!open) throw notLoaded();
+    return open;
   }
 
   /** The same, or undefined. */
-  tryOpen(): Listable | undefined {
+  tryOpen(): OpenCatalogue | undefined {
     const opened = this.watch.read();
     if (opened && opened.snapshot !== this.seen?.snapshot) {
-      const listable = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
+      const open = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
       this.seen = {
         snapshot: opened.snapshot,
-        listable: this.fits(opened.snapshot.state) ? listable : undefined,
+        open: this.fits(opened.snapshot.state) ? open : undefined,
         sitemaps: new Map(),
       };
     }
-    return opened && this.seen?.listable;
+    return opened && this.seen?.open;
   }
 
   index(spelling: Spelling): Sitemap {
@@ -119,7 +119,7 @@ export class Database {
   }
 
   urlSet(start: number): Sitemap {
-    return this.sitemap(start, (listable) => describeUrlSet(listable, start));
+    return this.sitemap(start, (open) => describeUrlSet(open, start));
   }
 
   async recordPage(
@@ -183,12 +183,12 @@ export class Database {
     }
   }
 
-  private sitemap(key: string | number, describe: (listable: Listable) => Sitemap): Sitemap {
-    const listable = this.open();
+  private sitemap(key: string | number, describe: (open: OpenCatalogue) => Sitemap): Sitemap {
+    const open = this.open();
     const known = this.seen?.sitemaps.get(key);
     if (known) return known;
     try {
-      const described = describe(listable);
+      const described = describe(open);
       const sitemap = { ...described, write: () => described.write().catch(this.watch.fail) };
       if (!sitemap.isUnlisted) this.seen?.sitemaps.set(key, sitemap);
       return sitemap;
