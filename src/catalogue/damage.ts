@@ -1,5 +1,5 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
+import { Sqlite } from './sqlite.js';
 
 /** Any failure of SQLite. Only some of them mean damage. */
 export function isCatalogueError(error: unknown): boolean {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import { hasCode } from '../platform/errors.js';
+import { Sqlite } from './sqlite.js';
 
 /**
  * Takes a lock, such as the right to write a catalogue, and returns its release, or undefined if another thread or process has it.

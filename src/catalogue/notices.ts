@@ -1,5 +1,6 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { isCurrent } from './schema.js';
+import { Sqlite } from './sqlite.js';
 
 /** A record whose URLs are to be sent, and the revision that last changed it. */
 export interface Notice {

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { messageOf } from '../platform/errors.js';
 import { isDamage, removeOrphanedJournal, setAside } from './damage.js';
 import { tryLock } from './lock.js';
+import { Sqlite } from './sqlite.js';
 import { CatalogueWriter } from './writer.js';
 
 /**

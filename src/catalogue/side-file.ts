@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { isDamage, removeOrphanedJournal } from './damage.js';
+import { Sqlite } from './sqlite.js';
 
 // The caller is the main thread.
 const BUSY_MS = 50;

@@ -1,6 +1,6 @@
-import Sqlite from 'better-sqlite3';
 import t from 'tap';
 import { PUBLIC, WITHHELD } from '#dist/catalogue/schema.js';
+import { Sqlite } from '#dist/catalogue/sqlite.js';
 import { CatalogueWriter } from '#dist/catalogue/writer.js';
 import { makeCatalogue } from '../support/catalogue.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
 import { CatalogueReader } from '#dist/catalogue/reader.js';
 import { catalogueFile } from '#dist/catalogue/schema.js';
+import { Sqlite } from '#dist/catalogue/sqlite.js';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { loadSettings } from '#dist/settings/load.js';
 import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
