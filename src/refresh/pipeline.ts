@@ -3,14 +3,14 @@ import type { Intent, Merge, Restraint } from '../catalogue/merge.js';
 import type { Change, LoadSummary } from '../catalogue/state.js';
 import { covers, disjointRanges } from '../domain/ranges.js';
 import { fingerprint } from '../platform/fingerprint.js';
-import { describeConsent } from './describe-hold.js';
-import { type Facts, gate, holdsGains, holdsLosses } from './gate.js';
-import { guardsIn, ruleSetOf } from './guards.js';
-import { marksOf } from './marks.js';
-import { measure } from './measure.js';
+import { describeConsent } from './gate/describe-hold.js';
+import { type Facts, gate, holdsGains, holdsLosses } from './gate/gate.js';
+import { guardsIn, ruleSetOf } from './gate/guards.js';
+import { measure } from './gate/measure.js';
+import { Witnesses } from './gate/witnesses.js';
+import { marksOf } from './judge.js';
 import { describeChange } from './report.js';
 import type { Proposal, Reading, Strategy } from './strategy.js';
-import { Witnesses } from './witnesses.js';
 
 const REMEMBERED_CHANGES = 5;
 

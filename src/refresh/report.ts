@@ -1,8 +1,8 @@
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
-import { describeHold } from './describe-hold.js';
-import { marksOf, RESTRICTED } from './marks.js';
+import { describeHold } from './gate/describe-hold.js';
+import { marksOf, RESTRICTED } from './judge.js';
 import type { Criteria } from './plan.js';
 
 export interface Remarks {

@@ -1,12 +1,11 @@
 import type { Guard } from '../catalogue/history.js';
 import type { CatalogueState } from '../catalogue/state.js';
 import { imageFieldsOf } from '../domain/images.js';
-import { type Rule, spellRule } from '../domain/rules.js';
-import { folded } from '../platform/wording.js';
+import { type FieldContent, type Rule, spellRule } from '../domain/rules.js';
+import { folded, shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
-import { releaseCauseOf } from './gate.js';
-import { marksOf } from './marks.js';
-import type { SeenValues } from './seen-values.js';
+import { releaseCauseOf } from './gate/gate.js';
+import { marksOf } from './judge.js';
 import type { Reading } from './strategy.js';
 
 const SPELLING = 'Check its spelling, and that the source gives it.';
@@ -76,4 +75,33 @@ export function ruleWarnings(
       (field) => `No record has the field ${field}, which <Images> names. ${SPELLING}`,
     ),
   ];
+}
+
+const MAX_VALUES = 12;
+const MAX_CHARACTERS = 40;
+
+/** The first few values of each rule's field, for messages. They may be a withheld record's, so they are never stored. */
+export class SeenValues {
+  private readonly byField = new Map<string, Set<string>>();
+
+  readonly see = (field: string, { values }: FieldContent): void => {
+    if (values.length === 0) return;
+    const seen = this.byField.get(field) ?? new Set();
+    // A copy, because a slice would keep all the text around it in memory.
+    for (const value of values) if (seen.size <= MAX_VALUES && !seen.has(value)) seen.add(structuredClone(value));
+    this.byField.set(field, seen);
+  };
+
+  of(field: string): string[] {
+    return [...(this.byField.get(field) ?? [])];
+  }
+
+  /** A sentence, or nothing if none was seen. */
+  describe(field: string): string {
+    const values = this.of(field);
+    const named = values.slice(0, MAX_VALUES).map((value) => `"${shortened(value, MAX_CHARACTERS)}"`);
+    return values.length === 0
+      ? ''
+      : ` Its values are ${named.join(', ')}${values.length > MAX_VALUES ? ' and others' : ''}.`;
+  }
 }

@@ -5,8 +5,8 @@ import { imageFieldsOf } from '../domain/images.js';
 import type { PublishRules } from '../domain/rules.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { isFetchedLive } from '../settings/source-settings.js';
-import { guardsOf, ruleSetOf } from './guards.js';
-import { marksOf, RESTRICTED, toMarks } from './marks.js';
+import { guardsOf, ruleSetOf } from './gate/guards.js';
+import { marksOf, RESTRICTED, toMarks } from './judge.js';
 import type { Criteria } from './plan.js';
 
 /** What formats 1 and 2 kept, and format 3 keeps otherwise. */

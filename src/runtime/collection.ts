@@ -8,7 +8,7 @@ import type { Range } from '../domain/ranges.js';
 import { latestTime } from '../platform/clock.js';
 import { hasCode, messageOf } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
-import { type BrowseList, describeBrowseList } from '../publish/pages/browse-list.js';
+import { type BrowseList, describeBrowseList } from '../publish/pages/browse.js';
 import { LiveRecords } from '../publish/pages/live-records.js';
 import { answerRecord, type PageContext, type WantedPage } from '../publish/pages/record-page.js';
 import type { Site } from '../publish/pages/site.js';

@@ -3,9 +3,9 @@ import { fingerprint } from '../platform/fingerprint.js';
 import { waitAtMost } from '../platform/timers.js';
 import { readRanges } from '../refresh/ranges.js';
 import { type DatabaseSettings, holdingsOf, type Settings } from '../settings/settings.js';
+import { LOCKOUT_PAUSE_MS } from '../sources/accounts.js';
 import { createSource } from '../sources/create-source.js';
 import type { Source } from '../sources/source.js';
-import { LOCKOUT_PAUSE_MS } from '../sources/windows-account.js';
 
 // A source that is merely slow exists.
 const PATIENCE_MS = 8000;

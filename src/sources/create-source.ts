@@ -24,7 +24,7 @@ export async function createSource(
     case 'webapi':
       return new (await import('./webapi/webapi-source.js')).WebApiSource(source, ruleFields, summary);
     case 'oai':
-      return new (await import('./oai/oai-source.js')).OaiSource(source);
+      return new (await import('./oai.js')).OaiSource(source);
     case 'sql':
       return new (await import('./sql/sql-source.js')).SqlSource(source, {
         infPath: location?.path,

@@ -18,7 +18,7 @@ import { expandEntities } from '#dist/publish/xslt/entities.js';
 import { Judge } from '#dist/refresh/judge.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { readExport } from '#dist/sources/files/export-reader.js';
-import { parseResponse, toAdlibRecord } from '#dist/sources/oai/oai-records.js';
+import { parseResponse, toAdlibRecord } from '#dist/sources/oai.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
 import { index, urlSet } from '../support/web-site.js';
 import { fuzz, mutationsOf } from './inputs.js';

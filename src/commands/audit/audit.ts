@@ -1,10 +1,9 @@
 import { isHttpUrl } from '../../domain/links.js';
-import { isOk } from '../crawl/fetched.js';
-import { type FetchLimits, leadsInside } from '../crawl/fetcher.js';
+import { type FetchLimits, isOk, leadsInside } from '../crawl/fetcher.js';
 import { type Finding, Findings } from './findings.js';
 import { PageCheck } from './pages.js';
-import { Sample } from './sample.js';
 import { SitemapWalk } from './sitemap-walk.js';
+import { Sample } from './url-memory.js';
 import { Visitor } from './visitor.js';
 
 export interface AuditOptions extends FetchLimits {

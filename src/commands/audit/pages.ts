@@ -1,5 +1,5 @@
 import { UNLIKELY_PRIREF } from '../../domain/limits.js';
-import { isOk } from '../crawl/fetched.js';
+import { isOk } from '../crawl/fetcher.js';
 import { marksOf } from '../crawl/page-marks.js';
 import type { UrlMemory } from './url-memory.js';
 import type { Visitor } from './visitor.js';

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomInt } from 'node:crypto';
 
 /** Which URLs have been seen. Ten million fit, as 56 bits of their hash: a Set alone holds too few, and strings are large. */
 export class UrlMemory {
@@ -18,5 +18,19 @@ export class UrlMemory {
   private placeOf(url: string): [Set<number>, number] {
     const bytes = hash('sha1', url, 'buffer');
     return [this.shards[bytes.readUInt8(6)] as Set<number>, bytes.readIntBE(0, 6)];
+  }
+}
+
+/** Keeps an even sample of URLs whose number is not known beforehand. */
+export class Sample {
+  readonly urls: string[] = [];
+  private seen = 0;
+
+  constructor(private readonly size: number) {}
+
+  offer(url: string): void {
+    const at = this.seen < this.size ? this.seen : randomInt(this.seen + 1);
+    if (at < this.size) this.urls[at] = url;
+    this.seen++;
   }
 }

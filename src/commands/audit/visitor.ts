@@ -1,6 +1,14 @@
 import { agentKeptFrom, parseRobots, type RobotsRules } from '../../publish/robots/rules.js';
-import { type Answered, type Fetched, isOk, outcomeOf, redirectOf } from '../crawl/fetched.js';
-import { Fetcher, type FetchLimits, leadsInside } from '../crawl/fetcher.js';
+import {
+  type Answered,
+  type Fetched,
+  Fetcher,
+  type FetchLimits,
+  isOk,
+  leadsInside,
+  outcomeOf,
+  redirectOf,
+} from '../crawl/fetcher.js';
 import type { Findings } from './findings.js';
 
 // RFC 9309 lets a crawler stop reading here, and Google does.

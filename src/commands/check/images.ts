@@ -5,8 +5,7 @@ import { counted } from '../../platform/wording.js';
 import { ImageFolder } from '../../publish/pages/image-folder.js';
 import type { ImageSettings } from '../../settings/images.js';
 import { spreadOf } from '../../sources/samples.js';
-import { isOk, outcomeOf } from '../crawl/fetched.js';
-import type { Fetcher } from '../crawl/fetcher.js';
+import { type Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
 import { about, type Finding } from './finding.js';
 import type { Trial } from './trial-load.js';
 

@@ -3,8 +3,7 @@ import { linkTo } from '../../domain/links.js';
 import { counted } from '../../platform/wording.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
 import { spreadOf } from '../../sources/samples.js';
-import { isOk, outcomeOf, redirectOf } from '../crawl/fetched.js';
-import type { Fetcher } from '../crawl/fetcher.js';
+import { type Fetcher, isOk, outcomeOf, redirectOf } from '../crawl/fetcher.js';
 import { marksOf } from '../crawl/page-marks.js';
 import { about, type Finding } from './finding.js';
 

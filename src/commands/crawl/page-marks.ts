@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import type { Answered } from './fetched.js';
+import type { Answered } from './fetcher.js';
 
 /** What a page tells search engines about itself, in its headers and its HTML. */
 export interface PageMarks {

@@ -1,5 +1,7 @@
+import { type Colord, colord, extend } from 'colord';
+import a11yPlugin from 'colord/plugins/a11y';
 import type { Settings } from '../../settings/settings.js';
-import { themeOf } from './theme.js';
+import type { SiteSettings } from '../../settings/site.js';
 
 /** What stands around every page of ours. */
 export interface Site {
@@ -16,4 +18,36 @@ export function siteOf({ publicUrl, site }: Settings): Site {
   const { name, logo, url } = site;
   const museum = url === undefined ? undefined : { url, label: new URL(url).hostname };
   return { publicUrl, name, logo, museum, theme: themeOf(site) };
+}
+
+extend([a11yPlugin]);
+
+// The panels of public/sitemapper.css, which give less contrast than its paper.
+const LIGHT_GROUND = '#f1ede4';
+const DARK_GROUND = '#272522';
+// WCAG asks for 4.5.
+const CONTRAST = 4.8;
+
+/** CSS for the site's colours. Links are darkened or lightened until they can be read. */
+export function themeOf({ colour, accent = colour, logo }: SiteSettings): string {
+  // Logos are mostly drawn for a white ground.
+  const band = colour ?? (logo && '#ffffff');
+  const rules: string[] = [];
+  if (band) rules.push(`:root{--band:${band};--on-band:${textOn(colord(band))}}`);
+  if (accent) {
+    rules.push(
+      `:root{--accent:${readable(colord(accent), LIGHT_GROUND)}}`,
+      `@media (prefers-color-scheme:dark){:root{--accent:${readable(colord(accent), DARK_GROUND)}}}`,
+    );
+  }
+  return rules.join('');
+}
+
+function textOn(ground: Colord): string {
+  return ground.contrast('#ffffff') >= ground.contrast('#000000') ? '#ffffff' : '#000000';
+}
+
+function readable(colour: Colord, ground: string): string {
+  if (colord(colour.toHex()).contrast(ground) >= CONTRAST) return colour.toHex();
+  return readable(colour.lighten(colord(ground).isDark() ? 0.02 : -0.02), ground);
 }

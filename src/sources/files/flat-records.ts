@@ -1,6 +1,9 @@
 import type { FieldDefinition } from '../../axiell/common-fields.js';
+import { isSameName } from '../../axiell/fields.js';
 import { type AdlibRecord, MAX_RECORD_ELEMENTS, parsePriref, unreadableRecord } from '../../axiell/record.js';
-import { buildRecord, type FieldValue, groupFields } from '../../axiell/record-builder.js';
+import { buildRecord, type FieldValue, fieldsFor, groupFields, isTag } from '../../axiell/record-builder.js';
+import { readTaggedRecords, type TaggedRecord } from '../../axiell/tagged.js';
+import { SitemapperError } from '../../platform/errors.js';
 
 /** What it takes to name the values in a tagged or CSV file. */
 export interface Naming {
@@ -46,4 +49,34 @@ function modificationIn(values: FieldValue[]): string | undefined {
       .at(-1);
   }
   return latest('modification') ?? latest('edit.date', 'edit.time') ?? latest('input.date', 'input.time');
+}
+
+export async function* readTaggedExport(
+  file: string,
+  texts: AsyncIterable<string>,
+  naming: Naming,
+): AsyncGenerator<AdlibRecord[]> {
+  const { definitions, ruleFields } = naming;
+  const unknown = ruleFields.find((field) => !isTag(field) && !definitions.some(({ name }) => isSameName(field, name)));
+  if (unknown) {
+    throw new SitemapperError(
+      'bad-input',
+      `${file} has tags, and the tag of ${unknown} is not known, so its rule cannot be judged. Name the .inf in <Location>, or write the tag in the rule.`,
+    );
+  }
+  const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));
+
+  function toRecord(tagged: TaggedRecord): AdlibRecord {
+    const counts = new Map<string, number>();
+    const values = tagged
+      .filter(({ tag }) => tag !== '%0')
+      .flatMap(({ tag, value }): FieldValue[] => {
+        const occurrence = (counts.get(tag) ?? 0) + 1;
+        counts.set(tag, occurrence);
+        return fieldsFor(tag, byTag.get(tag), ruleFields).map((field) => ({ field, occurrence, text: value.trim() }));
+      });
+    return toFlatRecord(tagged.find(({ tag }) => tag === '%0')?.value ?? '', values);
+  }
+
+  for await (const records of readTaggedRecords(texts)) yield records.map(toRecord);
 }

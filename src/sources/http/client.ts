@@ -4,8 +4,7 @@ import { decodeText } from '../../platform/encoding.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { type Answer, retryAfterMs, Transport } from '../../platform/http-client.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { withoutSecrets } from '../secrets.js';
-import { LOCKOUT_PAUSE_MS } from '../windows-account.js';
+import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../accounts.js';
 import { type Get, withLogin } from './login.js';
 
 const FIRST_WAIT_MS = 500;

@@ -4,7 +4,7 @@ import { withoutQuery } from '../../domain/links.js';
 import { SitemapperError } from '../../platform/errors.js';
 import type { Answer, Transport } from '../../platform/http-client.js';
 import type { Login } from '../../settings/source-settings.js';
-import { splitAccount } from '../windows-account.js';
+import { splitAccount } from '../accounts.js';
 
 export type Get = (url: URL) => Promise<Answer>;
 

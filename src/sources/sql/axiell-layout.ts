@@ -8,9 +8,8 @@ import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { suggest } from '../../platform/wording.js';
 import type { Wanted } from '../source.js';
-import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
 import { type LinkContext, Links } from './links.js';
-import type { Table } from './queries.js';
+import { dateOf, type Layout, type NeededFields, numberOf, type Row, type Table } from './queries.js';
 import { Rights } from './rights.js';
 import { parseStoredRecord, type StoredRecord, type StoredValue } from './stored-record.js';
 

@@ -4,7 +4,7 @@ import { SitemapperError } from '../../platform/errors.js';
 import { readFound } from '../../platform/files/share.js';
 import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
 import { parseServerAddress } from '../../settings/sql-url.js';
-import { splitAccount } from '../windows-account.js';
+import { splitAccount } from '../accounts.js';
 
 /** Where and how to connect. It holds the password. */
 export type Connection = SqlServer & SqlSourceSettings['access'];

@@ -7,7 +7,7 @@ import { SitemapperError } from '../../platform/errors.js';
 import { type PathMap, resolvePath } from '../../platform/files/paths.js';
 import { groupBy } from '../../platform/group-by.js';
 import { readInf } from '../inf-file.js';
-import { numberOf, type Row } from './layout.js';
+import { numberOf, type Row } from './queries.js';
 import { Rights } from './rights.js';
 import { parseStoredRecord, type StoredRecord } from './stored-record.js';
 

@@ -4,8 +4,7 @@ import type { XmlElement } from '../../axiell/record.js';
 import { buildRecord, element } from '../../axiell/record-builder.js';
 import { imageFieldsOf } from '../../domain/images.js';
 import type { Wanted } from '../source.js';
-import { dateOf, type Layout, type NeededFields, numberOf, type Row } from './layout.js';
-import { DATE, NUMBER, type Table } from './queries.js';
+import { DATE, dateOf, type Layout, type NeededFields, NUMBER, numberOf, type Row, type Table } from './queries.js';
 
 /** Any table or view: each column is a field of that name. */
 export function plainLayout(table: Table, { ruleFields, summary }: NeededFields, isDriverUtc: boolean): Layout {

@@ -4,14 +4,12 @@ import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { PathMap } from '../../platform/files/paths.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
+import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../accounts.js';
 import { readInf } from '../inf-file.js';
-import { withoutSecrets } from '../secrets.js';
-import { LOCKOUT_PAUSE_MS } from '../windows-account.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
 import { type Connection, connectionFor, openPool } from './connection.js';
-import type { Layout, NeededFields, Row } from './layout.js';
 import { plainLayout } from './plain-layout.js';
-import { Queries } from './queries.js';
+import { type Layout, type NeededFields, Queries, type Row } from './queries.js';
 
 export interface SessionContext extends NeededFields {
   infPath?: string;

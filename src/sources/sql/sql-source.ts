@@ -3,8 +3,7 @@ import { EVERY_NUMBER, type Range } from '../../domain/ranges.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import type { QuerySource, Wanted } from '../source.js';
-import { dateOf, numberOf } from './layout.js';
-import type { Selection } from './queries.js';
+import { dateOf, numberOf, type Selection } from './queries.js';
 import { type SessionContext, Sessions } from './sessions.js';
 
 const PAGE_ROWS = 1000;

@@ -1,6 +1,6 @@
 import { parseXmlTree } from '../../axiell/xml-tree.js';
 import { FormatError } from '../../platform/errors.js';
-import { numberOf, type Row } from './layout.js';
+import { numberOf, type Row } from './queries.js';
 
 /** One `<field tag occ lang>` of the XML that Axiell keeps in the `data` column. */
 export interface StoredValue {

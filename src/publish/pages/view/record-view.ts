@@ -5,8 +5,7 @@ import type { Heading, ShownField } from '../../../domain/shown-fields.js';
 import { shortened } from '../../../platform/wording.js';
 import type { Site } from '../site.js';
 import { type Say, wordsIn } from '../words.js';
-import { jsonLdOf } from './json-ld.js';
-import { schemaTypeOf } from './kind.js';
+import { jsonLdOf, schemaTypeOf } from './json-ld.js';
 import { type Row, rowsOf, textsUnder } from './rows.js';
 
 /** All that a view is made from, besides the record. Plain data, because it goes to a worker. */

@@ -1,7 +1,7 @@
 import type { Change } from '../../../catalogue/state.js';
 import { counted, grouped } from '../../../platform/wording.js';
 import { html, type Markup } from '../../../publish/pages/markup.js';
-import { describeConsent, isSlip } from '../../../refresh/describe-hold.js';
+import { describeConsent, isSlip } from '../../../refresh/gate/describe-hold.js';
 import { describeChange } from '../../../refresh/report.js';
 import type { Collection } from '../../../runtime/collection.js';
 import { needsAttention } from '../../../runtime/health.js';

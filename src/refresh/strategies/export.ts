@@ -1,13 +1,13 @@
-import type { ExportCheckpoint } from '../catalogue/checkpoints.js';
-import type { Entry, Kept } from '../catalogue/entry.js';
-import { MS_A_DAY } from '../platform/clock.js';
-import { hasCode, SitemapperError } from '../platform/errors.js';
-import { fingerprint } from '../platform/fingerprint.js';
-import { counted } from '../platform/wording.js';
-import { holdingsOf } from '../settings/settings.js';
-import { Ending, type ExportSource, type Listing } from '../sources/source.js';
-import { ANY_HOLD } from './plan.js';
-import { isLoaded, type Proposal, type Reading, type Strategy, stage, versionOf } from './strategy.js';
+import type { ExportCheckpoint } from '../../catalogue/checkpoints.js';
+import type { Entry, Kept } from '../../catalogue/entry.js';
+import { MS_A_DAY } from '../../platform/clock.js';
+import { hasCode, SitemapperError } from '../../platform/errors.js';
+import { fingerprint } from '../../platform/fingerprint.js';
+import { counted } from '../../platform/wording.js';
+import { holdingsOf } from '../../settings/settings.js';
+import { Ending, type ExportSource, type Listing } from '../../sources/source.js';
+import { ANY_HOLD } from '../plan.js';
+import { isLoaded, type Proposal, type Reading, type Strategy, stage, versionOf } from '../strategy.js';
 
 const REMEMBERED_EXPORTS = 10;
 // Until the rhythm of the exports is known.

@@ -7,9 +7,9 @@ import { MAX_PRIREF } from '../../domain/limits.js';
 import type { Range } from '../../domain/ranges.js';
 import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { QuerySource, Wanted } from '../../sources/source.js';
-import { isWitnessed } from '../gate.js';
+import { isWitnessed } from '../gate/gate.js';
+import { createReviewTest, Witnesses } from '../gate/witnesses.js';
 import { ANY_HOLD } from '../plan.js';
-import { createReviewTest } from '../review.js';
 import {
   amend,
   isInFuture,
@@ -22,13 +22,10 @@ import {
   stage,
   versionOf,
 } from '../strategy.js';
-import { Witnesses } from '../witnesses.js';
-import { type Changes, findChanges, startCursor } from './changes.js';
-import { findMiscounts } from './miscounts.js';
-import { FETCHES_AT_ONCE, fetchSingly } from './single-fetch.js';
-import { Summariser } from './summariser.js';
-import { continueSweep } from './sweep.js';
-import { NO_TRUST, type Trust, trustDuring, Verdicts } from './verdicts.js';
+import { type Changes, findChanges, startCursor } from './query/changes.js';
+import { continueSweep, findMiscounts } from './query/comparison.js';
+import { Summariser } from './query/summariser.js';
+import { FETCHES_AT_ONCE, fetchSingly, NO_TRUST, type Trust, trustDuring, Verdicts } from './query/verdicts.js';
 
 const UNREADABLE_RETRIES = 3;
 const FETCHES_A_SWEEP = 5000;

@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
-import { hasFieldAnywhere } from '../../axiell/image-fields.js';
-import type { AdlibRecord } from '../../axiell/record.js';
-import type { Kept, Summary } from '../../catalogue/entry.js';
-import type { SummaryPlan } from '../../catalogue/state.js';
-import { imageFieldsOf } from '../../domain/images.js';
-import { counted } from '../../platform/wording.js';
-import type { QuerySource } from '../../sources/source.js';
-import { type Proposal, type Reading, stage } from '../strategy.js';
-import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
+import { hasFieldAnywhere } from '../../../axiell/image-fields.js';
+import type { AdlibRecord } from '../../../axiell/record.js';
+import type { Kept, Summary } from '../../../catalogue/entry.js';
+import type { SummaryPlan } from '../../../catalogue/state.js';
+import { imageFieldsOf } from '../../../domain/images.js';
+import { counted } from '../../../platform/wording.js';
+import type { QuerySource } from '../../../sources/source.js';
+import { type Proposal, type Reading, stage } from '../../strategy.js';
+import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './verdicts.js';
 
 const BATCH = 500;
 // A range is listed if at least one in this many of its records is wanted.

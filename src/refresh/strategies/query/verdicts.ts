@@ -1,18 +1,17 @@
-import { ownContent } from '../../axiell/fields.js';
-import type { AdlibRecord } from '../../axiell/record.js';
-import type { Entry, Kept } from '../../catalogue/entry.js';
-import type { Hold } from '../../catalogue/history.js';
-import { HELD, PUBLIC } from '../../catalogue/schema.js';
-import type { StoredRow } from '../../catalogue/stored.js';
-import { EVERY_NUMBER, inRanges } from '../../domain/ranges.js';
-import { fieldsOf, type Rule, withholdingRule } from '../../domain/rules.js';
-import type { QuerySource } from '../../sources/source.js';
-import { isWitnessed } from '../gate.js';
-import { stampOf } from '../judge.js';
-import { hasMark } from '../marks.js';
-import type { Criteria } from '../plan.js';
-import type { Reading } from '../strategy.js';
-import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './single-fetch.js';
+import { ownContent } from '../../../axiell/fields.js';
+import { type AdlibRecord, unreadableRecord } from '../../../axiell/record.js';
+import type { Entry, Kept } from '../../../catalogue/entry.js';
+import type { Hold } from '../../../catalogue/history.js';
+import { HELD, PUBLIC } from '../../../catalogue/schema.js';
+import type { StoredRow } from '../../../catalogue/stored.js';
+import { EVERY_NUMBER, inRanges } from '../../../domain/ranges.js';
+import { fieldsOf, type Rule, withholdingRule } from '../../../domain/rules.js';
+import { hasCode } from '../../../platform/errors.js';
+import type { QuerySource, Wanted } from '../../../sources/source.js';
+import { isWitnessed } from '../../gate/gate.js';
+import { hasMark, stampOf } from '../../judge.js';
+import type { Criteria } from '../../plan.js';
+import type { Reading } from '../../strategy.js';
 
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
@@ -139,4 +138,18 @@ export class Verdicts {
 
 function has({ element }: AdlibRecord, field: string): boolean {
   return ownContent(element, field).isFilled;
+}
+
+export const FETCHES_AT_ONCE = 4;
+
+/** For what a listing leaves out. A record that the source refuses is corrupt, and must not fail the others. */
+export function fetchSingly(source: QuerySource, priref: number, wanted: Wanted): Promise<AdlibRecord | undefined> {
+  return source.fetch(priref, wanted).catch((error: unknown) => {
+    if (hasCode(error, 'refused')) return unreadableRecord(priref);
+    throw error;
+  });
+}
+
+export function omissionWarning(field: string): string {
+  return `Listings leave out ${field}, so new and changed records are fetched one by one. To speed that up, add it to brieffields in adlibweb.xml.`;
 }

@@ -1,8 +1,8 @@
-import { isSameName } from '../axiell/fields.js';
-import type { Guard, RuleSet, Subject } from '../catalogue/history.js';
-import { keyOf, type PublishRules, type Rule } from '../domain/rules.js';
-import { searchOf } from '../settings/source-settings.js';
-import type { Criteria } from './plan.js';
+import { isSameName } from '../../axiell/fields.js';
+import type { Guard, RuleSet, Subject } from '../../catalogue/history.js';
+import { keyOf, type PublishRules, type Rule } from '../../domain/rules.js';
+import { searchOf } from '../../settings/source-settings.js';
+import type { Criteria } from '../plan.js';
 
 export function ruleSetOf({ database: { publish, hasPublish, source }, presentation }: Criteria): RuleSet {
   const pictureExcludes = presentation.summary?.images?.rules.exclude ?? [];

@@ -6,3 +6,8 @@ export function splitAccount(account: string): { domain?: string; name: string }
 
 /** After a refused login. Trying a wrong password every minute would lock a domain account. */
 export const LOCKOUT_PAUSE_MS = 15 * 60_000;
+
+/** For a message in a server's or driver's words, which may echo the login. */
+export function withoutSecrets(message: string, secrets: (string | undefined)[]): string {
+  return secrets.reduce<string>((text, secret) => (secret ? text.replaceAll(secret, '***') : text), message);
+}

@@ -1,8 +1,8 @@
-import type { AdlibRecord } from '../../axiell/record.js';
-import type { Cursor } from '../../catalogue/checkpoints.js';
-import { ZONES_SECONDS } from '../../domain/dates.js';
-import { SECONDS_A_DAY } from '../../platform/clock.js';
-import type { QuerySource } from '../../sources/source.js';
+import type { AdlibRecord } from '../../../axiell/record.js';
+import type { Cursor } from '../../../catalogue/checkpoints.js';
+import { ZONES_SECONDS } from '../../../domain/dates.js';
+import { SECONDS_A_DAY } from '../../../platform/clock.js';
+import type { QuerySource } from '../../../sources/source.js';
 
 // The times in the records are no guide to what is new: their zone is unknown, and some servers print a 12-hour
 // clock. So the database's own counts are used to place an edge in time, with few records after it. Those few are

@@ -1,8 +1,8 @@
-import type { Cause, Hold, Loss, Slip, StepBack } from '../catalogue/history.js';
-import type { Totals } from '../catalogue/state.js';
-import { type PublishRules, spellRule } from '../domain/rules.js';
-import { counted, grouped } from '../platform/wording.js';
-import type { DatabaseSettings } from '../settings/settings.js';
+import type { Cause, Hold, Loss, Slip, StepBack } from '../../catalogue/history.js';
+import type { Totals } from '../../catalogue/state.js';
+import { type PublishRules, spellRule } from '../../domain/rules.js';
+import { counted, grouped } from '../../platform/wording.js';
+import type { DatabaseSettings } from '../../settings/settings.js';
 import { holdsGains, isWitnessed } from './gate.js';
 
 /** What is held and why, and what to do. */

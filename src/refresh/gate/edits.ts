@@ -1,8 +1,8 @@
-import { isSameName } from '../axiell/fields.js';
-import type { Intent } from '../catalogue/merge.js';
-import { type Outcome, type Reason, rulesOf } from '../domain/rules.js';
+import { isSameName } from '../../axiell/fields.js';
+import type { Intent } from '../../catalogue/merge.js';
+import { type Outcome, type Reason, rulesOf } from '../../domain/rules.js';
+import type { Reading } from '../strategy.js';
 import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js';
-import type { Reading } from './strategy.js';
 
 // Tells what an edit to the settings did from what the source did.
 

@@ -1,11 +1,12 @@
-import type { AdlibRecord } from '../axiell/record.js';
-import { Finding } from '../catalogue/entry.js';
-import type { Guard } from '../catalogue/history.js';
-import { HELD, PUBLIC } from '../catalogue/schema.js';
-import type { Population, Witness } from '../catalogue/stored.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { Finding } from '../../catalogue/entry.js';
+import type { Guard } from '../../catalogue/history.js';
+import { HELD, PUBLIC } from '../../catalogue/schema.js';
+import type { Population, Witness } from '../../catalogue/stored.js';
+import { stampOf } from '../judge.js';
+import type { Reading, Recall } from '../strategy.js';
 import { vanishingReasons } from './edits.js';
-import { stampOf } from './judge.js';
-import type { Reading, Recall } from './strategy.js';
+import { isWitnessed } from './gate.js';
 
 /** How many of the records that were asked have lost what they had, with no new date, and how many still have it. */
 export interface Testimony {
@@ -116,4 +117,28 @@ export class Witnesses {
     // A new date shows that somebody meant it.
     return answer === 'lost' && record && stampOf(record) !== witness.stamp ? undefined : answer;
   }
+}
+
+const PAUSE_MS = 3_600_000;
+
+/**
+ * Tells when all of a live source has to be read for the gate's sake. Where its listings and its single records
+ * disagree, each would undo what the other found, so a reading that was in vain is not repeated for an hour.
+ */
+export function createReviewTest(recall: Recall): (reading: Reading) => Promise<boolean> {
+  let last: { at: number; since?: number; recovered?: string; wasFirstOfLoss: boolean } | undefined;
+  return async (reading) => {
+    const { hold, needsReview } = reading.catalogue.state?.history ?? {};
+    const now = reading.plan.now();
+    const recent = last && Math.abs(now - last.at) < PAUSE_MS ? last : undefined;
+    const isWitnessedLoss = hold?.causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause)) ?? false;
+    // The last such hold was over as soon as everything was listed, and here is the next.
+    if (recent?.wasFirstOfLoss && recent.since !== hold?.since && (isWitnessedLoss || !hold)) return false;
+    const mayHaveRecovered = !needsReview && hold !== undefined && recent?.recovered !== hold.id;
+    const hasRecovered = mayHaveRecovered && (await new Witnesses(reading, recall).haveRecovered());
+    if (!needsReview && !hasRecovered) return false;
+    const wasFirstOfLoss = isWitnessedLoss && last?.since !== hold?.since;
+    last = { at: now, since: hold?.since, recovered: hasRecovered ? hold?.id : undefined, wasFirstOfLoss };
+    return true;
+  };
 }

@@ -1,11 +1,11 @@
-import type { Guard, History } from '../catalogue/history.js';
-import type { Intent, Losses, Merge } from '../catalogue/merge.js';
-import { HALF_A_DAY_MS } from '../domain/dates.js';
-import type { Reason } from '../domain/rules.js';
+import type { Guard, History } from '../../catalogue/history.js';
+import type { Intent, Losses, Merge } from '../../catalogue/merge.js';
+import { HALF_A_DAY_MS } from '../../domain/dates.js';
+import type { Reason } from '../../domain/rules.js';
+import type { Proposal, Reading } from '../strategy.js';
 import { intentOf, vanishingReasons } from './edits.js';
 import { type Facts, type GuardFacts, isWitnessed, type LossFacts, releaseCauseOf } from './gate.js';
 import { guardsIn, ruleSetOf } from './guards.js';
-import type { Proposal, Reading } from './strategy.js';
 import { blamesSource, type Witnesses } from './witnesses.js';
 
 /** Finds out for the gate what a proposal would do, and asks the witnesses wherever something has disappeared. */

@@ -1,12 +1,12 @@
-import type { GuardCounts } from '../catalogue/exclusions.js';
-import type { Cause, ExportAge, Guard, History, Hold, Release, RuleSet, Subject } from '../catalogue/history.js';
-import type { Gains } from '../catalogue/merge.js';
-import { HALF_A_DAY_MS } from '../domain/dates.js';
-import type { Rule } from '../domain/rules.js';
-import { MS_A_DAY } from '../platform/clock.js';
-import { fingerprint } from '../platform/fingerprint.js';
+import type { GuardCounts } from '../../catalogue/exclusions.js';
+import type { Cause, ExportAge, Guard, History, Hold, Release, RuleSet, Subject } from '../../catalogue/history.js';
+import type { Gains } from '../../catalogue/merge.js';
+import { HALF_A_DAY_MS } from '../../domain/dates.js';
+import type { Rule } from '../../domain/rules.js';
+import { MS_A_DAY } from '../../platform/clock.js';
+import { fingerprint } from '../../platform/fingerprint.js';
+import { ANY_HOLD } from '../plan.js';
 import { guardSameField, reversedRules, rulesNotIn } from './guards.js';
-import { ANY_HOLD } from './plan.js';
 
 // A wrong export profile, a broken search or a slip in the rules all give valid answers. The gate knows them by what
 // they would do to the catalogue. It is the one place that decides this, and it does no I/O.
