@@ -5,6 +5,8 @@ export type ErrorCode =
   | 'unreachable'
   /** A file was read and is wrong; only a change to it can help. */
   | 'bad-input'
+  /** A server does not accept the login, or wants one. */
+  | 'login'
   /** A server answered, with an error that may concern only this request. */
   | 'refused'
   | 'catalogue'
@@ -12,13 +14,16 @@ export type ErrorCode =
   | 'not-found'
   | 'unavailable';
 
-/** A failure that we foresaw. Its message names the input and the cure, and needs no stack trace. */
+/** A failure that we foresaw, and that needs no stack trace. Its message is the problem, and then the cure. */
 export class SitemapperError extends Error {
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    /** What is wrong, naming the input. */
+    readonly problem: string,
+    /** What to do about it. A caller that knows a better one can pair that with the problem. */
+    readonly cure?: string,
   ) {
-    super(message);
+    super(cure ? `${problem} ${cure}` : problem);
   }
 }
 

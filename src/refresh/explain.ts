@@ -3,6 +3,7 @@ import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
 import { describeRanges } from '../domain/ranges.js';
 import { describeRules, type Outcome, type Reason, type Rule, rulesOf } from '../domain/rules.js';
 import type { DatabaseSettings } from '../settings/settings.js';
+import { descriptorOf } from '../sources/descriptors.js';
 
 export interface Explanation {
   standing: 'public' | 'held' | 'withheld' | 'out-of-range' | 'absent';
@@ -42,7 +43,7 @@ function whyPublic({ publish }: DatabaseSettings): string {
 function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
   switch (reason) {
     case 'absent':
-      return `The source did not give it at the last refresh. ${whyAbsent(database)}`;
+      return `The source did not give it at the last refresh. ${descriptorOf(database.source).whyAbsent}`;
     case 'deleted':
       return 'The source marks it as deleted.';
     case 'restricted':
@@ -65,12 +66,4 @@ function describeOutcome(outcome: Outcome, { field, equals }: Rule): string {
     return `it has no ${field}, which a Require rule asks for`;
   if (outcome === 'differs') return `its ${field} is not "${equals}"`;
   return `${equals === undefined ? `it has ${field}` : `its ${field} is "${equals}"`}, which an Exclude rule forbids`;
-}
-
-function whyAbsent({ source }: DatabaseSettings): string {
-  if (source.type === 'file') return 'It is not in the export.';
-  if (source.type === 'webapi' && source.search)
-    return `It does not exist, or the search "${source.search}" does not find it.`;
-  if (source.type === 'oai' && source.set) return `It does not exist, or is not in the set ${source.set}.`;
-  return 'It does not exist, or the login may not read it.';
 }

@@ -13,6 +13,7 @@ import { digestOf } from '../platform/fingerprint.js';
 import { groupBy } from '../platform/group-by.js';
 import { shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
+import { descriptorOf } from '../sources/descriptors.js';
 import { guardsOf } from './gate/guards.js';
 import type { Criteria, Plan } from './plan.js';
 
@@ -36,6 +37,7 @@ export class Judge {
   private readonly fields: string[];
   private readonly markNames: string[];
   private readonly isLive: boolean;
+  private readonly isExport: boolean;
   private readonly readTime: ReturnType<typeof createTimeReader>;
 
   /** `see` is shown what the rules' fields hold. */
@@ -49,6 +51,7 @@ export class Judge {
     this.fields = fieldsOf(publish);
     this.markNames = marksOf(plan);
     this.isLive = isFetchedLive(source);
+    this.isExport = descriptorOf(source).exportPath !== undefined;
     this.readTime = createTimeReader(timeZone, plan.now());
   }
 
@@ -56,7 +59,7 @@ export class Judge {
     const { ranges, presentation, database } = this.plan;
     const { element, modification, isRestricted } = record;
     // An export is always read whole, so nothing is compared with its stamps.
-    const stamp = database.source.type === 'file' ? 0 : stampOf(record);
+    const stamp = this.isExport ? 0 : stampOf(record);
     const time = modification === undefined ? undefined : this.readTime(modification);
     const modified = time?.milliseconds;
     if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, marks: 0, modified };

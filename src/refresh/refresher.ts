@@ -10,7 +10,7 @@ import { messageOf, SitemapperError } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
-import { createSource } from '../sources/create-source.js';
+import { createSource } from '../sources/descriptors.js';
 import type { Source } from '../sources/source.js';
 import { carryLapsesOver } from './gate/edits.js';
 import { REMEMBERED_DAYS, releaseCauseOf } from './gate/gate.js';
@@ -144,14 +144,13 @@ export class Refresher {
   }
 
   private async open({ summary }: Presentation): Promise<NonNullable<Refresher['opened']>> {
-    const settings = this.database.source;
     const source = await createSource(this.database, this.service.pathMaps, {
       naming: summary?.naming?.fields ?? [],
       images: summary?.images,
     });
     if (source.kind === 'query') return { source, strategy: fromQuery(source) };
     if (source.kind === 'harvest') return { source, strategy: fromHarvest(source) };
-    return { source, strategy: fromExport(source, settings.type === 'file' ? settings.access.maxAgeDays : undefined) };
+    return { source, strategy: fromExport(source) };
   }
 }
 

@@ -4,6 +4,7 @@ import { imageFieldsOf } from '../domain/images.js';
 import { type FieldContent, type Rule, spellRule } from '../domain/rules.js';
 import { folded, shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
+import { descriptorOf } from '../sources/descriptors.js';
 import { releaseCauseOf } from './gate/gate.js';
 import { marksOf } from './judge.js';
 import type { Reading } from './strategy.js';
@@ -35,8 +36,9 @@ export function ruleWarnings(
     const { field, equals } = rule;
     const values = seen.of(field);
     const no = equals === undefined ? values.find((value) => SAYS_NO.test(value)) : undefined;
-    // A table's own false does not count as a value.
-    if (no !== undefined && !(no === 'false' && source.type === 'sql') && !(no === '0' && values.includes('false')))
+    // A table's boolean is seen as both "false" and "0", and the rule takes neither for a yes.
+    const isBoolean = no === 'false' ? descriptorOf(source).hasBooleans : no === '0' && values.includes('false');
+    if (no !== undefined && !isBoolean)
       return [
         `${spellRule('Require', rule)} takes any value for a yes, also "${no}". Add equals="…".${seen.describe(field)}`,
       ];

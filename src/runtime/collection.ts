@@ -18,7 +18,7 @@ import { describeUrlSet } from '../publish/sitemaps/url-set.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
-import { createSource } from '../sources/create-source.js';
+import { createSource } from '../sources/descriptors.js';
 import type { QuerySource } from '../sources/source.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';

@@ -4,7 +4,7 @@ import { waitAtMost } from '../platform/timers.js';
 import { readRanges } from '../refresh/ranges.js';
 import { type DatabaseSettings, holdingsOf, type Settings } from '../settings/settings.js';
 import { LOCKOUT_PAUSE_MS } from '../sources/accounts.js';
-import { createSource } from '../sources/create-source.js';
+import { createSource, descriptorOf } from '../sources/descriptors.js';
 import type { Source } from '../sources/source.js';
 
 // A source that is merely slow exists.
@@ -42,8 +42,7 @@ export class SourceTrial {
     if (!failure) {
       const source = await createSource(database, pathMaps);
       failure = await failureIn(touch(source)).finally(() => source.close());
-      const logsIn = settings.type === 'sql' || (settings.type !== 'file' && settings.access.login !== undefined);
-      if (failure && logsIn) this.failedLogins.set(key, { failure, at: performance.now() });
+      if (failure && descriptorOf(settings).logsIn) this.failedLogins.set(key, { failure, at: performance.now() });
     }
     return failure && `${database.sourcePlace} ${failure}`;
   }

@@ -8,6 +8,8 @@ export type Source = ExportSource | HarvestSource | QuerySource;
 /** Files, which can only be read whole. */
 export interface ExportSource {
   kind: 'export';
+  /** After this, an export that has not been replaced gets a warning; 0 for never. */
+  maxAgeDays?: number;
   /** A cheap look at what it holds now. */
   look(): Promise<Listing>;
   close(): Promise<void>;

@@ -8,7 +8,7 @@ import { readRanges } from '../../refresh/ranges.js';
 import { describeTotals, holdProblems, type Report } from '../../refresh/report.js';
 import { databaseConcerns } from '../../runtime/health.js';
 import type { DatabaseSettings, Settings } from '../../settings/settings.js';
-import { describeSource } from '../../settings/source-settings.js';
+import { descriptorOf } from '../../sources/descriptors.js';
 import { about, type Finding } from './finding.js';
 import type { Trial } from './trial-load.js';
 
@@ -38,7 +38,7 @@ export function checkLoad(
   const source = about('source');
   return [
     ...(totals
-      ? [source.ok(`Read ${counted(totals.inSource, 'record')} from ${describeSource(database.source)}.`)]
+      ? [source.ok(`Read ${counted(totals.inSource, 'record')} from ${descriptorOf(database.source).name}.`)]
       : []),
     ...(report?.notes.filter((line) => !said.includes(line)).map((line) => source.note(line)) ?? []),
     ...(totals?.public ? [about('records').ok(describeTotals(totals))] : []),
@@ -63,10 +63,8 @@ export function checkHold(database: DatabaseSettings, { stateDir }: Settings): F
 }
 
 function describeSelection({ publish, source }: DatabaseSettings): string {
-  const selection =
-    (source.type === 'webapi' && source.search && `the search "${source.search}" finds it`) ||
-    (source.type === 'oai' && source.set && `it is in the set ${source.set}`);
-  const conditions = [...(selection ? [selection] : []), ...describeRules(publish)];
+  const { selects } = descriptorOf(source);
+  const conditions = [...(selects ? [selects] : []), ...describeRules(publish)];
   return conditions.length > 0
     ? `A record is public if ${conditions.join(', and ')}.`
     : 'Every record is public, as <Publish all="true"/> says.';

@@ -5,6 +5,7 @@ import { messageOf } from '../../platform/errors.js';
 import { isInside } from '../../platform/files/paths.js';
 import { PublicFiles } from '../../runtime/public-files.js';
 import type { Settings } from '../../settings/settings.js';
+import { descriptorOf } from '../../sources/descriptors.js';
 import { about, type Finding } from './finding.js';
 
 const { ok, problem, warning } = about('storage');
@@ -26,10 +27,8 @@ export async function checkStorage(settings: Settings): Promise<Finding[]> {
       warning(`${log.file} cannot be written (${logFault}). Let the service write there, or change <LogFile>.`),
     );
 
-  const exports = new Set(
-    databases.flatMap(({ source }) => (source.type === 'file' && path.isAbsolute(source.path) ? source.path : [])),
-  );
-  for (const place of [stateDir, ...exports]) {
+  const exports = databases.flatMap(({ source }) => descriptorOf(source).exportPath ?? []).filter(path.isAbsolute);
+  for (const place of new Set([stateDir, ...exports])) {
     const sign = await webFolderAround(place, settings);
     const [what, cure] =
       place === stateDir

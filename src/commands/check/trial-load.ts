@@ -4,7 +4,7 @@ import { catalogueFile } from '../../catalogue/schema.js';
 import { Refresher } from '../../refresh/refresher.js';
 import type { Report } from '../../refresh/report.js';
 import type { DatabaseSettings, Settings } from '../../settings/settings.js';
-import { createSource } from '../../sources/create-source.js';
+import { createSource } from '../../sources/descriptors.js';
 import { recordsOf, spreadOf } from '../../sources/samples.js';
 
 /** A database, loaded into a catalogue that will be thrown away. */

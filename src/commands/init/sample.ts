@@ -3,7 +3,7 @@ import { type Dataset, disjointRanges, inRanges } from '../../domain/ranges.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { readRanges } from '../../refresh/ranges.js';
 import type { Settings } from '../../settings/settings.js';
-import { createSource } from '../../sources/create-source.js';
+import { createSource } from '../../sources/descriptors.js';
 import { readInf } from '../../sources/inf-file.js';
 import { recordsOf } from '../../sources/samples.js';
 import { soundsPrivate } from './private-databases.js';

@@ -2,6 +2,7 @@ import { isSameName } from '../../axiell/fields.js';
 import type { Guard, RuleSet, Subject } from '../../catalogue/history.js';
 import { keyOf, type PublishRules, type Rule } from '../../domain/rules.js';
 import { searchOf } from '../../settings/source-settings.js';
+import { descriptorOf } from '../../sources/descriptors.js';
 import type { Criteria } from '../plan.js';
 
 export function ruleSetOf({ database: { publish, hasPublish, source }, presentation }: Criteria): RuleSet {
@@ -12,7 +13,7 @@ export function ruleSetOf({ database: { publish, hasPublish, source }, presentat
 export function guardsOf(criteria: Criteria): Guard[] {
   const { source, publish } = criteria.database;
   const rights: Guard = { key: 'record rights', of: 'records', place: publish.exclude.length };
-  return [...guardsIn(ruleSetOf(criteria)), ...(source.type === 'sql' && !source.ignoresRights ? [rights] : [])];
+  return [...guardsIn(ruleSetOf(criteria)), ...(descriptorOf(source).appliesRights ? [rights] : [])];
 }
 
 export function guardsIn({ publish, pictureExcludes }: RuleSet): Guard[] {

@@ -16,7 +16,8 @@ const DEFAULT_MAX_AGE_MS = 60 * MS_A_DAY;
 const LEAST_MAX_AGE_MS = 4 * MS_A_DAY;
 
 /** Proposes an export whenever it has been replaced. */
-export function fromExport(source: ExportSource, maxAgeDays: number | undefined): Strategy {
+export function fromExport(source: ExportSource): Strategy {
+  const { maxAgeDays } = source;
   // A damaged export of gigabytes is not read again until it changes.
   let refused: { version: string; error: unknown } | undefined;
 

@@ -22,6 +22,7 @@ export function createFileSource(
 ): ExportSource {
   return {
     kind: 'export',
+    maxAgeDays: settings.access.maxAgeDays,
     async look() {
       const { files, outdated, postdated } = await choose(settings);
       const flat = files.filter(({ path }) => !isNamedXml(path));

@@ -1,0 +1,95 @@
+import { withoutQuery } from '../domain/links.js';
+import { fieldsOf } from '../domain/rules.js';
+import type { PathMap } from '../platform/files/paths.js';
+import type { DatabaseSettings } from '../settings/settings.js';
+import type { SourceSettings } from '../settings/source-settings.js';
+import type { Source, SummaryFields } from './source.js';
+
+/** All that the rest of the program knows of one `<Source>`. Nothing else asks which type it is. */
+export interface SourceDescriptor {
+  /** For a sentence, so it holds no secret. */
+  name: string;
+  /** Loads its adapter only now, so that nobody waits for a database driver that they do not use. */
+  open(database: DatabaseSettings, summary: SummaryFields, pathMaps: PathMap[]): Promise<Source>;
+  /** Why it may not give a record, as a sentence. */
+  whyAbsent: string;
+  /** What is true of each record that it gives, where the settings narrow that. */
+  selects?: string;
+  /** The file or folder of an export. */
+  exportPath?: string;
+  /** Trying it again and again could lock an account. */
+  logsIn?: boolean;
+  /** It withholds what Axiell's record rights do. */
+  appliesRights?: boolean;
+  /** A `false` in it is an unticked box, and not a text. */
+  hasBooleans?: boolean;
+}
+
+type Describe<Type> = (settings: SourceSettings & { type: Type }) => SourceDescriptor;
+
+const UNREADABLE = 'It does not exist, or the login may not read it.';
+
+const file: Describe<'file'> = (settings) => ({
+  name: `the export ${settings.path}`,
+  whyAbsent: 'It is not in the export.',
+  exportPath: settings.path,
+  async open({ location, datasets, publish }, { images }) {
+    const { createFileSource } = await import('./files/file-source.js');
+    // Ranges by hand are the way round an .inf that cannot be read.
+    const infPath = datasets.length === 0 ? location?.path : undefined;
+    return createFileSource(settings, { infPath, publish, images });
+  },
+});
+
+const webapi: Describe<'webapi'> = (settings) => ({
+  name: `${settings.database} in the WebAPI at ${withoutQuery(settings.url)}`,
+  whyAbsent: settings.search ? `It does not exist, or the search "${settings.search}" does not find it.` : UNREADABLE,
+  selects: settings.search && `the search "${settings.search}" finds it`,
+  logsIn: settings.access.login !== undefined,
+  async open({ publish }, summary) {
+    const { WebApiSource } = await import('./webapi/webapi-source.js');
+    return new WebApiSource(settings, fieldsOf(publish), summary);
+  },
+});
+
+const oai: Describe<'oai'> = (settings) => ({
+  name: `the OAI-PMH repository at ${withoutQuery(settings.url)}`,
+  whyAbsent: settings.set ? `It does not exist, or is not in the set ${settings.set}.` : UNREADABLE,
+  selects: settings.set && `it is in the set ${settings.set}`,
+  logsIn: settings.access.login !== undefined,
+  async open() {
+    const { OaiSource } = await import('./oai.js');
+    return new OaiSource(settings);
+  },
+});
+
+const sql: Describe<'sql'> = (settings) => ({
+  name: settings.server
+    ? `the SQL database ${settings.server.database} on ${settings.server.host}`
+    : 'the SQL Server that the .inf names',
+  whyAbsent: UNREADABLE,
+  logsIn: true,
+  appliesRights: !settings.ignoresRights,
+  hasBooleans: true,
+  async open({ location, publish }, summary, pathMaps) {
+    const { SqlSource } = await import('./sql/sql-source.js');
+    return new SqlSource(settings, { infPath: location?.path, pathMaps, ruleFields: fieldsOf(publish), summary });
+  },
+});
+
+const DESCRIPTORS: { [Type in SourceSettings['type']]: Describe<Type> } = { file, webapi, oai, sql };
+
+export function descriptorOf<Type extends SourceSettings['type']>(
+  settings: SourceSettings & { type: Type },
+): SourceDescriptor {
+  const describe: Describe<Type> = DESCRIPTORS[settings.type as Type];
+  return describe(settings);
+}
+
+export function createSource(
+  database: DatabaseSettings,
+  pathMaps: PathMap[],
+  summary: SummaryFields = { naming: [] },
+): Promise<Source> {
+  return descriptorOf(database.source).open(database, summary, pathMaps);
+}
