@@ -1,65 +1,71 @@
-import type { Range } from '../domain/ranges.js';
+import { z } from 'zod';
 
-/** What a way of refreshing notes for its next run. */
-export type Checkpoint = ExportCheckpoint | HarvestCheckpoint | QueryCheckpoint;
+// What each strategy of refresh notes for its next run.
 
-export interface ExportCheckpoint {
-  kind: 'export';
-  selection: string;
+export const rangeSchema = z.object({ lower: z.number(), upper: z.number() });
+
+const exportCheckpoint = z.object({
+  kind: z.literal('export'),
+  selection: z.string(),
   /** When the latest exports were written. */
-  writeTimes: number[];
+  writeTimes: z.array(z.number()),
   /** The `Ending` of the last one that was loaded. */
-  ending: number;
+  ending: z.number(),
   /** The version of one that was refused for ending less tidily. */
-  cutShort?: string;
-}
+  cutShort: z.string().optional(),
+});
 
-export interface HarvestCheckpoint {
-  kind: 'harvest';
-  /** The load's version, under which alone it holds. */
-  version: string;
+const harvestCheckpoint = z.object({
+  kind: z.literal('harvest'),
+  /** It is of use only while the catalogue's load has this version. */
+  version: z.string(),
   /** Where the next harvest begins, in the repository's seconds. */
-  from: number;
-  sweepAt: number;
-  notBefore?: number;
-}
-
-export interface QueryCheckpoint {
-  kind: 'query';
-  version: string;
-  /** Absent while the source cannot be asked for changes. */
-  cursor?: Cursor;
-  sweepAt: number;
-  sweep?: Sweep;
-}
+  from: z.number(),
+  sweepAt: z.number(),
+  notBefore: z.number().optional(),
+});
 
 /** How far the changes in a database have been followed. */
-export interface Cursor {
-  /** In the database's own wall-clock seconds. */
-  edge: number;
-  /** Where the overlap before the edge begins. */
-  floor: number;
+const cursor = z.object({
+  /** Records edited from here on are listed at every refresh. In the database's own wall-clock seconds. */
+  edge: z.number(),
+  /** Where the overlap before the edge begins, whose records are only counted. */
+  floor: z.number(),
   /** The records in the overlap, and those in its last second. */
-  behind: number;
-  justBehind: number;
+  behind: z.number(),
+  justBehind: z.number(),
   /** The records that are dated in the future, and so stay after every edge. */
-  ahead: number;
+  ahead: z.number(),
   /** When to list the overlap once more, for a second edit of a record in it, which no count shows. */
-  settleAt?: number;
+  settleAt: z.number().optional(),
   /** The last look met a corrupt record, which takes many requests to get round. */
-  metCorrupt?: boolean;
-}
+  metCorrupt: z.boolean().optional(),
+});
 
 /** How far the daily sweep has come, and where it found the catalogue to differ. */
-export interface Sweep {
-  startedAt: number;
-  next: number;
-  suspects: Range[];
-}
+const sweep = z.object({ startedAt: z.number(), next: z.number(), suspects: z.array(rangeSchema) });
+
+const queryCheckpoint = z.object({
+  kind: z.literal('query'),
+  version: z.string(),
+  /** Absent while the source cannot be asked for changes. */
+  cursor: cursor.optional(),
+  sweepAt: z.number(),
+  sweep: sweep.optional(),
+});
+
+export const checkpointSchema = z.discriminatedUnion('kind', [exportCheckpoint, harvestCheckpoint, queryCheckpoint]);
 
 /** How far an interrupted first load of a database had come. */
-export interface LoadProgress {
-  checkpoint: QueryCheckpoint;
-  next: number;
-  unreadable: number[];
-}
+export const loadProgressSchema = z.object({
+  checkpoint: queryCheckpoint,
+  next: z.number(),
+  unreadable: z.array(z.number()),
+});
+
+export type ExportCheckpoint = z.infer<typeof exportCheckpoint>;
+export type HarvestCheckpoint = z.infer<typeof harvestCheckpoint>;
+export type QueryCheckpoint = z.infer<typeof queryCheckpoint>;
+export type Cursor = z.infer<typeof cursor>;
+export type Sweep = z.infer<typeof sweep>;
+export type LoadProgress = z.infer<typeof loadProgressSchema>;

@@ -1,8 +1,10 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
 import { WRONG_CLOCK_MS } from '../platform/clock.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { parseJson } from '../platform/json.js';
 
 /** What a conditional request is judged by; known before the response is built. */
 export interface Validators {
@@ -13,9 +15,9 @@ export interface Validators {
 }
 
 /** The inputs of a response other than its records (settings, stylesheets, our version), and when they changed. */
-export interface Edition extends Validators {
-  inputs: Record<string, string>;
-}
+export type Edition = z.infer<typeof storedEdition>;
+
+const storedEdition = z.object({ inputs: z.record(z.string(), z.string()), etag: z.string(), changedAt: z.number() });
 
 export interface Editions {
   last(subject: string): Promise<Edition | undefined>;
@@ -31,12 +33,7 @@ export function createEditions(stateDir: string, now: () => number): Editions {
   const fileOf = (subject: string): string => path.join(stateDir, 'editions', `${fingerprint(subject)}.json`);
 
   async function last(subject: string): Promise<Edition | undefined> {
-    try {
-      const edition: Edition = JSON.parse(await readFile(fileOf(subject), 'utf8'));
-      return edition.inputs && Number.isFinite(edition.changedAt) ? edition : undefined;
-    } catch {
-      return undefined;
-    }
+    return parseJson(await readFile(fileOf(subject), 'utf8').catch(() => ''), storedEdition);
   }
 
   async function settle(subject: string, inputs: Record<string, string>): Promise<Edition> {

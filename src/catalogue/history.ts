@@ -1,102 +1,116 @@
+import { z } from 'zod';
 import type { PublishRules, Rule } from '../domain/rules.js';
 
 // What the gate remembers from one proposal to the next. The rest of its memory is the table of exclusions.
 
-export type Subject = 'records' | 'pictures';
+const subject = z.enum(['records', 'pictures']);
+const rule: z.ZodType<Rule> = z.object({ field: z.string(), equals: z.string().optional() });
+const publishRules: z.ZodType<PublishRules> = z.object({ require: z.array(rule), exclude: z.array(rule) });
 
 /** Something that withholds by being there, and so publishes by going missing: an Exclude, or Axiell's record rights. */
-export interface Guard {
-  key: string;
-  of: Subject;
-  /** Among the findings of a record, or of a picture. */
-  place: number;
+const guard = z.object({
+  key: z.string(),
+  of: subject,
+  /** Its position in the string of results that a record, or a picture, has for all guards. */
+  place: z.number(),
   /** Absent for the record rights. */
-  rule?: Rule;
-}
+  rule: rule.optional(),
+});
 
 /** The settings that say what is public, as far as an edit to them can be a slip. */
-export interface RuleSet {
-  publish: PublishRules;
-  pictureExcludes: Rule[];
-  hasPublish: boolean;
+const ruleSet = z.object({
+  publish: publishRules,
+  pictureExcludes: z.array(rule),
+  hasPublish: z.boolean(),
   /** The source's search or set. */
-  search?: string;
-}
+  search: z.string().optional(),
+});
 
 /** What shows how old an export is. */
-export interface ExportAge {
+const exportAge = z.object({
   /** A fingerprint of the settings that name it. Exports from different places are not compared. */
-  source: string;
-  writtenAt: number;
+  source: z.string(),
+  writtenAt: z.number(),
   /** The latest modification time of any record. */
-  newest?: number;
+  newest: z.number().optional(),
   /** With `pick="newest"`: the name and size of the file that was taken, and those of the files that it outdates. */
-  file?: string;
-  outdated: string[];
-}
+  file: z.string().optional(),
+  outdated: z.array(z.string()),
+});
 
-export type Cause = Loss | Release | Slip | StepBack;
+/** Set if witnesses have lost the same: the most records that were seen without it and with no new date. */
+const undated = z.number().optional();
 
-interface Disappearance {
-  /** Witnesses have lost it too. This is the most that have been seen without it and with no new date. */
-  undated?: number;
-}
-
-export interface Loss extends Disappearance {
-  kind: 'loss';
-  of: 'records';
+const loss = z.object({
+  kind: z.literal('loss'),
+  of: z.literal('records'),
   /** How many were public when it began, at the highest, and would be now. */
-  before: number;
-  peak: number;
-  left: number;
-}
+  before: z.number(),
+  peak: z.number(),
+  left: z.number(),
+  undated,
+});
 
-export interface Release extends Disappearance {
-  kind: 'release';
-  of: Subject;
-  guard: Guard;
-  lapsed: number;
-  total: number;
-  /** For one from an earlier format, which did not say which had lost it: it lasts until the guard withholds so many. */
-  endsAt?: number;
-}
+const release = z.object({
+  kind: z.literal('release'),
+  of: subject,
+  guard,
+  /** How many have lost the guard's field, of how many it withheld. */
+  lapsed: z.number(),
+  total: z.number(),
+  undated,
+  /** An earlier format did not say which had lost the field, so its hold lasts until the guard withholds this many. */
+  endsAt: z.number().optional(),
+});
 
-export interface Slip {
-  kind: 'slip';
-  of: Subject;
+const slip = z.object({
+  kind: z.literal('slip'),
+  of: subject,
   /** The new Exclude that matches nothing, or the rule that has gone from Require to Exclude or back. */
-  unmatched?: Rule;
-  reversed?: Rule;
-  dropped: PublishRules;
-}
+  unmatched: rule.optional(),
+  reversed: rule.optional(),
+  dropped: publishRules,
+});
 
-export interface StepBack {
-  kind: 'step back';
-  of: 'records';
-  sign: 'file' | 'records' | 'time';
-  age: ExportAge;
-  last: ExportAge;
-}
+const stepBack = z.object({
+  kind: z.literal('step back'),
+  of: z.literal('records'),
+  sign: z.enum(['file', 'records', 'time']),
+  age: exportAge,
+  last: exportAge,
+});
 
-export interface Hold {
+const hold = z.object({
   /** Made from what it would change, so that accepting it covers nothing else. */
-  id: string;
-  causes: Cause[];
+  id: z.string(),
+  causes: z.array(z.discriminatedUnion('kind', [loss, release, slip, stepBack])),
   /** A fingerprint of the rules under which it was found. */
-  rules: string;
+  rules: z.string(),
   /** How many records accepting it would remove from the sitemaps. */
-  drops: number;
+  drops: z.number(),
   /** The revision in which something was first held. */
-  since: number;
-}
+  since: z.number(),
+});
 
-export interface History {
+export const historySchema = z.object({
   /** For each of the last days on which the public count fell, the highest that it fell from. */
-  highs: { day: number; count: number }[];
+  highs: z.array(z.object({ day: z.number(), count: z.number() })),
   /** The last that were not taken for a slip. */
-  rules: RuleSet;
-  lastExport?: ExportAge;
-  hold?: Hold;
+  rules: ruleSet,
+  lastExport: exportAge.optional(),
+  hold: hold.optional(),
   /** A part of the source is not enough to tell how the hold stands, so all of it has to be read. */
-  needsReview?: boolean;
-}
+  needsReview: z.boolean().optional(),
+});
+
+export type Subject = z.infer<typeof subject>;
+export type Guard = z.infer<typeof guard>;
+export type RuleSet = z.infer<typeof ruleSet>;
+export type ExportAge = z.infer<typeof exportAge>;
+export type Loss = z.infer<typeof loss>;
+export type Release = z.infer<typeof release>;
+export type Slip = z.infer<typeof slip>;
+export type StepBack = z.infer<typeof stepBack>;
+export type Cause = Loss | Release | Slip | StepBack;
+export type Hold = z.infer<typeof hold>;
+export type History = z.infer<typeof historySchema>;

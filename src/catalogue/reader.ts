@@ -2,12 +2,12 @@ import { stat } from 'node:fs/promises';
 import type { Database, Statement } from 'better-sqlite3';
 import { hasCode } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
-import { type BrowsableRecords, browsableRecords } from './browsable.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import { COMMITTED_AT, HELD, isCurrent, PUBLIC, SMALL_CACHE } from './schema.js';
 import { Sqlite } from './sqlite.js';
 import { type CatalogueState, readState } from './state.js';
 import { StoredRecords, type StoredRow } from './stored.js';
+import { type BrowsableRecords, browsableRecords } from './summaries.js';
 import type { UrlSetRow } from './url-sets.js';
 
 export interface UrlSetSummary extends UrlSetRow {

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { SitemapperError } from '../platform/errors.js';
 
@@ -100,6 +99,8 @@ const MIGRATIONS = [
   CREATE INDEX sent_notices ON notices (not_before) WHERE revision IS NULL;
   `,
   `
+  UPDATE state SET json = json_set(json, '$.load.totals.heldBack', 0) WHERE json_valid(json);
+
   -- See Entry. Rows from an earlier format get these from their next load.
   ALTER TABLE records ADD reason TEXT;
   ALTER TABLE records ADD modified INTEGER;
@@ -123,10 +124,6 @@ const MIGRATIONS = [
 ];
 
 export const FORMAT = MIGRATIONS.length;
-
-export function catalogueFile(stateDir: string, name: string): string {
-  return path.join(stateDir, `${name.toLowerCase()}.sqlite`);
-}
 
 /** Whether the file has today's format. One from a later version is refused before anything touches it. */
 export function isCurrent(db: Database): boolean {

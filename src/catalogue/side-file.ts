@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { isDamage, removeOrphanedJournal } from './damage.js';
+import { isDamage, removeOrphanedJournal } from './files.js';
 import { Sqlite } from './sqlite.js';
 
 // The caller is the main thread.

@@ -1,11 +1,11 @@
 import type { Database } from 'better-sqlite3';
-import type { Lastmod } from '../domain/dates.js';
+import { z } from 'zod';
 import type { ImageChoice } from '../domain/images.js';
-import type { Range } from '../domain/ranges.js';
 import type { EntryLayout } from '../domain/url-entries.js';
-import type { Checkpoint } from './checkpoints.js';
-import { damage } from './damage.js';
-import type { History } from './history.js';
+import { parseJson } from '../platform/json.js';
+import { checkpointSchema, rangeSchema } from './checkpoints.js';
+import { damage } from './files.js';
+import { historySchema } from './history.js';
 
 /** The settings that shape the catalogue without deciding what is public. */
 export interface Presentation extends EntryLayout {
@@ -22,79 +22,91 @@ export interface SummaryPlan {
   images?: ImageChoice;
 }
 
-/** What the catalogue was loaded under, and what it holds. */
-export interface LoadSummary {
-  /** Fingerprints: of all the settings that choose records; of the rules alone; of the source as it was read. */
-  selection: string;
-  rules: string;
-  version: string;
-  ranges: Range[];
-  /** The ranges that the URL sets are cut from: wider than those above while records outside them are held. */
-  listedRanges: Range[];
-  hasXml: boolean;
-  totals: Totals;
-  skipped: Skipped;
-}
+const totals = z.object({
+  public: z.number(),
+  held: z.number(),
+  withheld: z.number(),
+  outOfRange: z.number(),
+  /** Those among the held and withheld that the rules would publish. */
+  heldBack: z.number(),
+  inSource: z.number(),
+  /** For each of the counted fields, in how many records it is filled. */
+  marked: z.array(z.number()),
+});
 
 /** What the source gave that could not be used. */
-export interface Skipped {
-  unnumbered: number;
-  misdated: number;
-  repeated: number;
-  unreadable: number[];
-}
+const skipped = z.object({
+  unnumbered: z.number(),
+  misdated: z.number(),
+  repeated: z.number(),
+  unreadable: z.array(z.number()),
+});
 
-export interface Totals {
-  public: number;
-  held: number;
-  withheld: number;
-  outOfRange: number;
-  /** Those among the held and withheld that the rules would publish. */
-  heldBack: number;
-  inSource: number;
-  /** For each bit of the records' marks, how many have it. */
-  marked: number[];
-}
+/** What the catalogue was loaded under, and what it holds. */
+const lastLoad = z.object({
+  /** Fingerprints: of all the settings that choose records; of the rules alone; of the source as it was read. */
+  selection: z.string(),
+  rules: z.string(),
+  version: z.string(),
+  ranges: z.array(rangeSchema),
+  /** The ranges that the URL sets are cut from: wider than those above while records outside them are held. */
+  listedRanges: z.array(rangeSchema),
+  hasXml: z.boolean(),
+  totals,
+  skipped,
+});
 
 /** What one refresh did, in records. */
-export interface Change {
-  at: number;
-  added: number;
+const change = z.object({
+  at: z.number(),
+  added: z.number(),
   /** They were in the source before, and not public. */
-  released: number;
-  removed: number;
-  held: number;
+  released: z.number(),
+  removed: z.number(),
+  held: z.number(),
   /** From being held. */
-  returned: number;
-}
+  returned: z.number(),
+});
 
-export interface CatalogueState {
-  load: LoadSummary;
-  presentation: Presentation;
+const catalogueState = z.object({
+  load: lastLoad,
+  /** The rest of it is served only if its fingerprint is that of the settings. */
+  presentation: z.object({
+    pageSize: z.number(),
+    deepLink: z.array(z.string()),
+    keepsXml: z.boolean(),
+  }) as z.ZodType<Presentation>,
   /** The ranges have lost numbers since the load, so nothing may be served until the next. */
-  isOutdated: boolean;
-  /** The latest date that any URL set has had, and the revision in which the list of them last changed. */
-  index: { lastmod: Lastmod; revision: number };
+  isOutdated: z.boolean(),
+  /** The latest `Lastmod` that any URL set has had, and the revision in which the list of them last changed. */
+  index: z.object({ lastmod: z.number(), revision: z.number() }),
   /** Absent in a catalogue of an earlier format, until refresh has opened it. */
-  history?: History;
+  history: historySchema.optional(),
   /** The last few refreshes that changed which records are public, the latest first. */
-  changes?: Change[];
+  changes: z.array(change).optional(),
   /** Documents above this one are left over from a load that did not finish. */
-  lastDocument: number;
-  checkpoint?: Checkpoint;
+  lastDocument: z.number(),
+  checkpoint: checkpointSchema.optional(),
   /** A fingerprint of the further settings under which it was last refreshed. */
-  upkeep?: string;
-}
+  upkeep: z.string().optional(),
+});
+
+export type Totals = z.infer<typeof totals>;
+export type Skipped = z.infer<typeof skipped>;
+export type LastLoad = z.infer<typeof lastLoad>;
+export type Change = z.infer<typeof change>;
+export type CatalogueState = z.infer<typeof catalogueState>;
 
 export function readState(db: Database): CatalogueState | undefined {
   const json = db.prepare<[], string>('SELECT json FROM state').pluck().get();
-  try {
-    return json === undefined ? undefined : JSON.parse(json);
-  } catch {
-    throw damage('its state cannot be read');
-  }
+  if (json === undefined) return undefined;
+  const state = parseJson(json, catalogueState);
+  if (!state) throw damage('its state cannot be read');
+  return state;
 }
 
 export function writeState(db: Database, state: CatalogueState): void {
+  // A state that could not be read back would count as damage, and cost the gate its history.
+  catalogueState.parse(state);
   db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(JSON.stringify(state));
 }

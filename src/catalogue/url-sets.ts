@@ -11,8 +11,7 @@ import {
 } from '../domain/url-entries.js';
 import { occupiedWindows, type Window } from '../domain/windows.js';
 import { fingerprint } from '../platform/fingerprint.js';
-import { pack } from './columns.js';
-import { type ListedRecords, listedRecords } from './listed.js';
+import { type ListedRecords, listedRecords, pack } from './listed.js';
 import type { CatalogueState, Presentation } from './state.js';
 
 /** The summary row of an occupied window. */

@@ -1,16 +1,19 @@
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { lastmodAt } from '../domain/dates.js';
 import type { Range } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
+import { messageOf } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
-import { damage } from './damage.js';
 import { Exclusions } from './exclusions.js';
+import { damage, isDamage, removeOrphanedJournal, setAside, tryLock } from './files.js';
 import type { Guard } from './history.js';
 import { Merge } from './merge.js';
 import { Revisions } from './revisions.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
-import { Scratch } from './scratch.js';
-import { type Scope, Staging } from './staging.js';
+import { Sqlite } from './sqlite.js';
+import { type Scope, Scratch, Staging } from './staging.js';
 import { type CatalogueState, type Presentation, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
 import { Summaries } from './summaries.js';
@@ -180,5 +183,39 @@ export class CatalogueWriter {
   /** The write-ahead log keeps old pages, and with them old text. */
   private emptyJournal(): void {
     this.db.pragma('main.wal_checkpoint(TRUNCATE)');
+  }
+}
+
+/**
+ * Runs `work` on the catalogue, which is created if need be. A damaged one is set aside, and `work` gets a new one.
+ * Undefined while another refresh is at work on it.
+ */
+export async function withWriter<T>(
+  file: string,
+  now: () => number,
+  work: (writer: CatalogueWriter) => Promise<T>,
+  onDamage: (reason: string, keptAs: string) => void,
+): Promise<T | undefined> {
+  async function attempt(): Promise<T> {
+    removeOrphanedJournal(file);
+    const db = new Sqlite(file);
+    try {
+      const writer = new CatalogueWriter(db, now);
+      return await work(writer).finally(() => writer.abandon());
+    } finally {
+      db.close();
+    }
+  }
+  mkdirSync(path.dirname(file), { recursive: true });
+  const unlock = tryLock(file);
+  if (!unlock) return undefined;
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    onDamage(messageOf(error), setAside(file));
+    return await attempt();
+  } finally {
+    unlock();
   }
 }

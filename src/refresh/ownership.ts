@@ -1,4 +1,4 @@
-import { isLocked, tryLock } from '../catalogue/lock.js';
+import { isLocked, tryLock } from '../catalogue/files.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
 import { SitemapperError } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';

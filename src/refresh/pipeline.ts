@@ -1,6 +1,6 @@
 import type { Cause } from '../catalogue/history.js';
 import type { Intent, Merge, Restraint } from '../catalogue/merge.js';
-import type { Change, LoadSummary } from '../catalogue/state.js';
+import type { Change, LastLoad } from '../catalogue/state.js';
 import { covers, disjointRanges } from '../domain/ranges.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { describeConsent } from './gate/describe-hold.js';
@@ -69,7 +69,7 @@ function summaryOf(
   { staging, version, repeated = 0 }: Proposal,
   merge: Merge,
   { plan, catalogue, intake }: Reading,
-): LoadSummary {
+): LastLoad {
   const { selection, ranges, database, presentation } = plan;
   const before = catalogue.state?.load;
   const totals = merge.totals(marksOf(plan).length);

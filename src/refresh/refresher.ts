@@ -1,8 +1,6 @@
-import { isReadOnly } from '../catalogue/damage.js';
-import { withWriter } from '../catalogue/open-writer.js';
-import { catalogueFile } from '../catalogue/schema.js';
+import { catalogueFile, isReadOnly } from '../catalogue/files.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
-import type { CatalogueWriter } from '../catalogue/writer.js';
+import { type CatalogueWriter, withWriter } from '../catalogue/writer.js';
 import { covers } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
 import { MS_A_DAY } from '../platform/clock.js';

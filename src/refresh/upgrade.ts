@@ -50,7 +50,7 @@ export function startHistory(catalogue: CatalogueWriter, state: CatalogueState &
   catalogue.note({
     history,
     // One more load gives each record its reason, and tells what each guard really withholds.
-    load: { ...load, version: '', totals: { ...load.totals, heldBack: 0 } },
+    load: { ...load, version: '' },
     checkpoint: memo && writeTimes && { kind: 'export', selection: memo.key, writeTimes, ending },
     ...({ memo: undefined, vanishedImageFields: undefined } satisfies Omit<Format2, 'load'>),
   });

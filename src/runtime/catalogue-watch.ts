@@ -1,4 +1,4 @@
-import { isCatalogueError } from '../catalogue/damage.js';
+import { isCatalogueError } from '../catalogue/files.js';
 import { CatalogueReader, type Snapshot } from '../catalogue/reader.js';
 import { hasCode, SitemapperError } from '../platform/errors.js';
 

@@ -1,7 +1,7 @@
 import type { Validators } from '../catalogue/editions.js';
 import { Fetches } from '../catalogue/fetches.js';
+import { catalogueFile } from '../catalogue/files.js';
 import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
-import { catalogueFile } from '../catalogue/schema.js';
 import type { CatalogueState } from '../catalogue/state.js';
 import { type Spelling, urlSetLink } from '../domain/links.js';
 import type { Range } from '../domain/ranges.js';

@@ -1,5 +1,5 @@
+import { strayCatalogues } from '../catalogue/files.js';
 import type { Snapshot } from '../catalogue/reader.js';
-import { strayCatalogues } from '../catalogue/strays.js';
 import { MAX_SITEMAP_ENTRIES } from '../domain/limits.js';
 import { type Log, onlyNews } from '../platform/log.js';
 import { grouped } from '../platform/wording.js';

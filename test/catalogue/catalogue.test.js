@@ -52,3 +52,13 @@ t.test("a URL set's date moves with every change, in the same second or with the
     [0, 1, 2],
   );
 });
+
+t.test('a state of the wrong shape counts as damage, and the catalogue is made again', async (t) => {
+  for (const json of ["'{'", "json_remove(json, '$.load.ranges')", "json_set(json, '$.history.highs', 'none')"]) {
+    const catalogue = makeCatalogue(t);
+    await catalogue.load([1]);
+    withSqlite(catalogue.file, (db) => db.exec(`UPDATE state SET json = ${json}`));
+    t.match((await catalogue.refresh()).warnings, [/damaged \(its state cannot be read\)/], json);
+    t.strictSame(catalogue.listed(), [1]);
+  }
+});

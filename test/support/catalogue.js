@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { catalogueFile } from '#dist/catalogue/files.js';
 import { CatalogueReader } from '#dist/catalogue/reader.js';
-import { catalogueFile } from '#dist/catalogue/schema.js';
 import { Sqlite } from '#dist/catalogue/sqlite.js';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { loadSettings } from '#dist/settings/load.js';

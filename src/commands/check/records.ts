@@ -1,5 +1,5 @@
+import { catalogueFile } from '../../catalogue/files.js';
 import { CatalogueReader } from '../../catalogue/reader.js';
-import { catalogueFile } from '../../catalogue/schema.js';
 import { describeRanges, EVERY_NUMBER } from '../../domain/ranges.js';
 import { describeRules } from '../../domain/rules.js';
 import { messageOf } from '../../platform/errors.js';

@@ -1,6 +1,6 @@
 import type { AdlibRecord } from '../../axiell/record.js';
+import { catalogueFile } from '../../catalogue/files.js';
 import { CatalogueReader, type Snapshot } from '../../catalogue/reader.js';
-import { catalogueFile } from '../../catalogue/schema.js';
 import { Refresher } from '../../refresh/refresher.js';
 import type { Report } from '../../refresh/report.js';
 import type { DatabaseSettings, Settings } from '../../settings/settings.js';

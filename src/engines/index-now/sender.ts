@@ -1,5 +1,5 @@
+import { catalogueFile } from '../../catalogue/files.js';
 import { type Notice, NoticeQueue } from '../../catalogue/notices.js';
-import { catalogueFile } from '../../catalogue/schema.js';
 import { linkTo } from '../../domain/links.js';
 import { MS_A_DAY } from '../../platform/clock.js';
 import { retryAfterMs, Transport } from '../../platform/http-client.js';

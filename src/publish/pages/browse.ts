@@ -1,7 +1,7 @@
-import type { BrowsableRecords, Titled } from '../../catalogue/browsable.js';
 import type { Validators } from '../../catalogue/editions.js';
 import type { CatalogueReader } from '../../catalogue/reader.js';
 import { BLOCK_SIZE } from '../../catalogue/schema.js';
+import type { BrowsableRecords, Titled } from '../../catalogue/summaries.js';
 import { MAX_PRIREF } from '../../domain/limits.js';
 import { browseUrl, linkTo } from '../../domain/links.js';
 import type { Range } from '../../domain/ranges.js';

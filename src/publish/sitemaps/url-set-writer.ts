@@ -1,4 +1,4 @@
-import type { Columns } from '../../catalogue/columns.js';
+import type { Columns } from '../../catalogue/listed.js';
 import { dayOf, formatLastmod, type Lastmod } from '../../domain/dates.js';
 import {
   alternatesMarkup,

@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
 import pLimit from 'p-limit';
+import { z } from 'zod';
 import { withoutQuery } from '../../domain/links.js';
 import { SitemapperError } from '../../platform/errors.js';
 import type { Answer, Transport } from '../../platform/http-client.js';
+import { parseJson } from '../../platform/json.js';
 import type { Login } from '../../settings/source-settings.js';
 import { splitAccount } from '../accounts.js';
 
@@ -15,6 +17,8 @@ interface NtlmMessages {
 }
 
 const TOKEN_MARGIN_SECONDS = 60;
+// Some servers write the seconds as text.
+const tokenAnswer = z.object({ access_token: z.string(), expires_in: z.union([z.number(), z.string()]).nullish() });
 
 export function withLogin(transport: Transport, login: Login | undefined): Get {
   switch (login?.kind) {
@@ -73,8 +77,8 @@ function withOAuth2(
       { 'content-type': 'application/x-www-form-urlencoded' },
       String(form),
     );
-    const { access_token: token, expires_in: seconds } = parseJson(body);
-    if (status !== 200 || typeof token !== 'string') {
+    const { access_token: token, expires_in: seconds } = parseJson(String(body), tokenAnswer) ?? {};
+    if (status !== 200 || token === undefined) {
       throw new SitemapperError(
         'unreachable',
         `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
@@ -92,12 +96,4 @@ function withOAuth2(
       ? transport.send(url, { authorization: `Bearer ${await inTurn(tokenOtherThan, token)}` })
       : answer;
   };
-}
-
-function parseJson(body: Buffer): Record<string, unknown> {
-  try {
-    return JSON.parse(body.toString()) ?? {};
-  } catch {
-    return {};
-  }
 }
