@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SitemapperError } from '../platform/errors.js';
 import { escapeControls } from '../platform/escape.js';
+import { pause } from '../platform/timers.js';
 import { counted, suggest } from '../platform/wording.js';
 import type { RefreshOptions } from '../refresh/plan.js';
 import { Refresher } from '../refresh/refresher.js';
@@ -58,7 +58,7 @@ async function refreshInTurn(database: DatabaseSettings, settings: Settings, opt
       const report = await refresher.run({ ...options, onProgress });
       if (report) return report;
       if (isFirst) console.error(`${database.name}: waiting for another refresh to end.`);
-      await sleep(LOCK_RETRY_MS);
+      await pause(LOCK_RETRY_MS);
     }
   } finally {
     progress.clear();

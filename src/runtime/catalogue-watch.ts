@@ -1,6 +1,7 @@
 import { isCatalogueError } from '../catalogue/files.js';
 import { CatalogueReader, type Snapshot } from '../catalogue/reader.js';
 import { hasCode, SitemapperError } from '../platform/errors.js';
+import type { Poll, Polling } from '../platform/timers.js';
 
 const LOOK_EVERY_MS = 1000;
 // Reading the whole file is slow, and a fault that it does not find would ask for it with every request.
@@ -12,13 +13,16 @@ export class CatalogueWatch {
   private last?: { catalogue: CatalogueReader; snapshot: Snapshot; at: number };
   private isSuspect = false;
   private suspectedAt = -Infinity;
-  private readonly looking = setInterval(() => this.look(), LOOK_EVERY_MS).unref();
+  private readonly polling: Polling;
 
   constructor(
     private readonly file: string,
     /** Resolves when that refresh has ended. */
     private readonly ask: (command: 'refresh' | 'verify') => Promise<unknown>,
-  ) {}
+    poll: Poll,
+  ) {
+    this.polling = poll(LOOK_EVERY_MS, () => this.look());
+  }
 
   read(): { catalogue: CatalogueReader; snapshot: Snapshot } | undefined {
     if (this.isSuspect) return undefined;
@@ -52,7 +56,7 @@ export class CatalogueWatch {
   }
 
   close(): void {
-    clearInterval(this.looking);
+    this.polling.stop();
     this.closeReader();
   }
 

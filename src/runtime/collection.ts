@@ -20,12 +20,12 @@ import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { createSource } from '../sources/descriptors.js';
 import type { QuerySource } from '../sources/source.js';
+import type { Background } from './background.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';
 import { type Concern, concernLogger, concerns, databaseConcerns } from './health.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
-import type { Threads } from './threads.js';
 import { Trouble } from './trouble.js';
 
 export interface CollectionContext {
@@ -34,7 +34,7 @@ export interface CollectionContext {
   editions: DatabaseEditions;
   pages: PageContext['pages'];
   log: Log;
-  threads: Threads;
+  background: Background;
 }
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
@@ -68,7 +68,7 @@ export class Collection {
       this.watch.look();
       this.logConcerns();
     });
-    this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command));
+    this.watch = new CatalogueWatch(file, (command) => this.refreshing.ask(command), context.background.poll);
     if (settings.images?.folder)
       this.images = new Images(settings.images.folder, (priref) => this.record(priref), this.troubles.images);
     if (!isFetchedLive(settings.source)) return;

@@ -1,12 +1,12 @@
 import { messageOf } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
-import { pause } from '../platform/timers.js';
+import { type Polling, pause } from '../platform/timers.js';
 import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
 import { NO_PUBLIC_URL } from '../settings/public-url.js';
+import { BACKGROUND, type Background } from './background.js';
 import { type Concern, concerns } from './health.js';
 import { type Service, startService } from './service.js';
 import { SourceTrial } from './source-trial.js';
-import { THREADS, type Threads } from './threads.js';
 
 const LOOK_EVERY_MS = 500;
 // What is wrong may lie in another file, such as a stylesheet, and be mended there.
@@ -16,11 +16,11 @@ const RETIRE_MS = 30_000;
 
 /** Keeps a service running under the latest mapper.xml that was in order. */
 export class Host {
-  static async start(options: LoadOptions, log: Log, threads = THREADS): Promise<Host> {
+  static async start(options: LoadOptions, log: Log, background = BACKGROUND): Promise<Host> {
     const text = await readSettingsText(options.file);
     const { settings, warnings } = withAdvice(parseSettings(text, options));
     for (const warning of warnings) log.warn(warning);
-    return new Host(await startService(settings, log, threads), warnings, text, options, log, threads);
+    return new Host(await startService(settings, log, background), warnings, text, options, log, background);
   }
 
   appliedAt = Date.now();
@@ -28,7 +28,8 @@ export class Host {
   refusal?: string;
   private readonly sourceTrial = new SourceTrial();
   private readonly stop = new AbortController();
-  private readonly watching: Promise<void>;
+  private readonly polling: Polling;
+  private seen: { text?: string; retryAt: number };
   private readonly retiring = new Set<Promise<void>>();
 
   private constructor(
@@ -37,9 +38,10 @@ export class Host {
     private appliedText: string,
     readonly options: LoadOptions,
     private readonly log: Log,
-    private readonly threads: Threads,
+    private readonly background: Background,
   ) {
-    this.watching = this.watch();
+    this.seen = { text: appliedText, retryAt: 0 };
+    this.polling = background.poll(LOOK_EVERY_MS, () => this.look());
   }
 
   /** Those that concern no one database. */
@@ -53,25 +55,21 @@ export class Host {
 
   async close(): Promise<void> {
     this.stop.abort();
-    await this.watching;
+    await this.polling.stop();
     await Promise.all([this.service.close(), ...this.retiring]);
   }
 
   /** It reads the file itself, because change events do not cross shares or container mounts. */
-  private async watch(): Promise<void> {
-    let seen: string | undefined = this.appliedText;
-    let retryAt = 0;
-    while (await pause(LOOK_EVERY_MS, this.stop.signal)) {
-      const found = await readSettingsText(this.options.file).catch((error: unknown) => error);
-      const text = typeof found === 'string' ? found : undefined;
-      // A file that has just changed may be half saved.
-      if (text !== seen) [seen, retryAt] = [text, 0];
-      else if (text === this.appliedText) this.refusal = undefined;
-      else if (performance.now() >= retryAt) {
-        if (text === undefined) this.refuse(found);
-        else await this.apply(text).catch((error: unknown) => this.refuse(error));
-        retryAt = performance.now() + RETRY_MS;
-      }
+  private async look(): Promise<void> {
+    const found = await readSettingsText(this.options.file).catch((error: unknown) => error);
+    const text = typeof found === 'string' ? found : undefined;
+    // A file that has just changed may be half saved, so it is tried only at the next look.
+    if (text !== this.seen.text) this.seen = { text, retryAt: 0 };
+    else if (text === this.appliedText) this.refusal = undefined;
+    else if (performance.now() >= this.seen.retryAt) {
+      if (text === undefined) this.refuse(found);
+      else await this.apply(text).catch((error: unknown) => this.refuse(error));
+      this.seen.retryAt = performance.now() + RETRY_MS;
     }
   }
 
@@ -79,7 +77,7 @@ export class Host {
     const { settings, warnings } = withAdvice(parseSettings(text, this.options));
     const previous = this.service;
     await this.sourceTrial.tryNewSources(settings, previous.settings);
-    this.service = await startService(settings, this.log, this.threads, previous);
+    this.service = await startService(settings, this.log, this.background, previous);
     [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
     this.log.info(`${this.options.file} was edited, and is in use.`);
     for (const warning of warnings) this.log.warn(warning);

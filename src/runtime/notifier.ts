@@ -1,7 +1,7 @@
 import { keyFileOf } from '../engines/index-now/key-file.js';
 import type { Sending } from '../engines/index-now/sender.js';
 import type { Log } from '../platform/log.js';
-import { pause, waitAtMost } from '../platform/timers.js';
+import { type Poll, waitAtMost } from '../platform/timers.js';
 import type { Settings } from '../settings/settings.js';
 import type { Collection } from './collection.js';
 
@@ -19,6 +19,7 @@ export async function startNotifying(
   settings: Settings,
   databases: Collection[],
   log: Log,
+  poll: Poll,
 ): Promise<Notifier | undefined> {
   const { indexNow, publicUrl, hasPublicUrl } = settings;
   if (!indexNow) return undefined;
@@ -35,22 +36,19 @@ export async function startNotifying(
 
   // Loaded only here, because it brings an HTTP client with it.
   const sender = new (await import('../engines/index-now/sender.js')).IndexNowSender({ ...settings, indexNow }, log);
-  const stop = new AbortController();
-  async function keepSending(): Promise<void> {
-    while (await pause(LOOK_EVERY_MS, stop.signal)) {
-      // A search engine that came for a URL would only get a 503 from a database that is not ready.
-      for (const database of notifying)
-        if (database.isReady && !stop.signal.aborted) await sender.send(database.settings);
-    }
-  }
-  const running = keepSending();
+  let isStopping = false;
+  const polling = poll(LOOK_EVERY_MS, async () => {
+    // A search engine that came for a URL would only get a 503 from a database that is not ready.
+    for (const database of notifying) if (database.isReady && !isStopping) await sender.send(database.settings);
+  });
   return {
     sendingOf: (name) => sender.sendingOf(name),
     async stop() {
-      stop.abort();
-      await waitAtMost(PATIENCE_MS, running);
+      isStopping = true;
+      const stopped = polling.stop();
+      await waitAtMost(PATIENCE_MS, stopped);
       await sender.close();
-      await running;
+      await stopped;
     },
   };
 }

@@ -2,11 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { type Log, onlyNews } from '../platform/log.js';
 import { everyFew } from '../platform/timers.js';
 import { counted } from '../platform/wording.js';
-import type { BackgroundRefresh } from '../refresh/background.js';
+import type { Command, RefreshJob, RefreshLoop } from '../refresh/loop.js';
 import type { Report } from '../refresh/report.js';
-import type { Command, WorkerData, WorkerMessage } from '../refresh/worker.js';
+import type { Background } from './background.js';
 import { type Concern, concerns } from './health.js';
-import type { Threads } from './threads.js';
 
 const LOG_PROGRESS_MS = 15_000;
 // A refresh hangs if it shows no progress for three of its intervals, within these limits.
@@ -22,15 +21,19 @@ export class Refreshing {
   private heard = { at: 0, isWaiting: false };
   private readonly patienceMs: number;
   private readonly events = new EventEmitter().setMaxListeners(0);
-  private readonly worker: BackgroundRefresh;
+  private readonly loop: RefreshLoop;
 
-  constructor(data: WorkerData, { log, threads }: { log: Log; threads: Threads }, onEnd: (report: Report) => void) {
-    this.patienceMs = Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, 3000 * data.database.refreshSeconds));
-    const say = (line: string): void => log.info(`${data.database.name}: ${line}`);
+  constructor(
+    job: RefreshJob,
+    { log, background }: { log: Log; background: Background },
+    onEnd: (report: Report) => void,
+  ) {
+    this.patienceMs = Math.min(MOST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, 3000 * job.database.refreshSeconds));
+    const say = (line: string): void => log.info(`${job.database.name}: ${line}`);
     const note = onlyNews(say);
-    this.worker = threads.refreshInBackground(data, (message: WorkerMessage) => {
-      if ('read' in message) {
-        const { read, isWaiting = false } = message;
+    this.loop = background.keepRefreshing(job, (news) => {
+      if ('read' in news) {
+        const { read, isWaiting = false } = news;
         const logRead = (count: number): void => say(`${counted(count, 'record')} read so far.`);
         if (!(isWaiting && this.heard.isWaiting)) this.heard = { at: performance.now(), isWaiting };
         this.running ??= { since: Date.now(), read, log: everyFew(LOG_PROGRESS_MS, logRead) };
@@ -38,7 +41,7 @@ export class Refreshing {
         this.running.read = read;
         return;
       }
-      const { report, wasAsked } = message;
+      const { report, wasAsked } = news;
       this.running = undefined;
       this.last = { at: Date.now(), report };
       if (!report.hasFailed) this.succeededAt = this.last.at;
@@ -67,16 +70,16 @@ export class Refreshing {
 
   /** Resolves when the refresh that was asked for has ended. One that is running ends first. */
   ask(command: Command): Promise<unknown> {
-    this.worker.ask(command);
+    this.loop.ask(command);
     return once(this.events, 'answer');
   }
 
   /** Has a record looked at again at once. */
   doubt(priref: number): void {
-    this.worker.ask({ doubt: priref });
+    this.loop.ask({ doubt: priref });
   }
 
   stop(): Promise<void> {
-    return this.worker.stop();
+    return this.loop.stop();
   }
 }

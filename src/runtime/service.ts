@@ -13,6 +13,7 @@ import { createSitemapCache, type SitemapBytes } from '../publish/sitemaps/cache
 import type { Sitemap } from '../publish/sitemaps/sitemap.js';
 import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
 import { rootIndexed, type Settings } from '../settings/settings.js';
+import type { Background } from './background.js';
 import { Collection } from './collection.js';
 import { type DatabaseEditions, settleEditions } from './database-editions.js';
 import { type Concern, concernLogger, concerns, strayConcerns } from './health.js';
@@ -20,7 +21,6 @@ import { type Notifier, startNotifying } from './notifier.js';
 import { PublicFiles } from './public-files.js';
 import { openRequestLog, type RequestLog } from './request-log.js';
 import { checkFiles } from './start-up.js';
-import type { Threads } from './threads.js';
 
 export interface Service {
   settings: Settings;
@@ -52,15 +52,16 @@ const REVIEW_HEALTH_MS = 2000;
 export async function startService(
   settings: Settings,
   log: Log,
-  threads: Threads,
+  background: Background,
   previous?: Service,
 ): Promise<Service> {
+  const { poll } = background;
   const editions = createEditions(settings.stateDir, latestTime);
   const stylesheets = await checkFiles(settings, editions, log);
   // Two refreshes under different settings would undo each other's work.
   await previous?.stopJobs();
   const site = siteOf(settings);
-  const renderer = threads.createRenderer(settings);
+  const renderer = background.createRenderer(settings);
   const cache = createPageCache();
   const settled = await Promise.all(settings.databases.map((database) => settleEditions(database, settings, editions)));
   const databases = settings.databases.map((database, at) => {
@@ -70,14 +71,14 @@ export async function startService(
       site,
       editions: settled[at] as DatabaseEditions,
       log,
-      threads,
+      background,
       pages: stylesheet && { stylesheet, renderer, cache },
     });
   });
 
   const firstLoads = databases.filter(({ isReady }) => !isReady).map(({ refreshing }) => refreshing.nextEnd());
-  const robots = await keepRobots(settings);
-  const notifier = await startNotifying(settings, databases, log);
+  const robots = await keepRobots(settings, poll);
+  const notifier = await startNotifying(settings, databases, log, poll);
   // Stricter rules must not wait while the previous service goes on answering.
   if (!previous) await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
 
@@ -93,7 +94,7 @@ export async function startService(
 
   const requestLog = openRequestLog(settings.log, log);
   const visits = new Visits(settings.stateDir);
-  const saving = setInterval(() => visits.save(), SAVE_VISITS_MS).unref();
+  const saving = poll(SAVE_VISITS_MS, () => visits.save());
 
   let strays: Concern[] = [];
   const ownConcerns = (): Concern[] => [...concerns('warning', 'robots', robots.warnings()), ...strays];
@@ -105,11 +106,11 @@ export async function startService(
     logConcerns(ownConcerns());
   }
   await reviewHealth();
-  const reviewing = setInterval(reviewHealth, REVIEW_HEALTH_MS).unref();
+  const reviewing = poll(REVIEW_HEALTH_MS, reviewHealth);
 
   let stopping: Promise<unknown> | undefined;
   async function stopJobs(): Promise<void> {
-    clearInterval(reviewing);
+    reviewing.stop();
     stopping ??= Promise.all([
       robots.stop(),
       notifier?.stop(),
@@ -140,7 +141,7 @@ export async function startService(
     stopJobs,
     async close() {
       await stopJobs();
-      clearInterval(saving);
+      await saving.stop();
       visits.close();
       await Promise.all([requestLog.close(), renderer.close(), ...databases.map((database) => database.close())]);
     },

@@ -18,8 +18,9 @@ export function makeService(t, now) {
   let host;
   let app;
   let refresher;
-  const threads = {
-    refreshInBackground(_, onMessage) {
+  const background = {
+    poll: () => ({ stop: async () => {} }),
+    keepRefreshing(_, onMessage) {
       nextTurn().then(() => onMessage({ report: NOTHING }));
       return { ask: ({ doubt }) => doubt && doubts.push(doubt), stop: async () => {} };
     },
@@ -41,7 +42,7 @@ export function makeService(t, now) {
   async function start(databaseXml) {
     await stop();
     files.write('mapper.xml', mapperXml([`<Name>collect</Name>${databaseXml}`]));
-    host = await Host.start({ file: files.at('mapper.xml'), environment: {}, port: 80 }, SILENT, threads);
+    host = await Host.start({ file: files.at('mapper.xml'), environment: {}, port: 80 }, SILENT, background);
     app = await buildApp(host, SILENT);
     refresher = new Refresher(host.service.settings.databases[0], host.service.settings, now);
   }

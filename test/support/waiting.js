@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { poll } from '#dist/platform/timers.js';
 
 const GIVE_UP_MS = 60_000;
 
@@ -16,4 +17,9 @@ export async function until(ask) {
 /** HTTP dates have whole seconds, so a 304 by date needs the second of the last change to be over. */
 export function nextSecond() {
   return sleep(1005 - (Date.now() % 1000));
+}
+
+/** The product's `poll`, with its intervals cut to a twenty-fifth. */
+export function pollQuickly(milliseconds, look) {
+  return poll(milliseconds / 25, look);
 }

@@ -4,6 +4,7 @@ import { linkTo } from '../../domain/links.js';
 import { MS_A_DAY } from '../../platform/clock.js';
 import { retryAfterMs, Transport } from '../../platform/http-client.js';
 import { type Log, onlyNews } from '../../platform/log.js';
+import { backOff } from '../../platform/timers.js';
 import { counted } from '../../platform/wording.js';
 import type { IndexNowSettings } from '../../settings/index-now.js';
 import type { DatabaseSettings, Settings } from '../../settings/settings.js';
@@ -96,9 +97,9 @@ export class IndexNowSender {
     lane.message = message;
     lane.tell(message === undefined ? [] : [message]);
     lane.failures = isSent ? 0 : lane.failures + 1;
-    const backoff = (first: number): number => Math.min(LONGEST_BACKOFF_MS, first * 2 ** (lane.failures - 1));
+    const waitFrom = (first: number): number => backOff(lane.failures, first, LONGEST_BACKOFF_MS);
     const asked = retryAfterMs && Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS);
-    lane.pausedUntil = this.now() + (asked ? Math.max(asked, backoff(1000)) : backoff(pauseMs));
+    lane.pausedUntil = this.now() + (asked ? Math.max(asked, waitFrom(1000)) : waitFrom(pauseMs));
     if (isAboutEndpoint) this.pausedUntil = lane.pausedUntil;
   }
 

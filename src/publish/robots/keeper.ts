@@ -1,4 +1,4 @@
-import { pause, waitAtMost } from '../../platform/timers.js';
+import { type Poll, waitAtMost } from '../../platform/timers.js';
 import type { Settings } from '../../settings/settings.js';
 import { misplacedFileWarnings, planRobots } from './plan.js';
 import { RobotsFile } from './robots-file.js';
@@ -16,27 +16,24 @@ const LOOK_EVERY_MS = 1000;
 const PATIENCE_MS = 2000;
 
 /** Brings every robots.txt up to date, and again whenever its owner changes or removes it. */
-export async function keepRobots(settings: Settings): Promise<RobotsKeeper> {
+export async function keepRobots(settings: Settings, poll: Poll): Promise<RobotsKeeper> {
   const plans = planRobots(settings);
   const own = new RobotsFile(plans.own, settings);
   const files = [own, ...plans.others.map((plan) => new RobotsFile(plan, settings))];
 
   const warnings = new Map<RobotsFile, string[]>();
-  const stop = new AbortController();
-  async function keep(file: RobotsFile, first: Promise<string[]>): Promise<void> {
-    warnings.set(file, await first);
-    while (await pause(LOOK_EVERY_MS, stop.signal)) warnings.set(file, await file.update());
-  }
-  const started = files.map((file) => ({ file, first: file.update() }));
-  const running = Promise.all(started.map(({ file, first }) => keep(file, first)));
-  await waitAtMost(PATIENCE_MS, Promise.all(started.map(({ first }) => first)));
+  const kept = files.map((file) => {
+    const update = async (): Promise<unknown> => warnings.set(file, await file.update());
+    const first = update();
+    return { first, polling: poll(LOOK_EVERY_MS, () => first.then(update)) };
+  });
+  await waitAtMost(PATIENCE_MS, Promise.all(kept.map(({ first }) => first)));
 
   return {
     content: () => own.content,
     warnings: () => [...misplacedFileWarnings(settings), ...[...warnings.values()].flat()],
     async stop() {
-      stop.abort();
-      await waitAtMost(PATIENCE_MS, running);
+      await waitAtMost(PATIENCE_MS, Promise.all(kept.flatMap(({ first, polling }) => [first, polling.stop()])));
     },
   };
 }

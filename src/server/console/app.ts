@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { waitAtMost } from '../../platform/timers.js';
 import { HTML } from '../../publish/pages/markup.js';
-import type { Command } from '../../refresh/worker.js';
+import type { Command } from '../../refresh/loop.js';
 import type { Collection } from '../../runtime/collection.js';
 import type { Host } from '../../runtime/host.js';
 import { guard } from './guard.js';

@@ -3,6 +3,7 @@ import { withoutQuery } from '../../domain/links.js';
 import { decodeText } from '../../platform/encoding.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { type Answer, retryAfterMs, Transport } from '../../platform/http-client.js';
+import { backOff } from '../../platform/timers.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../accounts.js';
 import { type Get, withLogin } from './login.js';
@@ -55,7 +56,7 @@ export class HttpClient {
         this.pausedUntil = Math.max(this.pausedUntil, performance.now() + Math.min(outcome.waitMs, LONGEST_PAUSE_MS));
         throw this.failure(outcome.trouble);
       }
-      const backoffMs = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
+      const backoffMs = backOff(attempt + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
       await sleep(Math.max(outcome.waitMs, backoffMs), undefined, { signal: this.closing.signal });
     }
   }

@@ -6,7 +6,7 @@ import { planRobots } from '#dist/publish/robots/plan.js';
 import { RobotsFile } from '#dist/publish/robots/robots-file.js';
 import { settingsIn } from '../../support/catalogue.js';
 import { databaseXml, makeFolder, mapperXml, PUBLIC_URL } from '../../support/files.js';
-import { until } from '../../support/waiting.js';
+import { pollQuickly, until } from '../../support/waiting.js';
 
 const FILE = 'public/robots.txt';
 const ELSEWHERE = '<RedirectUrl>https://ais.example/details/{0}</RedirectUrl>';
@@ -19,7 +19,7 @@ const block = (names, end = '\n') =>
 
 async function start(files, databases = [databaseXml()], top = undefined) {
   files.write('mapper.xml', mapperXml(databases, top));
-  return keepRobots(await settingsIn(files));
+  return keepRobots(await settingsIn(files), pollQuickly);
 }
 
 /** One start and stop of the service's robots.txt keeper. */

@@ -1,13 +1,8 @@
-import { Worker } from 'node:worker_threads';
+import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { messageOf } from '../platform/errors.js';
-import { waitAtMost } from '../platform/timers.js';
+import { backOff, waitAtMost } from '../platform/timers.js';
+import type { Command, RefreshJob, RefreshLoop, RefreshNews } from './loop.js';
 import { failure } from './report.js';
-import type { Command, WorkerData, WorkerMessage } from './worker.js';
-
-export interface BackgroundRefresh {
-  ask(command: Command): void;
-  stop(): Promise<void>;
-}
 
 const FIRST_RESTART_MS = 1000;
 const LONGEST_RESTART_MS = 10 * 60_000;
@@ -15,11 +10,8 @@ const STOP_MS = 5000;
 // A load needs a fraction of this; the limit makes the collector keep it that way.
 const HEAP_MB = 512;
 
-/** Refreshes a database in a worker thread until stopped, and replaces the worker if it dies. */
-export function refreshInBackground(
-  workerData: WorkerData,
-  onMessage: (message: WorkerMessage) => void,
-): BackgroundRefresh {
+/** Runs `keepRefreshing` in a worker thread, so that no load keeps a request waiting, and replaces the worker if it dies. */
+export function refreshInThread(job: RefreshJob, tell: (news: RefreshNews) => void): RefreshLoop {
   let worker: Worker;
   let exited: Promise<unknown>;
   let restart: NodeJS.Timeout | undefined;
@@ -29,8 +21,8 @@ export function refreshInBackground(
   const unheard = new Set<Command>();
 
   function start(): void {
-    worker = new Worker(new URL('./worker.js', import.meta.url), {
-      workerData,
+    worker = new Worker(new URL(import.meta.url), {
+      workerData: job,
       // What was preloaded for the main thread would only slow this one's start.
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
@@ -40,17 +32,17 @@ export function refreshInBackground(
     unheard.clear();
     exited = new Promise((resolve) => worker.once('exit', resolve));
     let cause = 'its thread ended';
-    worker.on('message', (message: WorkerMessage) => {
-      if ('report' in message) deaths = 0;
-      onMessage(message);
+    worker.on('message', (news: RefreshNews) => {
+      if ('report' in news) deaths = 0;
+      tell(news);
     });
     worker.on('error', (error) => {
       cause = messageOf(error);
     });
     worker.once('exit', () => {
       if (isStopping) return;
-      onMessage({ report: failure(`Refresh broke off and will start again: ${cause}`), wasAsked: true });
-      restart = setTimeout(start, Math.min(LONGEST_RESTART_MS, FIRST_RESTART_MS * 2 ** deaths++));
+      tell({ report: failure(`Refresh broke off and will start again: ${cause}`), wasAsked: true });
+      restart = setTimeout(start, backOff(++deaths, FIRST_RESTART_MS, LONGEST_RESTART_MS));
     });
   }
 
@@ -70,4 +62,13 @@ export function refreshInBackground(
       worker.unref();
     },
   };
+}
+
+// The worker runs this same file.
+if (!isMainThread) {
+  const { keepRefreshing } = await import('./loop.js');
+  const loop = keepRefreshing(workerData, (news) => parentPort?.postMessage(news));
+  parentPort?.on('message', (command: Command | 'stop') =>
+    command === 'stop' ? loop.stop().then(() => parentPort?.close()) : loop.ask(command),
+  );
 }

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { restAfter } from '#dist/refresh/pace.js';
+import { restAfter } from '#dist/refresh/loop.js';
 
 const secondsAfter = (interval, took, failures) =>
   restAfter({ intervalMs: interval * 1000, tookMs: took * 1000, failures }) / 1000;
