@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { Validators } from '../../catalogue/editions.js';
 import type { CatalogueReader } from '../../catalogue/reader.js';
 import type { Version } from '../../domain/languages.js';
 import { linkTo } from '../../domain/links.js';
-import { SharedCache } from '../../platform/caches.js';
+import { ENTRY_OVERHEAD_BYTES } from '../../platform/caches.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
@@ -15,9 +16,15 @@ import type { Site } from './site.js';
 export type RecordAnswer =
   | { kind: 'redirect'; to: string }
   | { kind: 'unchanged'; validators: Validators }
-  | { kind: 'page'; validators: Validators; body: Buffer; contentType: string };
+  | ({ kind: 'page'; validators: Validators } & Page);
 
-type PageCache = SharedCache<{ body: Buffer; contentType: string }>;
+interface Page {
+  body: Buffer;
+  contentType: string;
+}
+
+/** `fetch` is given the way to render the page, and requests that come together share one rendering. */
+type PageCache = LRUCache<string, Page, () => Promise<Page>>;
 
 // A stylesheet may use the date.
 const CACHE_LIFE_MS = 60_000;
@@ -25,7 +32,14 @@ const CACHE_BYTES = 8 * 1024 * 1024;
 
 /** By ETag. It is asked only after a record has been found public. */
 export function createPageCache(): PageCache {
-  return new SharedCache({ maxBytes: CACHE_BYTES, bytesOf: ({ body }) => body.length, lifeMs: CACHE_LIFE_MS });
+  return new LRUCache({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ body }) => body.length + ENTRY_OVERHEAD_BYTES,
+    ttl: CACHE_LIFE_MS,
+    // A page that is pushed out of the cache while it is rendered still answers those who wait for it.
+    ignoreFetchAbort: true,
+    fetchMethod: (_etag, _stale, { context: render }) => render(),
+  });
 }
 
 export interface WantedPage {
@@ -78,7 +92,7 @@ export async function answerRecord(
 
   const { compiled } = stylesheet;
   const subject = { priref, version, xml: content.xml, images: record.images };
-  const page = await pages.cache.get(validators.etag, async () => {
+  const render = async (): Promise<Page> => {
     const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
     await pages.stylesheet.dependOn(outcome.documents);
     if ('body' in outcome) return { body: Buffer.from(outcome.body), contentType: outcome.contentType };
@@ -86,6 +100,6 @@ export async function answerRecord(
       'bad-input',
       `${settings.name}: the stylesheet failed on record ${priref}: ${outcome.failure}`,
     );
-  });
-  return { kind: 'page', validators, ...page };
+  };
+  return { kind: 'page', validators, ...(await pages.cache.forceFetch(validators.etag, { context: render })) };
 }

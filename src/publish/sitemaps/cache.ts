@@ -1,34 +1,43 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import pLimit, { type LimitFunction } from 'p-limit';
-import { SharedCache } from '../../platform/caches.js';
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { ENTRY_OVERHEAD_BYTES } from '../../platform/caches.js';
 import { overloaded } from '../../platform/errors.js';
 import type { Sitemap } from './sitemap.js';
 
-export type SitemapBytes = (sitemap: Sitemap, isGzipped: boolean) => Buffer | Promise<Buffer | undefined>;
+export type SitemapBytes = (sitemap: Sitemap, isGzipped: boolean) => Promise<Buffer | undefined>;
 
-const CACHE_BYTES = 32 * 1024 * 1024;
+interface Lane {
+  buildsAtOnce: number;
+  buildsWaiting: number;
+  cacheBytes: number;
+}
+
 // Each build holds a whole URL set in memory.
-const LISTED = { atOnce: 2, waiting: 200 };
+const LISTED: Lane = { buildsAtOnce: 2, buildsWaiting: 200, cacheBytes: 32 * 1024 * 1024 };
 // Anyone can make up a <start>. Those get a narrow lane and a small cache of their own, so they crowd out nothing.
-const UNLISTED = { atOnce: 1, waiting: 8 };
-const UNLISTED_CACHE_BYTES = 1024 * 1024;
+const UNLISTED: Lane = { buildsAtOnce: 1, buildsWaiting: 8, cacheBytes: 1024 * 1024 };
 const compress = promisify(gzip);
 
 /** Gives a sitemap's bytes. Requests that come together share one build, and the latest results are kept. */
 export function createSitemapCache(): SitemapBytes {
-  const listed = createLane(LISTED, CACHE_BYTES);
-  const unlisted = createLane(UNLISTED, UNLISTED_CACHE_BYTES);
+  const listed = createLane(LISTED);
+  const unlisted = createLane(UNLISTED);
   return (sitemap, isGzipped) => (sitemap.isUnlisted ? unlisted : listed)(sitemap, isGzipped);
 }
 
-function createLane({ atOnce, waiting }: typeof LISTED, maxBytes: number): SitemapBytes {
-  const cache = new SharedCache<Buffer>({ maxBytes, bytesOf: (bytes) => bytes.buffer.byteLength });
-  const limit: LimitFunction = pLimit(atOnce);
-  return (sitemap, isGzipped) =>
-    cache.get(`${sitemap.etag} ${isGzipped}`, () =>
-      limit.pendingCount < waiting ? limit(build, sitemap, isGzipped) : Promise.reject(overloaded()),
-    );
+function createLane({ buildsAtOnce, buildsWaiting, cacheBytes }: Lane): SitemapBytes {
+  const limit = pLimit(buildsAtOnce);
+  const cache = new LRUCache<string, Buffer, { sitemap: Sitemap; isGzipped: boolean }>({
+    maxSize: cacheBytes,
+    sizeCalculation: ({ buffer }) => buffer.byteLength + ENTRY_OVERHEAD_BYTES,
+    // A build that is pushed out of the cache before it ends still answers those who wait for it.
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context: { sitemap, isGzipped } }) =>
+      limit.pendingCount < buildsWaiting ? limit(build, sitemap, isGzipped) : Promise.reject(overloaded()),
+  });
+  return (sitemap, isGzipped) => cache.fetch(`${sitemap.etag} ${isGzipped}`, { context: { sitemap, isGzipped } });
 }
 
 async function build(sitemap: Sitemap, isGzipped: boolean): Promise<Buffer | undefined> {

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import type { Validators } from '../../catalogue/editions.js';
 import type { Snapshot } from '../../catalogue/reader.js';
 import { formatLastmod } from '../../domain/dates.js';
@@ -7,8 +8,10 @@ import { SitemapperError } from '../../platform/errors.js';
 import { escapeXml } from '../../platform/escape.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { grouped } from '../../platform/wording.js';
-import { documentStart } from './markup.js';
-import type { Sitemap } from './sitemap.js';
+import { documentStart, type Sitemap } from './sitemap.js';
+
+// Other requests get their turn after each slice of this many entries.
+const SLICE = 250;
 
 /** One database's share of an index. */
 export interface IndexPart {
@@ -36,16 +39,27 @@ export function describeIndex(parts: IndexPart[], edition: Validators): Sitemap 
     ),
     changedAt: Math.max(edition.changedAt, ...parts.map(({ snapshot }) => snapshot.indexChangedAt)),
     entries: () => entries,
-    write: async () =>
-      Buffer.from(`${documentStart('sitemapindex')}${parts.map(writeEntries).join('')}</sitemapindex>\n`),
+    write: () => write(parts),
   };
 }
 
-function writeEntries({ snapshot, link }: IndexPart): string {
-  return snapshot.urlSets
-    .map(
-      ({ start, lastmod }) =>
-        `<sitemap><loc>${escapeXml(linkTo(link, start))}</loc><lastmod>${formatLastmod(lastmod)}</lastmod></sitemap>\n`,
-    )
-    .join('');
+async function write(parts: IndexPart[]): Promise<Buffer> {
+  // Loaded on first use, so that it slows no start and no other command.
+  const { fragment } = await import('xmlbuilder2');
+  let xml = documentStart('sitemapindex');
+  for (const { snapshot, link } of parts) {
+    for (let at = 0; at < snapshot.urlSets.length; at += SLICE) {
+      await yieldToOthers();
+      const entries = fragment();
+      for (const { start, lastmod } of snapshot.urlSets.slice(at, at + SLICE)) {
+        const entry = entries.ele('sitemap');
+        // xmlbuilder2 lets whatever looks like an entity through, such as "&copy;" in a path. So it gets escaped text.
+        entry.ele('loc').txt(escapeXml(linkTo(link, start)));
+        entry.ele('lastmod').txt(formatLastmod(lastmod));
+        entries.txt('\n');
+      }
+      xml += entries.end();
+    }
+  }
+  return Buffer.from(`${xml}</sitemapindex>\n`);
 }

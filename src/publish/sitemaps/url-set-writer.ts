@@ -10,7 +10,7 @@ import {
 } from '../../domain/url-entries.js';
 import { SECONDS_A_DAY } from '../../platform/clock.js';
 import { escapeXml } from '../../platform/escape.js';
-import { documentStart } from './markup.js';
+import { documentStart } from './sitemap.js';
 
 const END = Buffer.from('</urlset>\n');
 const ENTRY_END = Buffer.from('</url>\n');
