@@ -3,7 +3,8 @@ import { isLabel, isSameName, type Occurrence, occurrencesOf, ownContent } from 
 import type { XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
 
-// Judging takes the square of their number. No real record has so many, and cutting the list could drop a withheld one.
+// The time to judge a record's pictures grows with the square of their number. A record with more shows none, because
+// a list that is cut short could lose the occurrence that withholds one of the rest.
 const MAX_OCCURRENCES = 3000;
 const MAX_DOUBTS = 20;
 
@@ -44,7 +45,7 @@ function contentsByPosition(
   field: string,
   isImageField: boolean,
 ): (position: number) => FieldContent {
-  // A group of the images' kind speaks for its own image, also when it has none.
+  // A field inside a picture's group is about that picture alone, also where the group has no picture.
   const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));
   const elements = new Set(isImageField ? [] : images.map(({ element }) => element));
   const rest = {

@@ -1,13 +1,13 @@
 export type ElementType = 'str' | 'i16' | 'i32';
 
 /** Which numbered elements an object has, in the order in which they are stored. */
-export interface Layout {
+export interface ObjectLayout {
   /** The highest element number that we know. Numbers without a type take no bytes. */
   highest: number;
   elements: [number: number, type: ElementType][];
 }
 
-function layout(highest: number, numbers: Partial<Record<ElementType, number[]>>): Layout {
+function layout(highest: number, numbers: Partial<Record<ElementType, number[]>>): ObjectLayout {
   const types: ElementType[] = ['str', 'i16', 'i32'];
   const elements = types.flatMap((type) => (numbers[type] ?? []).map((n): [number, ElementType] => [n, type]));
   return { highest, elements: elements.sort(([a], [b]) => a - b) };
@@ -37,7 +37,7 @@ export const RIGHTS = {
 export const AFTER_DATASETS = [17, 18, 24, 51, 56, 57, 64, 66];
 
 // Booleans and most enumerations are i16.
-const TABLE: [codes: number[], layout: Layout][] = [
+const TABLE: [codes: number[], layout: ObjectLayout][] = [
   [
     [DATABASE],
     layout(46, {
@@ -83,7 +83,7 @@ const TABLE: [codes: number[], layout: Layout][] = [
   [[64], layout(3, { str: [1, 2, 3] })],
 ];
 
-export const LAYOUTS: ReadonlyMap<number, Layout> = new Map(
+export const LAYOUTS: ReadonlyMap<number, ObjectLayout> = new Map(
   TABLE.flatMap(([codes, shape]) => codes.map((code) => [code, shape] as const)),
 );
 

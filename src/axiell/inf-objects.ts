@@ -6,7 +6,7 @@ import {
   type ElementType,
   ENCODINGS,
   LAYOUTS,
-  type Layout,
+  type ObjectLayout,
   SIGNATURE,
 } from './inf-layouts.js';
 
@@ -83,7 +83,7 @@ function searchDatasets(reader: ObjectReader): InfObject[] {
     if (DATASET_OPENING.test(bytes.toString('latin1', offset + 2, offset + 256))) {
       reader.offset = offset;
       const { count, layout } = reader.heading();
-      const values = reader.values(layout as Layout, count);
+      const values = reader.values(layout as ObjectLayout, count);
       const [lower, upper] = [Number(values.get(2)), Number(values.get(3))];
       if (lower >= 0 && lower <= upper && upper > 0) {
         datasets.push({ code: DATASET, offset, values });
@@ -125,13 +125,13 @@ class ObjectReader {
     private readonly encoding: string,
   ) {}
 
-  heading(): { code: number; count: number; layout?: Layout } {
+  heading(): { code: number; count: number; layout?: ObjectLayout } {
     const code = this.integer(2);
     return { code, count: this.integer(2), layout: LAYOUTS.get(code) };
   }
 
   /** `count` is the highest element number that is present, not the number of values. */
-  values({ elements }: Layout, count: number): InfObject['values'] {
+  values({ elements }: ObjectLayout, count: number): InfObject['values'] {
     return new Map(elements.filter(([number]) => number <= count).map(([number, type]) => [number, this.value(type)]));
   }
 

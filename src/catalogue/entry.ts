@@ -11,18 +11,18 @@ export interface Entry {
   /** A digest of the modification time as the source writes it; 0 without one, and in an export. */
   stamp: number;
   /** Bit n is set if the record has the nth of the fields that refresh keeps count of. */
-  marks: number;
+  filledFields: number;
   /** The source's modification time, in milliseconds. */
   modified?: number;
-  /** A `Finding` for each guard of records. */
-  findings?: string;
+  /** A `GuardResult` for each guard of records. */
+  guardResults?: string;
   /** Only for a public record. */
   content?: { digest: number; lastmod?: Lastmod; xml?: string };
   summary?: Summary;
 }
 
 /** What a guard made of a record or picture: it withholds, its field is empty, or its field has another value. */
-export enum Finding {
+export enum GuardResult {
   Withholds = 'w',
   Empty = 'e',
   OtherValue = 'o',
@@ -33,10 +33,10 @@ export interface Summary {
   /** Empty if the record has none. */
   title: string;
   images: string[];
-  /** By the digest of each picture's name, a `Finding` for each guard of pictures. Absent if it has neither. */
+  /** By the digest of each picture's name, a `GuardResult` for each guard of pictures. Absent if it has neither. */
   pictures?: Record<number, string>;
   /** Bit n is set if the record has the nth of the fields that `Images` names. Kept for live sources only. */
-  marks: number;
+  filledFields: number;
 }
 
 /** A record that the source has but that was not judged now: its standing stays, and only its summary may be new. */

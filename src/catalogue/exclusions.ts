@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { Finding } from './entry.js';
+import { GuardResult } from './entry.js';
 import type { Guard } from './history.js';
 import { digestSql, OUT_OF_RANGE, PUBLIC, WITHHELD } from './schema.js';
 
@@ -23,7 +23,7 @@ export class Exclusions {
   constructor(private readonly db: Database) {}
 
   countsAfter(guard: Guard, { coversEverything }: { coversEverything: boolean }): GuardCounts {
-    const finding = findingSql(guard);
+    const result = resultSql(guard);
     const [status, reason, stamp] = ['status', 'reason', 'stamp'].map((column) =>
       coversEverything ? `staged.${column}` : `iif(staged.priref IS NULL, records.${column}, staged.${column})`,
     );
@@ -31,11 +31,11 @@ export class Exclusions {
       guard.of === 'pictures'
         ? `${status} = ${PUBLIC} AND staged.pictures IS NULL AND exclusions.stamp IS NOT NULL`
         : `${status} <> ${OUT_OF_RANGE} AND ${reason} IS NOT 'deleted'`;
-    const isLapsed = `(${finding} = '${Finding.Empty}' OR (${finding} IS NULL AND lapsed_at IS NOT NULL))`;
+    const isLapsed = `(${result} = '${GuardResult.Empty}' OR (${result} IS NULL AND lapsed_at IS NOT NULL))`;
     const isUndated = `${isLapsed} AND ${stamp} = exclusions.stamp`;
     return this.db
       .prepare<[string], GuardCounts>(`SELECT
-          count(*) FILTER (WHERE ${finding} IS NULL AND lapsed_at IS NULL AND ${isInSource})
+          count(*) FILTER (WHERE ${result} IS NULL AND lapsed_at IS NULL AND ${isInSource})
             + (SELECT count(*) FROM (${withheldSql(guard)})) AS standing,
           count(*) FILTER (WHERE ${isLapsed}) AS lapsed,
           total(${digestSql('priref')}) FILTER (WHERE ${isLapsed}) AS lapsedDigest,
@@ -45,33 +45,33 @@ export class Exclusions {
       .get(guard.key) as GuardCounts;
   }
 
-  /** Takes in the staged findings. The caller holds the transaction. */
+  /** Takes in the staged guard results. The caller holds the transaction. */
   update(guard: Guard, now: number): void {
     const where = (condition: string): string =>
       `WHERE guard = @key AND EXISTS (SELECT 1 FROM staged WHERE priref = exclusions.priref AND ${condition})`;
-    const finding = findingSql(guard);
+    const result = resultSql(guard);
     for (const sql of [
-      `DELETE FROM exclusions ${where(`${finding} = '${Finding.OtherValue}'`)}`,
-      `UPDATE exclusions SET lapsed_at = @now ${where(`${finding} = '${Finding.Empty}'`)} AND lapsed_at IS NULL`,
+      `DELETE FROM exclusions ${where(`${result} = '${GuardResult.OtherValue}'`)}`,
+      `UPDATE exclusions SET lapsed_at = @now ${where(`${result} = '${GuardResult.Empty}'`)} AND lapsed_at IS NULL`,
       guard.of === 'pictures' &&
-        `UPDATE exclusions SET stamp = NULL ${where(`pictures IS NOT NULL AND ${finding} IS NULL`)}`,
+        `UPDATE exclusions SET stamp = NULL ${where(`pictures IS NOT NULL AND ${result} IS NULL`)}`,
       `INSERT OR REPLACE INTO exclusions SELECT @key, *, NULL FROM (${withheldSql(guard)})`,
     ])
       if (sql) this.db.prepare(sql).run({ key: guard.key, now });
   }
 
-  /** Whether it withheld anything when that was last judged. */
+  /** Whether the guard withholds anything now. */
   hasAny({ key }: Guard): boolean {
     const query = 'SELECT 1 FROM exclusions WHERE guard = ? AND lapsed_at IS NULL AND stamp IS NOT NULL';
     return this.db.prepare(query).get(key) !== undefined;
   }
 
-  /** The same, or did until its field went. */
+  /** Whether it withholds anything, or did until its field went missing. */
   remembersAny({ key }: Guard): boolean {
     return this.db.prepare('SELECT 1 FROM exclusions WHERE guard = ?').get(key) !== undefined;
   }
 
-  /** A field that has gone has gone for any rule on it. */
+  /** For an edited rule on the same field: the records that lost the field have lost it for the new rule too. */
   copyLapses(from: Guard, to: Guard): void {
     this.db
       .prepare(`INSERT OR IGNORE INTO exclusions SELECT ?, priref, picture, stamp, lapsed_at FROM exclusions
@@ -88,25 +88,26 @@ export class Exclusions {
     this.db.prepare('DELETE FROM exclusions WHERE guard NOT IN (SELECT value FROM json_each(?))').run(keys);
   }
 
-  /** For a catalogue of an earlier format, which knew only which fields a record had. `mark` is the bit of the guard's. */
-  assume(guard: Guard, table: 'records' | 'summaries', mark: number): void {
+  /** For a catalogue of an earlier format, which knew only which fields a record had. `bit` is that of the guard's field. */
+  assume(guard: Guard, table: 'records' | 'summaries', bit: number): void {
     this.db
       .prepare(`INSERT OR IGNORE INTO exclusions SELECT ?, priref, 0, stamp, NULL
-        FROM records LEFT JOIN summaries USING (priref) WHERE status = ? AND ${table}.marks & ?`)
-      .run(guard.key, guard.of === 'pictures' ? PUBLIC : WITHHELD, mark);
+        FROM records LEFT JOIN summaries USING (priref) WHERE status = ? AND ${table}.filled_fields & ?`)
+      .run(guard.key, guard.of === 'pictures' ? PUBLIC : WITHHELD, bit);
   }
 }
 
 /** What the guard made of a row of `exclusions` in the staged record; NULL if that was not judged. */
-export function findingSql({ of, place }: Guard): string {
-  const findings = of === 'pictures' ? `staged.pictures ->> ('$."' || exclusions.picture || '"')` : 'staged.findings';
-  return `substr(${findings}, ${place + 1}, 1)`;
+export function resultSql({ of, place }: Guard): string {
+  const results =
+    of === 'pictures' ? `staged.pictures ->> ('$."' || exclusions.picture || '"')` : 'staged.guard_results';
+  return `substr(${results}, ${place + 1}, 1)`;
 }
 
 /** The number, picture and stamp of all that it withholds among the staged records. */
 function withheldSql({ of, place }: Guard): string {
-  const withholds = (findings: string): string => `substr(${findings}, ${place + 1}, 1) = '${Finding.Withholds}'`;
+  const withholds = (results: string): string => `substr(${results}, ${place + 1}, 1) = '${GuardResult.Withholds}'`;
   return of === 'pictures'
     ? `SELECT priref, CAST(key AS INTEGER), stamp FROM staged, json_each(staged.pictures) WHERE ${withholds('value')}`
-    : `SELECT priref, 0, stamp FROM staged WHERE ${withholds('findings')}`;
+    : `SELECT priref, 0, stamp FROM staged WHERE ${withholds('guard_results')}`;
 }

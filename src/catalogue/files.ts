@@ -68,7 +68,7 @@ export function setAside(file: string): string {
   return kept;
 }
 
-/** The journal of a catalogue that has gone must not be taken for that of the next. */
+/** SQLite would apply a deleted catalogue's journal to the new file of that name, and so damage it. */
 export function removeOrphanedJournal(file: string): void {
   if (existsSync(file)) return;
   for (const ending of ['-wal', '-shm', '.staging']) rmSync(file + ending, { force: true });

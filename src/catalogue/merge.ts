@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { inRanges, type Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
-import { Finding } from './entry.js';
-import { findingSql } from './exclusions.js';
+import { GuardResult } from './entry.js';
+import { resultSql } from './exclusions.js';
 import type { Guard } from './history.js';
 import { digestSql, HELD, OUT_OF_RANGE, PUBLIC, type Status, WITHHELD } from './schema.js';
 import type { Staging } from './staging.js';
@@ -20,11 +20,11 @@ export interface Gains {
   released: number;
   /** From being held. */
   returned: number;
-  /** Of the numbers of all of those. */
+  /** A digest of the numbers of those three kinds. */
   digest: number;
   /** Records that get a picture which they did not show. */
   illustrated: number;
-  /** Records whose modification time goes back by over this much. */
+  /** Records whose modification time goes back. */
   backdated: number;
   /** The latest modification time of any staged record. */
   newest: number | null;
@@ -48,7 +48,7 @@ export interface Restraint {
   /** Which losses go ahead, if any are held. */
   holdsLossesExcept?: Intent;
   holdsGains: boolean;
-  /** Also those of records that were held, whatever for. */
+  /** Held records stay held though the source gives them as public again. */
   holdsReturns: boolean;
   holdsPictures: boolean;
   /** Public records keep the content that they have. */
@@ -57,14 +57,14 @@ export interface Restraint {
 
 const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
 const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
-const COLUMNS = 'status, lastmod, digest, document, stamp, marks, reason, modified, public_stamp';
+const COLUMNS = 'status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp';
 const OLD_ROW = 'FROM records WHERE priref = staged.priref';
 const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
 const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
   ELSE staged.images IS NOT in_both(staged.images, ${OLD_IMAGES}) END`;
 const WITHOUT_CONTENT = `reason = 'held back', lastmod = NULL, digest = NULL, document = NULL`;
 
-/** Staged rows on their way into the catalogue: what they would do, the gate's means to restrain that, and doing it. */
+/** Takes staged rows into the catalogue, in three steps: count what they would change, restrain that, and apply it. */
 export class Merge {
   constructor(
     private readonly db: Database,
@@ -88,12 +88,12 @@ export class Merge {
     });
   }
 
-  /** The catalogue's totals as they will be, with a count for each of the first `markCount` marks. */
-  totals(markCount: number): Totals {
+  /** The catalogue's totals as they will be, with a count for each of the first `fieldCount` counted fields. */
+  totals(fieldCount: number): Totals {
     const having = (status: Status): string => `count(*) FILTER (WHERE status = ${status})`;
-    const marks = Array.from({ length: markCount }, (_, bit) => `total(marks >> ${bit} & 1)`);
+    const filled_fields = Array.from({ length: fieldCount }, (_, bit) => `total(filled_fields >> ${bit} & 1)`);
     const statuses = ([PUBLIC, HELD, WITHHELD, OUT_OF_RANGE] as const).map(having);
-    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...marks];
+    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...filled_fields];
     const sumsIn = (rows: string): number[] =>
       this.db.prepare<[], number[]>(`SELECT ${columns} FROM ${rows}`).raw().get() ?? [];
 
@@ -106,13 +106,13 @@ export class Merge {
           before.outOfRange,
           before.heldBack,
           before.inSource,
-          ...before.marked,
+          ...before.filled,
         ]
       : [];
     const replaced = before ? sumsIn(IN_SCOPE) : [];
     const sums = sumsIn('staged').map((sum, at) => sum + (old[at] ?? 0) - (replaced[at] ?? 0));
-    const [published = 0, held = 0, withheld = 0, outOfRange = 0, heldBack = 0, inSource = 0, ...marked] = sums;
-    return { public: published, held, withheld, outOfRange, heldBack, inSource, marked };
+    const [published = 0, held = 0, withheld = 0, outOfRange = 0, heldBack = 0, inSource = 0, ...filled] = sums;
+    return { public: published, held, withheld, outOfRange, heldBack, inSource, filled };
   }
 
   /** A modification time has to go back by over `slackMs` to count. */
@@ -132,7 +132,7 @@ export class Merge {
    * that the guard withheld is among those.
    */
   unguardedGains(guard: Guard): { first: number | null; hasRelease: 0 | 1 | null } {
-    const isEmpty = `${findingSql(guard)} = '${Finding.Empty}'`;
+    const isEmpty = `${resultSql(guard)} = '${GuardResult.Empty}'`;
     const gains =
       guard.of === 'pictures'
         ? GAINS_PICTURE
@@ -144,7 +144,7 @@ export class Merge {
       .get(guard.key) as ReturnType<Merge['unguardedGains']>;
   }
 
-  /** Those that are held and lie outside the scope count too: they would still go if the hold did. */
+  /** Records that are held already count too, also outside the scope, because accepting the hold would drop them. */
   losses(intent: Intent): Losses[] {
     const stillHeld = `UNION ALL SELECT priref, status, revision, modified, public_stamp, stamp, reason, 0 FROM records
       WHERE status = ${HELD} AND reason IS NOT 'held back' AND priref NOT IN (SELECT priref FROM ${IN_SCOPE})`;
@@ -168,7 +168,7 @@ export class Merge {
     const steps = [
       // A held record stays in the sitemaps as a bare number.
       holdsLossesExcept &&
-        `INSERT INTO staged (priref, status, revision, marks, reason, modified, public_stamp)
+        `INSERT INTO staged (priref, status, revision, filled_fields, reason, modified, public_stamp)
           SELECT priref, ${HELD}, revision, 0, reason, modified, public_stamp FROM (${this.lost(holdsLossesExcept)}) WHERE NOT isIntended
           ON CONFLICT DO UPDATE SET status = ${HELD}, public_stamp = excluded.public_stamp`,
       holdsGains &&
@@ -208,9 +208,9 @@ export class Merge {
 
   /** A live source's records come without a summary. An edited one keeps the old until the new has been fetched. */
   applySummaries(): void {
-    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, coalesce(image_marks, 0), NULL
+    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, coalesce(filled_image_fields, 0), NULL
       FROM staged WHERE status = ${PUBLIC}`;
-    const columns = 'title, images, is_stale, marks, former_images';
+    const columns = 'title, images, is_stale, filled_fields, former_images';
     const staged = columns.replace(/\w+/g, 'excluded.$&');
     this.db.exec(`
       ${insert} AND title IS NOT NULL

@@ -8,7 +8,7 @@ export interface Notice {
   revision: number;
 }
 
-// The caller is the main thread, and will be back in a moment.
+// Waiting for the lock blocks the main thread, and the sender tries again in a second anyway.
 const BUSY_MS = 20;
 
 /**

@@ -10,14 +10,14 @@ import { StoredRecords, type StoredRow } from './stored.js';
 import { type BrowsableRecords, browsableRecords } from './summaries.js';
 import type { UrlSetRow } from './url-sets.js';
 
-export interface UrlSetSummary extends UrlSetRow {
+export interface DatedUrlSet extends UrlSetRow {
   changedAt: number;
 }
 
 /** What is kept in memory between two commits. */
 export interface Snapshot {
   state: CatalogueState;
-  urlSets: UrlSetSummary[];
+  urlSets: DatedUrlSet[];
   indexDigest: string;
   indexChangedAt: number;
 }
@@ -141,7 +141,7 @@ export class CatalogueReader {
     const state = readState(this.db);
     if (!state) return undefined;
     const urlSets = this.db
-      .prepare<[], UrlSetSummary>(`SELECT url_sets.*, ${COMMITTED_AT} AS changedAt
+      .prepare<[], DatedUrlSet>(`SELECT url_sets.*, ${COMMITTED_AT} AS changedAt
         FROM url_sets JOIN revisions ON id = revision ORDER BY start`)
       .all();
     const indexChangedAt = this.db

@@ -11,7 +11,7 @@ export type Status = typeof WITHHELD | typeof OUT_OF_RANGE | typeof HELD | typeo
 /** How many record numbers a row of `blocks` stands for. */
 export const BLOCK_SIZE = 80;
 
-/** A revision that has no time yet was committed a moment ago, which is later than any visit. */
+/** A revision gets its time just after its commit. Until then it counts as later than any visit, so nobody gets a 304. */
 export const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
 
 /** Scatters a record number, so that the sum for a set of them tells it from another set. */
@@ -99,7 +99,12 @@ const MIGRATIONS = [
   CREATE INDEX sent_notices ON notices (not_before) WHERE revision IS NULL;
   `,
   `
-  UPDATE state SET json = json_set(json, '$.load.totals.heldBack', 0) WHERE json_valid(json);
+  UPDATE state SET json = json_remove(
+    json_set(json, '$.load.totals.heldBack', 0, '$.load.totals.filled', json -> '$.load.totals.marked'),
+    '$.load.totals.marked'
+  ) WHERE json_valid(json);
+  ALTER TABLE records RENAME marks TO filled_fields;
+  ALTER TABLE summaries RENAME marks TO filled_fields;
 
   -- See Entry. Rows from an earlier format get these from their next load.
   ALTER TABLE records ADD reason TEXT;

@@ -4,7 +4,7 @@ import type { Database } from 'better-sqlite3';
 import { isDamage, removeOrphanedJournal } from './files.js';
 import { Sqlite } from './sqlite.js';
 
-// The caller is the main thread.
+// Waiting for the lock blocks the main thread.
 const BUSY_MS = 50;
 
 /** A small SQLite file that requests write to. It is never worth failing a request for. */

@@ -30,7 +30,7 @@ const IS_BETTER_COPY = `WHERE CASE
   ELSE status = ${PUBLIC} END`;
 
 const COLUMNS =
-  'status, lastmod, digest, document, revision, stamp, marks, reason, modified, public_stamp, findings, title, images, pictures, image_marks';
+  'status, lastmod, digest, document, revision, stamp, filled_fields, reason, modified, public_stamp, guard_results, title, images, pictures, filled_image_fields';
 const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
 const NO_SUMMARY = [null, null, null, null];
@@ -109,30 +109,30 @@ export class Staging {
 
   private insert(statement: Statement, entry: Entry | Kept): void {
     const { priref, summary } = entry;
-    const findings = entry.status === 'kept' ? null : (entry.findings ?? null);
+    const guardResults = entry.status === 'kept' ? null : (entry.guardResults ?? null);
     const row = entry.status === 'kept' ? this.keptRow(entry) : this.toRow(entry);
     statement.run(
       [priref, row.status, row.lastmod, row.digest, row.document, row.revision],
-      [row.stamp, row.marks, row.reason, row.modified, row.public_stamp ?? null, findings],
+      [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, guardResults],
       summary
         ? [
             summary.title,
             summary.images.join(' ') || null,
             summary.pictures ? JSON.stringify(summary.pictures) : null,
-            summary.marks,
+            summary.filledFields,
           ]
         : NO_SUMMARY,
     );
   }
 
-  private toRow({ priref, status, reason, stamp, marks, modified, content }: Entry): StoredRow {
+  private toRow({ priref, status, reason, stamp, filledFields, modified, content }: Entry): StoredRow {
     const { stored, seenAt, revision } = this.context;
     if (!content)
       return {
         status,
         reason: reason ?? null,
         stamp,
-        marks,
+        filled_fields: filledFields,
         modified: modified ?? null,
         revision,
         lastmod: null,
@@ -147,7 +147,7 @@ export class Staging {
       status,
       reason: null,
       stamp,
-      marks,
+      filled_fields: filledFields,
       modified: modified ?? null,
       digest: content.digest,
       lastmod: content.lastmod ?? seenChanging,
@@ -161,7 +161,7 @@ export class Staging {
     const old = inRanges(this.context.trustedRanges, priref) ? this.context.stored.row(priref) : undefined;
     return old
       ? { ...old, stamp: old.stamp ?? 0 }
-      : this.toRow({ priref, status: WITHHELD, reason: 'unreadable', stamp: 0, marks: 0 });
+      : this.toRow({ priref, status: WITHHELD, reason: 'unreadable', stamp: 0, filledFields: 0 });
   }
 
   private addDocument(xml: string): number {
@@ -173,8 +173,8 @@ export class Staging {
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
-    stamp INTEGER, marks INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, findings TEXT,
-    title TEXT, images TEXT, pictures TEXT, image_marks INTEGER
+    stamp INTEGER, filled_fields INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, guard_results TEXT,
+    title TEXT, images TEXT, pictures TEXT, filled_image_fields INTEGER
   );
   -- An export's records, in its own order.
   CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;

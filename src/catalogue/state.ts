@@ -31,7 +31,7 @@ const totals = z.object({
   heldBack: z.number(),
   inSource: z.number(),
   /** For each of the counted fields, in how many records it is filled. */
-  marked: z.array(z.number()),
+  filled: z.array(z.number()),
 });
 
 /** What the source gave that could not be used. */

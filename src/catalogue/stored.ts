@@ -10,7 +10,7 @@ export interface StoredRow {
   status: Status;
   reason: Reason | null;
   stamp: number | null;
-  marks: number;
+  filled_fields: number;
   modified: number | null;
   public_stamp?: number | null;
   lastmod: Lastmod | null;
@@ -108,9 +108,9 @@ export class StoredRecords {
   }
 }
 
-/** What the gate has done with a verdict does not make it another. */
-function isSameVerdict(row: StoredRow, { status, marks, reason }: Entry): boolean {
-  if (row.marks !== marks) return false;
+/** Compares what the rules said, and ignores whether the gate then held the record. */
+function isSameVerdict(row: StoredRow, { status, filledFields, reason }: Entry): boolean {
+  if (row.filled_fields !== filledFields) return false;
   if (status === PUBLIC) return row.status === PUBLIC || row.reason === 'held back';
   return (row.status === status || row.status === HELD) && row.reason === (reason ?? null);
 }

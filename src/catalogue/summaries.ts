@@ -18,9 +18,9 @@ export class Summaries {
     this.db.exec('UPDATE summaries SET is_stale = 1');
   }
 
-  /** Whether any record has this bit in its marks. */
-  hasMark(bit: number): boolean {
-    return this.db.prepare('SELECT 1 FROM summaries WHERE marks >> ? & 1').get(bit) !== undefined;
+  /** Whether the field with this bit is filled in any record. */
+  hasFilledField(bit: number): boolean {
+    return this.db.prepare('SELECT 1 FROM summaries WHERE filled_fields >> ? & 1').get(bit) !== undefined;
   }
 
   get hasImages(): boolean {
@@ -31,7 +31,7 @@ export class Summaries {
   reset(areWanted: boolean): void {
     this.db.exec(
       areWanted
-        ? `UPDATE summaries SET (title, images, is_stale, marks, former_images) = (NULL, NULL, 1, 0, coalesce(images, former_images));
+        ? `UPDATE summaries SET (title, images, is_stale, filled_fields, former_images) = (NULL, NULL, 1, 0, coalesce(images, former_images));
           INSERT OR IGNORE INTO summaries SELECT priref, NULL, NULL, 1, 0, NULL FROM records WHERE status = ${PUBLIC}`
         : 'DELETE FROM summaries',
     );

@@ -14,7 +14,7 @@ import { fingerprint } from '../platform/fingerprint.js';
 import { type ListedRecords, listedRecords, pack } from './listed.js';
 import type { CatalogueState, Presentation } from './state.js';
 
-/** The summary row of an occupied window. */
+/** What is stored of one URL set. */
 export interface UrlSetRow extends Window {
   count: number;
   /** Of all that its bytes are made from. */
@@ -23,8 +23,8 @@ export interface UrlSetRow extends Window {
   revision: number;
 }
 
-/** Makes the summary rows agree with the records. A URL set whose content is the same keeps its date. */
-export function summariseUrlSets(
+/** Makes the rows of the URL sets agree with the records. A URL set whose content is the same keeps its date. */
+export function updateUrlSets(
   db: Database,
   plan: Presentation & { ranges: Range[] },
   index: CatalogueState['index'],

@@ -17,14 +17,14 @@ import { type Scope, Scratch, Staging } from './staging.js';
 import { type CatalogueState, type Presentation, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
 import { Summaries } from './summaries.js';
-import { summariseUrlSets } from './url-sets.js';
+import { updateUrlSets } from './url-sets.js';
 
 /** All that a merge changes, apart from the records. */
 export interface Commit extends Pick<CatalogueState, 'load' | 'presentation' | 'history' | 'changes'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   guards: Guard[];
-  /** Those whose memory must stay though no rule has them now. */
+  /** The guards of the last accepted rules. What they withheld is remembered while an edit to the rules is held. */
   formerGuards: Guard[];
   /** Those whose empty fields were accepted. */
   acceptedGuards: Guard[];
@@ -103,7 +103,7 @@ export class CatalogueWriter {
       fingerprint(part(state.presentation)) !== fingerprint(part(presentation));
     const apply = (): void => {
       if (differs(({ summary }) => summary)) this.summaries.reset(presentation.summary !== undefined);
-      // The new links of records that have gone were never public.
+      // A queued removal would be sent under a new link that search engines never had.
       if (differs(deepLinksOf)) this.dropNotices();
     };
     this.commit({ ...state, presentation }, { apply, touches: () => true });
@@ -111,7 +111,7 @@ export class CatalogueWriter {
   }
 
   /** Mends what a jump of the clock has done to the dates. `unseenMs` is the longest that refreshes lie apart. */
-  heedClock(unseenMs: number): void {
+  adjustToClock(unseenMs: number): void {
     const reading = this.revisions.readClock(unseenMs);
     const { state } = this;
     // Reading the source again brings back the dates that were dropped.
@@ -131,7 +131,7 @@ export class CatalogueWriter {
     this.db.exec('DELETE FROM notices WHERE revision IS NOT NULL');
   }
 
-  /** For what changes no answer's content. */
+  /** Stores a change to the state that alters no answer, and so needs no revision. */
   note(change: Partial<Omit<CatalogueState, 'presentation' | 'index' | 'lastDocument'>>): void {
     const { state } = this;
     if (state && JSON.stringify({ ...state, ...change }) !== JSON.stringify(state))
@@ -156,7 +156,7 @@ export class CatalogueWriter {
       const isCutAnew = fingerprint(load?.listedRanges) !== fingerprint(plan.ranges);
       writeState(this.db, {
         ...next,
-        index: summariseUrlSets(this.db, plan, index, {
+        index: updateUrlSets(this.db, plan, index, {
           revision,
           now: this.now(),
           touches: isCutAnew ? () => true : touches,

@@ -60,7 +60,7 @@ export function imageUrl(link: ImageLink, priref: number, image: string): string
   return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
 }
 
-/** Those that cannot lead to a withheld file: in another letter case, or where one leaves its ending to be found. */
+/** The images whose names cannot lead to a withheld file, given that a name may differ in case or lack its ending. */
 export function apartFrom(withheld: string[], images: string[]): string[] {
   const nameOf = (image: string): string => folded(percentDecode(image));
   const stemOf = (image: string): string => nameOf(image).replace(/\.\w{1,4}$/, '');
@@ -78,7 +78,7 @@ function isPicture(name: string): boolean {
   return !NO_PICTURE.test(name) && !MASTER_FILE.test(name);
 }
 
-/** What follows the root. Failing that, a path that starts somewhere on the museum's network leaves only its file. */
+/** The part of the path after `root`. Without the root, an absolute or network path is cut down to its file name. */
 function nameIn(path: string, { root, needsRoot }: ImageChoice): string[] {
   const segments = segmentsOf(path);
   const roots = segmentsOf(root?.toLowerCase() ?? '');

@@ -21,10 +21,10 @@ export interface FieldContent {
 }
 
 /** How a field stands to a rule: it fits, it is empty, it has some other value, or that cannot be told. */
-export type Outcome = 'matches' | 'lacks' | 'differs' | 'unclear';
+export type RuleOutcome = 'matches' | 'lacks' | 'differs' | 'unclear';
 
 /** The rule that withholds, by its place in `rulesOf`, and how the field stands to it. */
-export type RuleReason = `${Outcome} ${number}`;
+export type RuleReason = `${RuleOutcome} ${number}`;
 
 /** Why a record is not public. `held back` is the gate's doing: the rules would publish it. */
 export type Reason = RuleReason | 'deleted' | 'restricted' | 'unreadable' | 'absent' | 'held back';
@@ -37,7 +37,7 @@ export function fieldsOf(rules: PublishRules): string[] {
   return [...new Set(rulesOf(rules).map(({ field }) => field))];
 }
 
-export function outcomeOf({ equals }: Rule, { values, isFilled, doubts }: FieldContent): Outcome {
+export function outcomeOf({ equals }: Rule, { values, isFilled, doubts }: FieldContent): RuleOutcome {
   const matches = (value: string | undefined): boolean =>
     value === undefined || equals === undefined || folded(value) === folded(equals);
   if (equals === undefined ? isFilled : values.some(matches)) return 'matches';
@@ -46,7 +46,7 @@ export function outcomeOf({ equals }: Rule, { values, isFilled, doubts }: FieldC
 }
 
 /** A rule that cannot be judged withholds, whichever kind it is. */
-export function excludes(outcome: Outcome): boolean {
+export function excludes(outcome: RuleOutcome): boolean {
   return outcome === 'matches' || outcome === 'unclear';
 }
 
@@ -63,7 +63,7 @@ export function withholdingRule(
 }
 
 /** The same for two rules that always hold together. Only a tag, which has two characters, is case-sensitive. */
-export function keyOf({ field, equals }: Rule): string {
+export function ruleKey({ field, equals }: Rule): string {
   return (field.length > 2 ? field.toLowerCase() : field) + (equals === undefined ? '' : `=${folded(equals)}`);
 }
 

@@ -13,6 +13,6 @@ let latest = 0;
 export function latestTime(): number {
   const now = Date.now();
   if (now > latest || latest - now > WRONG_CLOCK_MS) latest = now;
-  // What happens while the clock stands still here is still later than the last visit.
+  // One more, so that a change made while we wait for the clock is later than the last visit.
   return latest > now ? latest + 1 : now;
 }

@@ -8,13 +8,14 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** The cure for a name that is not among the known ones. */
-export function suggest(name: string, known: readonly string[]): string {
-  if (known.length === 0) return 'Remove it.';
+/** The cure for a name that is not among the known ones. `otherwise` is for when none of them is near. */
+export function suggest(name: string, known: readonly string[], otherwise?: string): string {
+  if (known.length === 0) return otherwise ?? 'Remove it.';
   const lowered = known.map((candidate) => candidate.toLowerCase());
   const nearest = closest(name.toLowerCase(), lowered);
   const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, nearest.length / 3);
-  return isNear ? `Did you mean ${known[lowered.indexOf(nearest)]}?` : `Use one of: ${known.join(', ')}.`;
+  if (isNear) return `Did you mean ${known[lowered.indexOf(nearest)]}?`;
+  return otherwise ?? `Use one of: ${known.join(', ')}.`;
 }
 
 /** Cuts a long text after a word, where one ends near the limit. */

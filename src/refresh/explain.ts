@@ -1,7 +1,7 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
 import { describeRanges } from '../domain/ranges.js';
-import { describeRules, type Outcome, type Reason, type Rule, rulesOf } from '../domain/rules.js';
+import { describeRules, type Reason, type Rule, type RuleOutcome, rulesOf } from '../domain/rules.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 
@@ -45,7 +45,7 @@ function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
     case 'absent':
       return `The source did not give it at the last refresh. ${descriptorOf(database.source).whyAbsent}`;
     case 'deleted':
-      return 'The source marks it as deleted.';
+      return 'The source filledFields it as deleted.';
     case 'restricted':
       return "Axiell's rights restrict it, or a rule rests on another record that may not or cannot be read.";
     case 'unreadable':
@@ -54,12 +54,12 @@ function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
       return 'The rules would publish it, but it is held back with the rest of a change that looks like a fault.';
     default: {
       const [outcome, at] = reason.split(' ');
-      return `It is withheld because ${describeOutcome(outcome as Outcome, rulesOf(database.publish)[Number(at)] as Rule)}.`;
+      return `It is withheld because ${describeOutcome(outcome as RuleOutcome, rulesOf(database.publish)[Number(at)] as Rule)}.`;
     }
   }
 }
 
-function describeOutcome(outcome: Outcome, { field, equals }: Rule): string {
+function describeOutcome(outcome: RuleOutcome, { field, equals }: Rule): string {
   if (outcome === 'unclear')
     return `the rule on ${field} cannot be judged: the field has a label without its code, or may be a linked record's`;
   if (outcome === 'lacks' || (outcome === 'differs' && equals === undefined))

@@ -45,12 +45,12 @@ export class Intake {
     });
     this.seen.numbered += entries.length;
     this.seen.unnumbered += records.length - entries.length;
-    this.goOn();
+    this.reportProgress();
     return entries;
   }
 
   /** Shows that the refresh is alive, and ends it if it has been told to stop. */
-  goOn(): void {
+  reportProgress(): void {
     this.options.signal?.throwIfAborted();
     this.options.onProgress?.(this.seen.numbered);
   }

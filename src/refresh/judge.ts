@@ -2,7 +2,7 @@ import { ownContent, reasonToWithhold } from '../axiell/fields.js';
 import { hasFieldAnywhere, imagesIn } from '../axiell/image-fields.js';
 import type { AdlibRecord, XmlElement } from '../axiell/record.js';
 import { ShownValues } from '../axiell/shown-values.js';
-import { type Entry, Finding, type Kept, type Summary } from '../catalogue/entry.js';
+import { type Entry, GuardResult, type Kept, type Summary } from '../catalogue/entry.js';
 import type { Guard } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
 import { createTimeReader } from '../domain/dates.js';
@@ -35,7 +35,7 @@ export class Judge {
   readonly guards: Guard[];
   private readonly recordGuards: Guard[];
   private readonly fields: string[];
-  private readonly markNames: string[];
+  private readonly countedFields: string[];
   private readonly isLive: boolean;
   private readonly isExport: boolean;
   private readonly readTime: ReturnType<typeof createTimeReader>;
@@ -49,7 +49,7 @@ export class Judge {
     this.guards = guardsOf(plan);
     this.recordGuards = this.guards.filter(({ of }) => of === 'records');
     this.fields = fieldsOf(publish);
-    this.markNames = marksOf(plan);
+    this.countedFields = countedFieldsOf(plan);
     this.isLive = isFetchedLive(source);
     this.isExport = descriptorOf(source).exportPath !== undefined;
     this.readTime = createTimeReader(timeZone, plan.now());
@@ -62,20 +62,20 @@ export class Judge {
     const stamp = this.isExport ? 0 : stampOf(record);
     const time = modification === undefined ? undefined : this.readTime(modification);
     const modified = time?.milliseconds;
-    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, marks: 0, modified };
+    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, filledFields: 0, modified };
     if (record.isUnreadable) return { priref, status: 'kept' };
-    if (record.isDeleted) return { priref, status: WITHHELD, reason: 'deleted', stamp, marks: 0, modified };
+    if (record.isDeleted) return { priref, status: WITHHELD, reason: 'deleted', stamp, filledFields: 0, modified };
 
     const contents = new Map(this.fields.map((field) => [field, ownContent(element, field)]));
     for (const [field, content] of contents) this.see(field, content);
     const contentOf: ContentOf = (field) => contents.get(field) as FieldContent;
-    const marks = toMarks(this.markNames, (name) =>
+    const filledFields = toFilledBits(this.countedFields, (name) =>
       name === RESTRICTED ? isRestricted : (contents.get(name)?.isFilled ?? hasFieldAnywhere(element, name)),
     );
-    const ofRights = isRestricted ? Finding.Withholds : Finding.Empty;
-    const findings = this.recordGuards.map(({ rule }) => (rule ? findingOf(rule, contentOf) : ofRights)).join('');
+    const ofRights = isRestricted ? GuardResult.Withholds : GuardResult.Empty;
+    const guardResults = this.recordGuards.map(({ rule }) => (rule ? resultOf(rule, contentOf) : ofRights)).join('');
     const reason = reasonToWithhold(record, database.publish, contentOf);
-    if (reason) return { priref, status: WITHHELD, reason, stamp, marks, modified, findings };
+    if (reason) return { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults };
 
     // A live source's listing has only a few fields, so there it is the date that tells of a change.
     const content = {
@@ -84,14 +84,14 @@ export class Judge {
       xml: presentation.keepsXml ? record.xml : undefined,
     };
     const summary = presentation.summary && !this.isLive ? this.summarise(record) : undefined;
-    return { priref, status: PUBLIC, stamp, marks, modified, findings, content, summary };
+    return { priref, status: PUBLIC, stamp, filledFields, modified, guardResults, content, summary };
   }
 
   /** For a record that was fetched for its title and pictures alone. */
   summaryOf(record: AdlibRecord, priref: number): Kept {
     const fields = imageFieldsOf(this.plan.presentation.summary?.images);
-    const marks = toMarks(fields, (field) => hasFieldAnywhere(record.element, field));
-    return { priref, status: 'kept', summary: { ...this.summarise(record), marks } };
+    const filledFields = toFilledBits(fields, (field) => hasFieldAnywhere(record.element, field));
+    return { priref, status: 'kept', summary: { ...this.summarise(record), filledFields } };
   }
 
   private summarise({ element, isRestricted }: AdlibRecord): Summary {
@@ -99,7 +99,7 @@ export class Judge {
     const name = naming && new ShownValues(element, naming.fields, naming.language).name;
     const title = shortened(name?.text ?? '', MAX_TITLE_CHARACTERS);
     // In SQL, a linked media record that may not be read restricts the whole answer.
-    if (!choice || isRestricted) return { title, images: [], marks: 0 };
+    if (!choice || isRestricted) return { title, images: [], filledFields: 0 };
 
     const pictures = this.picturesIn(element, choice);
     const allowed = new Set<string>();
@@ -110,7 +110,7 @@ export class Judge {
     }
     // Two paths can end in one name, and then it may lead to the withheld file.
     const images = apartFrom(withheld, [...allowed]).slice(0, MAX_IMAGES);
-    return { title, images, marks: 0, pictures: findingsByPicture(choice.rules.exclude, pictures) };
+    return { title, images, filledFields: 0, pictures: resultsByPicture(choice.rules.exclude, pictures) };
   }
 
   private picturesIn(record: XmlElement, choice: ImageChoice): Picture[] {
@@ -130,48 +130,55 @@ export class Judge {
   }
 }
 
-function findingOf(rule: Rule, contentOf: ContentOf): Finding {
+function resultOf(rule: Rule, contentOf: ContentOf): GuardResult {
   const outcome = outcomeOf(rule, contentOf(rule.field));
-  return excludes(outcome) ? Finding.Withholds : outcome === 'lacks' ? Finding.Empty : Finding.OtherValue;
+  return excludes(outcome) ? GuardResult.Withholds : outcome === 'lacks' ? GuardResult.Empty : GuardResult.OtherValue;
 }
 
-function findingsByPicture(rules: Rule[], pictures: Picture[]): Summary['pictures'] {
+function resultsByPicture(rules: Rule[], pictures: Picture[]): Summary['pictures'] {
   if (rules.length === 0 || pictures.length === 0) return undefined;
   const together = (some: Picture[]): string =>
     rules
-      .map((rule) => some.map(({ contentOf }) => findingOf(rule, contentOf)))
-      .map((found) => [Finding.Withholds, Finding.Empty].find((each) => found.includes(each)) ?? Finding.OtherValue)
+      .map((rule) => some.map(({ contentOf }) => resultOf(rule, contentOf)))
+      .map(
+        (found) =>
+          [GuardResult.Withholds, GuardResult.Empty].find((each) => found.includes(each)) ?? GuardResult.OtherValue,
+      )
       .join('');
   const byName = [...groupBy(pictures, ({ image }) => digestOf(image))].map(([digest, same]) => [
     digest,
     together(same),
   ]);
-  // A catalogue of an earlier format knows a record's pictures only as one, which gives way once they are told apart.
-  return { ...Object.fromEntries(byName), 0: together(pictures).replaceAll(Finding.Withholds, Finding.OtherValue) };
+  // Key 0 is for a row from format 2, which knew only that some picture of this record was withheld. It keeps that row
+  // while the field is empty, and clears it once the pictures have rows of their own.
+  return {
+    ...Object.fromEntries(byName),
+    0: together(pictures).replaceAll(GuardResult.Withholds, GuardResult.OtherValue),
+  };
 }
 
-/** The mark of a record that Axiell's record rights withhold. */
+/** Counted like a field, which is filled in each record that Axiell's record rights withhold. */
 export const RESTRICTED = 'record rights';
-// Marks are the bits of one integer.
-const MAX_MARKS = 50;
+// Each is a bit of one integer.
+const MAX_COUNTED_FIELDS = 50;
 
-/** What the catalogue keeps count of: the restricted records, and those in which each rule's field is filled. */
-export function marksOf(criteria: Criteria): string[] {
-  const names = [RESTRICTED, ...fieldsOf(criteria.database.publish), ...markedImageFields(criteria)];
-  return [...new Set(names)].slice(0, MAX_MARKS);
+/** The fields of which the catalogue notes, for each record, whether they are filled. */
+export function countedFieldsOf(criteria: Criteria): string[] {
+  const names = [RESTRICTED, ...fieldsOf(criteria.database.publish), ...countedImageFields(criteria)];
+  return [...new Set(names)].slice(0, MAX_COUNTED_FIELDS);
 }
 
-/** A live source's listings do not have them, so there they are marked in the summaries. */
-export function markedImageFields({ database, presentation }: Criteria): string[] {
+/** A live source's listings do not have them, so there they are counted in the summaries. */
+export function countedImageFields({ database, presentation }: Criteria): string[] {
   return isFetchedLive(database.source) ? [] : imageFieldsOf(presentation.summary?.images);
 }
 
-export function toMarks(names: string[], isMarked: (name: string) => boolean | undefined): number {
-  return names.reduce((sum, name, bit) => (isMarked(name) ? sum + 2 ** bit : sum), 0);
+export function toFilledBits(names: string[], isFilled: (name: string) => boolean | undefined): number {
+  return names.reduce((sum, name, bit) => (isFilled(name) ? sum + 2 ** bit : sum), 0);
 }
 
-/** A field that has no bit may be filled. */
-export function hasMark(marks: number, criteria: Criteria, field: string): boolean {
-  const bit = marksOf(criteria).indexOf(field);
-  return bit < 0 || Math.floor(marks / 2 ** bit) % 2 === 1;
+/** Of a field that is not counted nothing is known, so it is taken to have been filled. */
+export function wasFilled(filledFields: number, criteria: Criteria, field: string): boolean {
+  const bit = countedFieldsOf(criteria).indexOf(field);
+  return bit < 0 || Math.floor(filledFields / 2 ** bit) % 2 === 1;
 }

@@ -8,9 +8,9 @@ import { type Facts, gate, holdsGains, holdsLosses } from './gate/gate.js';
 import { guardsIn, ruleSetOf } from './gate/guards.js';
 import { measure } from './gate/measure.js';
 import { Witnesses } from './gate/witnesses.js';
-import { marksOf } from './judge.js';
+import { countedFieldsOf } from './judge.js';
 import { describeChange } from './report.js';
-import type { Proposal, Reading, Strategy } from './strategy.js';
+import type { Proposal, RefreshContext, Strategy } from './strategy.js';
 
 const REMEMBERED_CHANGES = 5;
 
@@ -18,24 +18,24 @@ const REMEMBERED_CHANGES = 5;
  * Takes each of a strategy's proposals through the gate and into the catalogue. Nothing else changes what is public.
  * Tells whether a hold was accepted.
  */
-export async function follow(strategy: Strategy, reading: Reading): Promise<boolean> {
-  const { catalogue, plan, intake, remarks } = reading;
-  const witnesses = strategy.recall && new Witnesses(reading, strategy.recall);
+export async function commitProposals(strategy: Strategy, context: RefreshContext): Promise<boolean> {
+  const { catalogue, plan, intake, remarks } = context;
+  const witnesses = strategy.refetch && new Witnesses(context, strategy.refetch);
   const earlierChanges = catalogue.state?.changes ?? [];
   const acceptances: string[] = [];
   let change: Change | undefined;
 
-  for await (const proposal of strategy.proposals(reading)) {
+  for await (const proposal of strategy.proposals(context)) {
     const history = catalogue.state?.history ?? { highs: [], rules: ruleSetOf(plan) };
     const merge = catalogue.prepareMerge(proposal.staging);
     if (proposal.isWhole && history.hold) merge.giveUpOnUnreadable();
 
-    const { facts, intent } = await measure(proposal, merge, history, reading, witnesses);
+    const { facts, intent } = await measure(proposal, merge, history, context, witnesses);
     const { history: next, accepted } = gate(history, facts, plan.accepts);
     const causes = next.hold?.causes ?? [];
     merge.restrain(restraintOf(causes, intent));
 
-    const load = summaryOf(proposal, merge, reading);
+    const load = lastLoadOf(proposal, merge, context);
     change = withChanges(change, causes, facts, load.totals.public);
     catalogue.merge(merge, {
       load,
@@ -65,14 +65,14 @@ function restraintOf(causes: Cause[], intent: Intent): Restraint {
   };
 }
 
-function summaryOf(
+function lastLoadOf(
   { staging, version, repeated = 0 }: Proposal,
   merge: Merge,
-  { plan, catalogue, intake }: Reading,
+  { plan, catalogue, intake }: RefreshContext,
 ): LastLoad {
   const { selection, ranges, database, presentation } = plan;
   const before = catalogue.state?.load;
-  const totals = merge.totals(marksOf(plan).length);
+  const totals = merge.totals(countedFieldsOf(plan).length);
   const mayHoldOutside = before !== undefined && totals.held > 0 && !covers(ranges, before.listedRanges);
   return {
     selection,

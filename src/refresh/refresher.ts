@@ -16,7 +16,7 @@ import { ruleSetOf } from './gate/guards.js';
 import { Intake } from './intake.js';
 import { Judge } from './judge.js';
 import { Ownership, upkeepOf } from './ownership.js';
-import { follow } from './pipeline.js';
+import { commitProposals } from './pipeline.js';
 import { ANY_HOLD, type Plan, type RefreshOptions } from './plan.js';
 import { currentRanges } from './ranges.js';
 import { failure, holdProblems, notesOn, type Remarks, type Report, skippedWarnings } from './report.js';
@@ -25,7 +25,7 @@ import { presentationOf, selectionOf } from './selection.js';
 import { fromExport } from './strategies/export.js';
 import { fromHarvest } from './strategies/harvest.js';
 import { fromQuery } from './strategies/query.js';
-import type { Reading, Strategy } from './strategy.js';
+import type { RefreshContext, Strategy } from './strategy.js';
 import { startHistory } from './upgrade.js';
 
 // How much later than due a refresh may begin, and how far ahead a change is dated at most for that.
@@ -77,16 +77,16 @@ export class Refresher {
 
   private async refresh(catalogue: CatalogueWriter, options: RefreshOptions, remarks: Remarks): Promise<Report> {
     if (options.verify) catalogue.verify();
-    catalogue.heedClock(Math.min(this.database.refreshSeconds * 1000 + LATE_MS, LONGEST_UNSEEN_MS));
+    catalogue.adjustToClock(Math.min(this.database.refreshSeconds * 1000 + LATE_MS, LONGEST_UNSEEN_MS));
     const plan = await this.prepare(catalogue, options, remarks);
     const judge = new Judge(plan, this.seenValues.see);
     const intake = new Intake(judge, options, catalogue.state?.load.skipped);
-    const reading: Reading = { plan, catalogue, intake, remarks };
-    carryLapsesOver(reading);
-    forgetOldLapses(reading);
+    const context: RefreshContext = { plan, catalogue, intake, remarks };
+    carryLapsesOver(context);
+    forgetOldLapses(context);
     this.opened ??= await this.open(plan.presentation);
     const wasHolding = catalogue.state?.history?.hold !== undefined;
-    const hasAccepted = await follow(this.opened.strategy, reading);
+    const hasAccepted = await commitProposals(this.opened.strategy, context);
     catalogue.note({ upkeep: upkeepOf(this.database) });
     const state = catalogue.state as CatalogueState;
     this.ownership.settle(state);
@@ -101,7 +101,7 @@ export class Refresher {
       notes: [...remarks.notes, ...notesOn(plan, state.load)],
       warnings: [
         ...new Set(remarks.warnings),
-        ...ruleWarnings(reading, state, this.seenValues),
+        ...ruleWarnings(context, state, this.seenValues),
         ...skippedWarnings(state.load),
       ],
       problems: [...remarks.problems, ...held],
@@ -152,14 +152,17 @@ export class Refresher {
   }
 }
 
-/** Also where the records were at other URLs, or none was public under the settings before. */
+/** IndexNow is not told of a first load. New links count as one, and so do the first settings that publish anything. */
 function isFirstLoad(state: CatalogueState | undefined, selection: string, presentation: Presentation): boolean {
   if (!state || fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))) return true;
   return state.load.selection !== selection && state.load.totals.public + state.load.totals.held === 0;
 }
 
-/** Not while they are held, nor while nothing has the field: they are all that shows it to have vanished. */
-function forgetOldLapses({ catalogue, intake, plan }: Reading): void {
+/**
+ * Forgets which records lost an Exclude field over a week ago. They are kept during a hold, and while no record has
+ * the field, because then nothing else shows that it has vanished.
+ */
+function forgetOldLapses({ catalogue, intake, plan }: RefreshContext): void {
   const causes = catalogue.state?.history?.hold?.causes ?? [];
   for (const guard of intake.judge.guards) {
     if (releaseCauseOf(guard, causes) || !catalogue.exclusions.hasAny(guard)) continue;

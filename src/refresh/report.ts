@@ -2,7 +2,7 @@ import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { describeHold } from './gate/describe-hold.js';
-import { marksOf, RESTRICTED } from './judge.js';
+import { countedFieldsOf, RESTRICTED } from './judge.js';
 import type { Criteria } from './plan.js';
 
 export interface Remarks {
@@ -51,7 +51,7 @@ export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']):
   return [
     describeTotals(totals),
     ...about(
-      totals.marked[marksOf(criteria).indexOf(RESTRICTED)],
+      totals.filled[countedFieldsOf(criteria).indexOf(RESTRICTED)],
       (records) =>
         `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,
     ),

@@ -6,8 +6,8 @@ import { folded, shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 import { releaseCauseOf } from './gate/gate.js';
-import { marksOf } from './judge.js';
-import type { Reading } from './strategy.js';
+import { countedFieldsOf } from './judge.js';
+import type { RefreshContext } from './strategy.js';
 
 const SPELLING = 'Check its spelling, and that the source gives it.';
 // What a spreadsheet or a view makes of an unticked box.
@@ -15,20 +15,20 @@ const SAYS_NO = /^(false|no|n|0|nee|nein|non|onwaar|falsch|faux)$/i;
 
 /** The rules that do not do what they seem meant to, going by the records. */
 export function ruleWarnings(
-  reading: Reading,
+  context: RefreshContext,
   { load: { totals }, history }: CatalogueState,
   seen: SeenValues,
 ): string[] {
-  const { plan, catalogue, intake } = reading;
+  const { plan, catalogue, intake } = context;
   if (totals.inSource === totals.outOfRange) return [];
   const { publish, source } = plan.database;
   const { summaries, exclusions } = catalogue;
   const choice = plan.presentation.summary?.images;
   const arePicturesRead = choice !== undefined && totals.public > 0 && summaries.staleFrom(1, 1).length === 0;
   const pictureFields = imageFieldsOf(choice);
-  const isUnused = (field: string): boolean => totals.marked[marksOf(plan).indexOf(field)] === 0;
+  const isUnused = (field: string): boolean => totals.filled[countedFieldsOf(plan).indexOf(field)] === 0;
   const isUnusedForPictures = (field: string): boolean =>
-    isFetchedLive(source) ? !summaries.hasMark(pictureFields.indexOf(field)) : isUnused(field);
+    isFetchedLive(source) ? !summaries.hasFilledField(pictureFields.indexOf(field)) : isUnused(field);
   const held = intake.judge.guards.filter((guard) => releaseCauseOf(guard, history?.hold?.causes ?? []));
   const isHeld = (field: string): boolean => held.some(({ rule }) => rule?.field === field);
 

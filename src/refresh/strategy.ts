@@ -11,19 +11,19 @@ import type { Remarks } from './report.js';
 /** A way to find out what changed in one kind of source. It proposes, and changes no record's standing itself. */
 export interface Strategy {
   /** Each proposal has been through the gate and been committed by the time that the next is asked for. */
-  proposals(reading: Reading): AsyncGenerator<Proposal, void>;
+  proposals(context: RefreshContext): AsyncGenerator<Proposal, void>;
   /** For a source that shows its records a few at a time. */
-  recall?: Recall;
+  refetch?: Refetch;
 }
 
 /** Fetches one record again, given its last modification time. Undefined if the source does not give it. */
-export type Recall = (
+export type Refetch = (
   record: { priref: number; modified: number | null },
   wanted: 'rules' | 'summary',
 ) => Promise<AdlibRecord | undefined>;
 
 /** What a strategy works with during one refresh. */
-export interface Reading {
+export interface RefreshContext {
   plan: Plan;
   catalogue: CatalogueWriter;
   intake: Intake;
@@ -49,13 +49,13 @@ export const SWEEP_EVERY_MS = 20 * 3_600_000;
 // A clock that is set back by less only delays the daily sweep by as much.
 const CLOCK_SLACK_MS = 2 * 3_600_000;
 
-/** Of everything that makes the same source give the same catalogue. */
+/** A fingerprint of everything that makes the same source give the same catalogue. */
 export function versionOf({ selection, ranges, database, presentation }: Plan, sourceVersion: string): string {
   return fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml);
 }
 
 /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */
-export function isLoaded({ catalogue: { state }, plan }: Reading, version: string): boolean {
+export function isLoaded({ catalogue: { state }, plan }: RefreshContext, version: string): boolean {
   return state?.load.version === version && !state.isOutdated && !plan.options.full && !plan.accepts;
 }
 
@@ -64,7 +64,7 @@ export function isInFuture(time: number, { now }: Plan): boolean {
   return time > now() + CLOCK_SLACK_MS;
 }
 
-export function stage({ catalogue, plan, intake }: Reading, scope: Scope, resumeKey?: string): Staging {
+export function stage({ catalogue, plan, intake }: RefreshContext, scope: Scope, resumeKey?: string): Staging {
   intake.begin(scope);
   // Under other settings, no stored verdict may stand in for a record that was not judged.
   const trustedRanges = catalogue.state?.load.selection === plan.selection ? plan.ranges : [];
@@ -72,10 +72,14 @@ export function stage({ catalogue, plan, intake }: Reading, scope: Scope, resume
 }
 
 /** Proposes the entries that differ from the catalogue, and nothing if none does. */
-export function* amend(reading: Reading, version: string, entries: (Entry | Kept)[]): Generator<Proposal, void> {
-  const differing = entries.filter((entry) => !reading.catalogue.stored.agreesWith(entry));
+export function* proposeDifferences(
+  context: RefreshContext,
+  version: string,
+  entries: (Entry | Kept)[],
+): Generator<Proposal, void> {
+  const differing = entries.filter((entry) => !context.catalogue.stored.agreesWith(entry));
   if (differing.length === 0) return;
-  const staging = stage(reading, 'staged');
+  const staging = stage(context, 'staged');
   staging.add(differing);
   yield { staging, version };
 }

@@ -6,7 +6,7 @@ import type { PublishRules } from '../domain/rules.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { guardsOf, ruleSetOf } from './gate/guards.js';
-import { marksOf, RESTRICTED, toMarks } from './judge.js';
+import { countedFieldsOf, RESTRICTED, toFilledBits } from './judge.js';
 import type { Criteria } from './plan.js';
 
 /** What formats 1 and 2 kept, and format 3 keeps otherwise. */
@@ -60,7 +60,7 @@ export function startHistory(catalogue: CatalogueWriter, state: CatalogueState &
 function assumeExclusions(catalogue: CatalogueWriter, guard: Guard, criteria: Criteria): void {
   const { database, presentation } = criteria;
   const isInSummaries = guard.of === 'pictures' && isFetchedLive(database.source);
-  const names = isInSummaries ? imageFieldsOf(presentation.summary?.images) : marksOf(criteria);
-  const mark = toMarks(names, (name) => name === (guard.rule?.field ?? RESTRICTED));
-  catalogue.exclusions.assume(guard, isInSummaries ? 'summaries' : 'records', mark);
+  const names = isInSummaries ? imageFieldsOf(presentation.summary?.images) : countedFieldsOf(criteria);
+  const bit = toFilledBits(names, (name) => name === (guard.rule?.field ?? RESTRICTED));
+  catalogue.exclusions.assume(guard, isInSummaries ? 'summaries' : 'records', bit);
 }

@@ -43,7 +43,7 @@ export class OaiSource implements HarvestSource {
       ...(from !== undefined && { from: await this.format(from) }),
       ...(until !== undefined && { until: await this.format(until) }),
     };
-    // One that failed may have been mended by the next whole harvest.
+    // A GetRecord that failed gets another chance with each whole harvest.
     if (from === undefined) this.hasGetRecord = true;
     const seenPages = new Set<number>();
     const identifiers = new Map<number, string>();

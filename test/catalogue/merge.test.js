@@ -29,8 +29,8 @@ t.test('merging a few edits reads no more of a large table than their rows', asy
   const staging = writer.stage('staged', writer.state.load.ranges);
   const plans = watchPlans(db);
   staging.add([
-    { priref: 1, status: PUBLIC, stamp: 1, marks: 0, findings: 'e', content: { digest: 1 } },
-    { priref: 2, status: WITHHELD, reason: 'matches 0', stamp: 1, marks: 0, findings: 'w' },
+    { priref: 1, status: PUBLIC, stamp: 1, filledFields: 0, guardResults: 'e', content: { digest: 1 } },
+    { priref: 2, status: WITHHELD, reason: 'matches 0', stamp: 1, filledFields: 0, guardResults: 'w' },
   ]);
 
   const merge = writer.prepareMerge(staging);

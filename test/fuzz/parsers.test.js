@@ -6,7 +6,7 @@ import { COMMON_DEFINITIONS } from '#dist/axiell/common-fields.js';
 import { parseInf, parseLocation } from '#dist/axiell/inf.js';
 import { recordDocument } from '#dist/axiell/record.js';
 import { parseXmlResponse, readXmlRecords } from '#dist/axiell/xml-records.js';
-import { marksOf } from '#dist/commands/crawl/page-marks.js';
+import { directivesOf } from '#dist/commands/crawl/page-directives.js';
 import { readSitemap } from '#dist/commands/crawl/sitemap-reader.js';
 import { deriveDeepLink } from '#dist/commands/init/record-url.js';
 import { DEFAULT_FIELDS } from '#dist/domain/shown-fields.js';
@@ -166,7 +166,7 @@ fuzz(
   ]),
   (text) => {
     readSitemap(Buffer.from(text));
-    marksOf({ url: 'https://a.example/', headers: { link: text, 'x-robots-tag': text }, body: Buffer.from(text) });
+    directivesOf({ url: 'https://a.example/', headers: { link: text, 'x-robots-tag': text }, body: Buffer.from(text) });
   },
 );
 

@@ -1,6 +1,6 @@
 import { UNLIKELY_PRIREF } from '../../domain/limits.js';
 import { isOk } from '../crawl/fetcher.js';
-import { marksOf } from '../crawl/page-marks.js';
+import { directivesOf } from '../crawl/page-directives.js';
 import type { UrlMemory } from './url-memory.js';
 import type { Visitor } from './visitor.js';
 
@@ -21,7 +21,7 @@ export class PageCheck {
     this.count++;
     const page = await visitor.read(url);
     if (!page) return;
-    const { isNoindex, foreignCanonical } = marksOf(page);
+    const { isNoindex, foreignCanonical } = directivesOf(page);
     if (isNoindex) visitor.findings.add('noindex', url, 'asks not to be indexed');
     if (foreignCanonical) visitor.findings.add('foreign-canonical', url, `names ${foreignCanonical}`);
     if (this.count <= CHECKED_FOR_304) await visitor.checkNotModified(page);
@@ -35,7 +35,7 @@ export class PageCheck {
       const robots = await visitor.robotsOf(new URL(url).origin);
       if (listed.has(url) || robots.isDisallowed(url, '*')) continue;
       const page = await visitor.fetcher.follow(url);
-      if (isOk(page) && !marksOf(page).isNoindex)
+      if (isOk(page) && !directivesOf(page).isNoindex)
         visitor.findings.add(
           'soft-404',
           url,

@@ -1,12 +1,12 @@
 import { agentKeptFrom, parseRobots, type RobotsRules } from '../../publish/robots/rules.js';
 import {
   type Answered,
+  describeFetched,
   type Fetched,
   Fetcher,
   type FetchLimits,
   isOk,
   leadsInside,
-  outcomeOf,
   redirectOf,
 } from '../crawl/fetcher.js';
 import type { Findings } from './findings.js';
@@ -43,7 +43,7 @@ export class Visitor {
     if (this.sites.size >= MAX_SITES || leadsInside(this.start, origin)) return parseRobots(origin, NOTHING);
     const url = `${origin}/robots.txt`;
     const fetched = await this.fetcher.follow(url);
-    if (isFailing(fetched)) this.findings.add('robots-unavailable', url, outcomeOf(fetched));
+    if (isFailing(fetched)) this.findings.add('robots-unavailable', url, describeFetched(fetched));
     const rules = parseRobots(origin, isOk(fetched) ? fetched.body.subarray(0, MAX_ROBOTS_BYTES) : NOTHING);
     const { limits } = this.fetcher;
     limits.delayMs = Math.max(limits.delayMs, Math.min(LONGEST_CRAWL_DELAY_MS, (rules.getCrawlDelay('*') ?? 0) * 1000));
@@ -68,7 +68,7 @@ export class Visitor {
     if (isOk(fetched)) return fetched;
     if ('failure' in fetched)
       this.findings.add(fetched.failure === 'unreachable' ? 'broken' : fetched.failure, url, fetched.reason);
-    else if (target === url || isFollowed) this.findings.add('broken', url, outcomeOf(fetched));
+    else if (target === url || isFollowed) this.findings.add('broken', url, describeFetched(fetched));
     return undefined;
   }
 

@@ -5,7 +5,7 @@ import { counted } from '../../platform/wording.js';
 import { ImageFolder } from '../../publish/pages/image-folder.js';
 import type { ImageSettings } from '../../settings/images.js';
 import { spreadOf } from '../../sources/samples.js';
-import { type Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
+import { describeFetched, type Fetcher, isOk } from '../crawl/fetcher.js';
 import { about, type Finding } from './finding.js';
 import type { Trial } from './trial-load.js';
 
@@ -48,7 +48,7 @@ export async function checkImages(
   }
   for (const url of urls) {
     const fetched = await fetcher.follow(url);
-    if (!isOk(fetched)) faults.push(`${url} ${outcomeOf(fetched)}`);
+    if (!isOk(fetched)) faults.push(`${url} ${describeFetched(fetched)}`);
     else if (!/^image\//i.test(String(fetched.headers['content-type'])))
       faults.push(`${url} answers with something other than a picture`);
   }

@@ -3,8 +3,8 @@ import { linkTo } from '../../domain/links.js';
 import { counted } from '../../platform/wording.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
 import { spreadOf } from '../../sources/samples.js';
-import { type Fetcher, isOk, outcomeOf, redirectOf } from '../crawl/fetcher.js';
-import { marksOf } from '../crawl/page-marks.js';
+import { describeFetched, type Fetcher, isOk, redirectOf } from '../crawl/fetcher.js';
+import { directivesOf } from '../crawl/page-directives.js';
 import { about, type Finding } from './finding.js';
 
 const { ok, note, warning, problem } = about('links');
@@ -23,9 +23,9 @@ export async function checkLinks(
   ];
   for (const url of urls) {
     const fetched = await fetcher.get(url);
-    const outcome = `${url} ${outcomeOf(fetched)}.`;
+    const outcome = `${url} ${describeFetched(fetched)}.`;
     if (isOk(fetched)) {
-      const { isNoindex, foreignCanonical } = marksOf(fetched);
+      const { isNoindex, foreignCanonical } = directivesOf(fetched);
       if (isNoindex)
         return [
           problem(
@@ -53,7 +53,7 @@ export async function checkLinks(
   }
   const missing = linkTo(first.deepLink, UNLIKELY_PRIREF);
   const probe = await fetcher.get(missing);
-  if (isOk(probe) && !marksOf(probe).isNoindex)
+  if (isOk(probe) && !directivesOf(probe).isNoindex)
     return [
       warning(
         `${missing} answers 200 too, though there is no such record. Open ${urls[0]} to see that it is the right one; and removed records will linger in search.`,

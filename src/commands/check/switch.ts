@@ -3,7 +3,7 @@ import { SitemapperError } from '../../platform/errors.js';
 import { counted, grouped } from '../../platform/wording.js';
 import { explain } from '../../refresh/explain.js';
 import type { DatabaseSettings, Settings } from '../../settings/settings.js';
-import { Fetcher, isOk, outcomeOf } from '../crawl/fetcher.js';
+import { describeFetched, Fetcher, isOk } from '../crawl/fetcher.js';
 import { type ReadSitemap, readSitemap } from '../crawl/sitemap-reader.js';
 import { about, type Finding } from './finding.js';
 import type { Trial } from './trial-load.js';
@@ -80,7 +80,7 @@ async function readUrls(index: string): Promise<Set<string>> {
     const fetched = await fetcher.follow(url);
     const sitemap = isOk(fetched) ? readSitemap(fetched.body) : undefined;
     if (sitemap && 'entries' in sitemap) return sitemap;
-    const reason = sitemap ? `is no sitemap: ${sitemap.fault}` : outcomeOf(fetched);
+    const reason = sitemap ? `is no sitemap: ${sitemap.fault}` : describeFetched(fetched);
     throw new SitemapperError(
       'unreachable',
       `Nothing was compared, because ${url} ${reason}. Give the URL that you submitted, while the old service runs.`,

@@ -25,7 +25,7 @@ export function isOk(fetched: Fetched): fetched is Answered & { status: 200 } {
 }
 
 /** To follow the URL in a sentence. */
-export function outcomeOf(fetched: Fetched): string {
+export function describeFetched(fetched: Fetched): string {
   return 'failure' in fetched ? fetched.reason : `answers ${fetched.status}`;
 }
 

@@ -98,7 +98,7 @@ export class LiveRecords {
   }
 
   private async ask(priref: number, wantedAt: number): Promise<AdlibRecord | undefined> {
-    // Whoever wanted it has been answered by now.
+    // Its visitor has already had a 503, so the source is spared the request.
     if (this.context.now() - wantedAt > PATIENCE_MS) throw notNow();
     try {
       this.source ??= this.context.openSource();

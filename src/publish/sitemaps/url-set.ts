@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import type { UrlSetSummary } from '../../catalogue/reader.js';
+import type { DatedUrlSet } from '../../catalogue/reader.js';
 import { windowAt } from '../../domain/windows.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
@@ -35,7 +35,7 @@ export function describeUrlSet(database: OpenCatalogue, start: number): Sitemap 
 
 async function write(
   { catalogue, snapshot }: OpenCatalogue,
-  window: UrlSetSummary,
+  window: DatedUrlSet,
   from: number,
 ): Promise<Buffer | undefined> {
   const { presentation } = snapshot.state;

@@ -1,15 +1,15 @@
 import { isSameName } from '../../axiell/fields.js';
 import type { Intent } from '../../catalogue/merge.js';
-import { type Outcome, type Reason, rulesOf } from '../../domain/rules.js';
-import type { Reading } from '../strategy.js';
+import { type Reason, type RuleOutcome, rulesOf } from '../../domain/rules.js';
+import type { RefreshContext } from '../strategy.js';
 import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js';
 
 // Tells what an edit to the settings did from what the source did.
 
-const OUTCOMES: Outcome[] = ['matches', 'lacks', 'differs', 'unclear'];
+const OUTCOMES: RuleOutcome[] = ['matches', 'lacks', 'differs', 'unclear'];
 
 /** What a new rule withholds was meant to go, and so was what new settings put out of range. */
-export function intentOf({ plan, catalogue: { state } }: Reading): Intent {
+export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent {
   const { publish } = plan.database;
   const old = state?.history?.rules.publish ?? publish;
   const added = rulesNotIn(reversedRules(old, publish), [
@@ -27,15 +27,15 @@ export function intentOf({ plan, catalogue: { state } }: Reading): Intent {
 }
 
 /** The reasons that say that a field has gone or can no longer be read, and that no edit explains. */
-export function vanishingReasons(reading: Reading): Reason[] {
-  const { reasons } = intentOf(reading);
-  return rulesOf(reading.plan.database.publish)
+export function vanishingReasons(context: RefreshContext): Reason[] {
+  const { reasons } = intentOf(context);
+  return rulesOf(context.plan.database.publish)
     .flatMap((_, at): Reason[] => [`lacks ${at}`, `unclear ${at}`])
     .filter((reason) => !reasons.includes(reason));
 }
 
 /** Adjusting a rule is what anyone tries on seeing a hold, and must not make the gate forget what its field has lost. */
-export function carryLapsesOver({ catalogue, intake: { judge } }: Reading): void {
+export function carryLapsesOver({ catalogue, intake: { judge } }: RefreshContext): void {
   const rules = catalogue.state?.history?.rules;
   const dropped = (rules ? guardsIn(rules) : []).filter((old) => !judge.guards.some(({ key }) => key === old.key));
   for (const old of dropped) {

@@ -121,7 +121,7 @@ function releases(causes: Cause[], { guards }: Facts): Cause[] {
     // Where nothing has the field any more, a new record that should have it looks like any other.
     const isAtStake = stood !== undefined || hasRelease || (hasGain && standing === 0);
     const isSweeping = isAtStake && isMost(lapsed, total, PLAUSIBLE_RELEASE);
-    // However few they are, they stay held while the field is in none.
+    // A hold that has begun lasts while no record has the field, however few are left in it.
     const isStillGone = stood !== undefined && standing === 0 && lapsed > 0;
     const endsAt = standing < (stood?.endsAt ?? 0) ? stood?.endsAt : undefined;
     const undated = stillUndated(stood, facts);
@@ -130,7 +130,7 @@ function releases(causes: Cause[], { guards }: Facts): Cause[] {
   });
 }
 
-/** Witnesses are a sample, and the next may differ by chance. So what they began ends only when most of it is mended. */
+/** Witnesses are a sample, and the next may differ by chance. So their hold lasts until most of what was lost is back. */
 function stillUndated(
   stood: { undated?: number } | undefined,
   now: { undated: number; isWitnessed: boolean },
@@ -139,7 +139,7 @@ function stillUndated(
   return now.isWitnessed || lasts ? Math.max(now.undated, stood?.undated ?? 0) : undefined;
 }
 
-/** An edit to the rule does not bring its field back. */
+/** Also finds the cause of another rule on the same field, since editing a rule does not bring its field back. */
 export function releaseCauseOf(guard: Guard, causes: Cause[]): Release | undefined {
   const all = causes.filter((cause) => cause.kind === 'release');
   return all.find((cause) => cause.guard.key === guard.key) ?? all.find((cause) => guardSameField(cause.guard, guard));
@@ -184,7 +184,7 @@ function stepBack({ lastExport: last }: History, { age, gains, losses, now }: Fa
     time: last.writtenAt <= now && last.writtenAt - age.writtenAt > HALF_A_DAY_MS,
   };
   const sign = (['records', 'file', 'time'] as const).find((each) => signs[each]);
-  // A record that was edited after all those in the last export settles it.
+  // An export with a later edit than any in the last one cannot be older, whatever its file says.
   return sign && newestBack >= 0 ? [{ kind: 'step back', of: 'records', sign, age, last }] : [];
 }
 
@@ -218,13 +218,13 @@ function remembered(history: History, facts: Facts, hold: Hold | undefined, isAc
 function following(previous: ExportAge | undefined, age: ExportAge, isHeld: boolean): ExportAge {
   const last = previous?.source === age.source ? previous : undefined;
   const earlier = last ? [...last.outdated, last.file] : [];
-  // One that is broken, or has lost its dates, must not make an old one look new.
+  // A held export, or one without dates, must not lower the date that the next is compared with.
   const newest = isHeld && (last?.newest ?? 0) > (age.newest ?? 0) ? last?.newest : (age.newest ?? last?.newest);
   const files = [...new Set([...earlier, ...age.outdated])].filter((file) => file !== undefined);
   return { ...age, newest, outdated: files.filter((file) => file !== age.file).slice(-REMEMBERED_FILES) };
 }
 
-/** One that was noted while the clock was ahead counts as today's. */
+/** A high that was noted while the clock was ahead counts as today's. */
 function recentHighs(highs: History['highs'], now: number): History['highs'] {
   const today = Math.floor(now / MS_A_DAY);
   return highs

@@ -1,6 +1,6 @@
 import { isSameName } from '../../axiell/fields.js';
 import type { Guard, RuleSet, Subject } from '../../catalogue/history.js';
-import { keyOf, type PublishRules, type Rule } from '../../domain/rules.js';
+import { type PublishRules, type Rule, ruleKey } from '../../domain/rules.js';
 import { searchOf } from '../../settings/source-settings.js';
 import { descriptorOf } from '../../sources/descriptors.js';
 import type { Criteria } from '../plan.js';
@@ -19,7 +19,7 @@ export function guardsOf(criteria: Criteria): Guard[] {
 export function guardsIn({ publish, pictureExcludes }: RuleSet): Guard[] {
   const guarding =
     (of: Subject) =>
-    (rule: Rule, place: number): Guard => ({ key: `${of} ${keyOf(rule)}`, of, place, rule });
+    (rule: Rule, place: number): Guard => ({ key: `${of} ${ruleKey(rule)}`, of, place, rule });
   return [...publish.exclude.map(guarding('records')), ...pictureExcludes.map(guarding('pictures'))];
 }
 
@@ -42,5 +42,5 @@ export function reversedRules(old: PublishRules, now: PublishRules): Rule[] {
 }
 
 export function rulesNotIn(others: Rule[], rules: Rule[]): Rule[] {
-  return rules.filter((rule) => !others.some((other) => keyOf(other) === keyOf(rule)));
+  return rules.filter((rule) => !others.some((other) => ruleKey(other) === ruleKey(rule)));
 }

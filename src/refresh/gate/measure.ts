@@ -2,7 +2,7 @@ import type { Guard, History } from '../../catalogue/history.js';
 import type { Intent, Losses, Merge } from '../../catalogue/merge.js';
 import { HALF_A_DAY_MS } from '../../domain/dates.js';
 import type { Reason } from '../../domain/rules.js';
-import type { Proposal, Reading } from '../strategy.js';
+import type { Proposal, RefreshContext } from '../strategy.js';
 import { intentOf, vanishingReasons } from './edits.js';
 import { type Facts, type GuardFacts, isWitnessed, type LossFacts, releaseCauseOf } from './gate.js';
 import { guardsIn, ruleSetOf } from './guards.js';
@@ -13,17 +13,17 @@ export async function measure(
   proposal: Proposal,
   merge: Merge,
   history: History,
-  reading: Reading,
+  context: RefreshContext,
   witnesses: Witnesses | undefined,
 ): Promise<{ facts: Facts; intent: Intent }> {
-  const { catalogue, plan, intake } = reading;
+  const { catalogue, plan, intake } = context;
   const { isWhole = false, isFromPages = false, staging, age } = proposal;
   const causes = history.hold?.causes ?? [];
   const coversEverything = staging.scope === 'everything';
   const gains = merge.gains(HALF_A_DAY_MS);
   const published = merge.totals(0).public;
   // An edit that leaves nothing public is taken for a slip.
-  const intent = isWhole && published > 0 ? intentOf(reading) : { reasons: [] };
+  const intent = isWhole && published > 0 ? intentOf(context) : { reasons: [] };
 
   async function measureGuard(guard: Guard): Promise<GuardFacts> {
     const counts = catalogue.exclusions.countsAfter(guard, { coversEverything });
@@ -42,7 +42,7 @@ export async function measure(
   async function measureLosses(): Promise<LossFacts> {
     const all = merge.losses(intent);
     const unintended = all.filter(({ isIntended }) => !isIntended);
-    const vanishing: (Reason | null)[] = vanishingReasons(reading);
+    const vanishing: (Reason | null)[] = vanishingReasons(context);
     const vanished = all.filter(({ reason }) => vanishing.includes(reason) || (isFromPages && reason === 'absent'));
     const isKnown = causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause));
     const suspect = isKnown ? undefined : vanished.find(({ count, held }) => count > held)?.first;

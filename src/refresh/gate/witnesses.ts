@@ -1,10 +1,10 @@
 import type { AdlibRecord } from '../../axiell/record.js';
-import { Finding } from '../../catalogue/entry.js';
+import { GuardResult } from '../../catalogue/entry.js';
 import type { Guard } from '../../catalogue/history.js';
 import { HELD, PUBLIC } from '../../catalogue/schema.js';
 import type { Population, Witness } from '../../catalogue/stored.js';
 import { stampOf } from '../judge.js';
-import type { Reading, Recall } from '../strategy.js';
+import type { Refetch, RefreshContext } from '../strategy.js';
 import { vanishingReasons } from './edits.js';
 import { isWitnessed } from './gate.js';
 
@@ -39,8 +39,8 @@ export function blamesSource({ lost, kept }: Testimony = { lost: 0, kept: 0 }): 
  */
 export class Witnesses {
   constructor(
-    private readonly reading: Reading,
-    private readonly recall: Recall,
+    private readonly context: RefreshContext,
+    private readonly refetch: Refetch,
   ) {}
 
   /** `suspect` is the record that raised the question, and is no witness. */
@@ -55,7 +55,7 @@ export class Witnesses {
 
   /** Whether something that is held is sound again. A source that is mended gives its records no new date. */
   async haveRecovered(): Promise<boolean> {
-    const { plan, catalogue, intake } = this.reading;
+    const { plan, catalogue, intake } = this.context;
     const turn = Math.floor(plan.now() / 1000 / plan.database.refreshSeconds) % 1000;
     const causes = catalogue.state?.history?.hold?.causes ?? [];
     const questions = [
@@ -72,24 +72,24 @@ export class Witnesses {
   }
 
   private aboutGuard(guard: Guard, areLapsed: boolean): Question {
-    const { judge } = this.reading.intake;
-    function findingsIn(record: AdlibRecord, { priref, picture }: Witness): string | undefined {
+    const { judge } = this.context.intake;
+    function resultsIn(record: AdlibRecord, { priref, picture }: Witness): string | undefined {
       if (guard.of === 'pictures') return judge.summaryOf(record, priref).summary?.pictures?.[picture];
       const entry = judge.entryOf(record, priref);
-      return entry.status === 'kept' ? undefined : entry.findings;
+      return entry.status === 'kept' ? undefined : entry.guardResults;
     }
     const answerOf: Question['answerOf'] = (record, witness) => {
-      const finding = record && findingsIn(record, witness)?.[guard.place];
-      return finding === Finding.Empty ? 'lost' : finding ? 'kept' : undefined;
+      const result = record && resultsIn(record, witness)?.[guard.place];
+      return result === GuardResult.Empty ? 'lost' : result ? 'kept' : undefined;
     };
     return { among: { guard, areLapsed }, wanted: guard.of === 'pictures' ? 'summary' : 'rules', answerOf };
   }
 
   private aboutRecords(among: Population, countsAbsence: boolean): Question {
-    const vanishing = vanishingReasons(this.reading);
+    const vanishing = vanishingReasons(this.context);
     const answerOf: Question['answerOf'] = (record, { priref }) => {
       if (!record) return countsAbsence ? 'lost' : undefined;
-      const entry = this.reading.intake.judge.entryOf(record, priref);
+      const entry = this.context.intake.judge.entryOf(record, priref);
       if (entry.status === PUBLIC) return 'kept';
       return entry.status !== 'kept' && vanishing.some((reason) => reason === entry.reason) ? 'lost' : undefined;
     };
@@ -100,7 +100,7 @@ export class Witnesses {
     const testimony = { lost: 0, kept: 0 };
     // A record speaks once, however many pictures it has.
     const heard = new Set([suspect]);
-    for (const witness of this.reading.catalogue.stored.sample(question.among, ALL_WITNESSES)) {
+    for (const witness of this.context.catalogue.stored.sample(question.among, ALL_WITNESSES)) {
       const answer = heard.has(witness.priref) ? undefined : await this.hear(question, witness);
       heard.add(witness.priref);
       if (answer) testimony[answer]++;
@@ -111,8 +111,8 @@ export class Witnesses {
   }
 
   private async hear({ wanted, answerOf }: Question, witness: Witness): Promise<Answer> {
-    const record = await this.recall(witness, wanted);
-    this.reading.intake.goOn();
+    const record = await this.refetch(witness, wanted);
+    this.context.intake.reportProgress();
     const answer = answerOf(record, witness);
     // A new date shows that somebody meant it.
     return answer === 'lost' && record && stampOf(record) !== witness.stamp ? undefined : answer;
@@ -125,17 +125,17 @@ const PAUSE_MS = 3_600_000;
  * Tells when all of a live source has to be read for the gate's sake. Where its listings and its single records
  * disagree, each would undo what the other found, so a reading that was in vain is not repeated for an hour.
  */
-export function createReviewTest(recall: Recall): (reading: Reading) => Promise<boolean> {
+export function createReviewTest(refetch: Refetch): (context: RefreshContext) => Promise<boolean> {
   let last: { at: number; since?: number; recovered?: string; wasFirstOfLoss: boolean } | undefined;
-  return async (reading) => {
-    const { hold, needsReview } = reading.catalogue.state?.history ?? {};
-    const now = reading.plan.now();
+  return async (context) => {
+    const { hold, needsReview } = context.catalogue.state?.history ?? {};
+    const now = context.plan.now();
     const recent = last && Math.abs(now - last.at) < PAUSE_MS ? last : undefined;
     const isWitnessedLoss = hold?.causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause)) ?? false;
     // The last such hold was over as soon as everything was listed, and here is the next.
     if (recent?.wasFirstOfLoss && recent.since !== hold?.since && (isWitnessedLoss || !hold)) return false;
     const mayHaveRecovered = !needsReview && hold !== undefined && recent?.recovered !== hold.id;
-    const hasRecovered = mayHaveRecovered && (await new Witnesses(reading, recall).haveRecovered());
+    const hasRecovered = mayHaveRecovered && (await new Witnesses(context, refetch).haveRecovered());
     if (!needsReview && !hasRecovered) return false;
     const wasFirstOfLoss = isWitnessedLoss && last?.since !== hold?.since;
     last = { at: now, since: hold?.since, recovered: hasRecovered ? hold?.id : undefined, wasFirstOfLoss };

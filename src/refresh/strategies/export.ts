@@ -7,7 +7,7 @@ import { counted } from '../../platform/wording.js';
 import { holdingsOf } from '../../settings/settings.js';
 import { Ending, type ExportSource, type Listing } from '../../sources/source.js';
 import { ANY_HOLD } from '../plan.js';
-import { isLoaded, type Proposal, type Reading, type Strategy, stage, versionOf } from '../strategy.js';
+import { isLoaded, type Proposal, type RefreshContext, type Strategy, stage, versionOf } from '../strategy.js';
 
 const REMEMBERED_EXPORTS = 10;
 // Until the rhythm of the exports is known.
@@ -21,15 +21,15 @@ export function fromExport(source: ExportSource): Strategy {
   // A damaged export of gigabytes is not read again until it changes.
   let refused: { version: string; error: unknown } | undefined;
 
-  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
-    const { plan, catalogue, remarks } = reading;
+  async function* proposals(context: RefreshContext): AsyncGenerator<Proposal, void> {
+    const { plan, catalogue, remarks } = context;
     const listing = await source.look();
     remarks.problems.push(...listing.problems);
     const version = versionOf(plan, listing.version);
-    let checkpoint = checkpointOf(reading);
-    if (!isLoaded(reading, version) || catalogue.state?.history?.needsReview) {
+    let checkpoint = checkpointOf(context);
+    if (!isLoaded(context, version) || catalogue.state?.history?.needsReview) {
       if (refused?.version === version && !plan.accepts) throw refused.error;
-      yield await read(listing, version, checkpoint, reading).catch((error: unknown) => {
+      yield await read(listing, version, checkpoint, context).catch((error: unknown) => {
         if (hasCode(error, 'bad-input')) refused = { version, error };
         throw error;
       });
@@ -49,7 +49,7 @@ export function fromExport(source: ExportSource): Strategy {
   return { proposals };
 }
 
-function checkpointOf({ catalogue, plan: { selection } }: Reading): ExportCheckpoint {
+function checkpointOf({ catalogue, plan: { selection } }: RefreshContext): ExportCheckpoint {
   const checkpoint = catalogue.state?.checkpoint;
   const isOurs = checkpoint?.kind === 'export' && checkpoint.selection === selection;
   return isOurs ? checkpoint : { kind: 'export', selection, writeTimes: [], ending: Ending.MidLine };
@@ -59,13 +59,13 @@ async function read(
   listing: Listing,
   version: string,
   checkpoint: ExportCheckpoint,
-  reading: Reading,
+  context: RefreshContext,
 ): Promise<Proposal> {
-  const { plan, catalogue, intake } = reading;
+  const { plan, catalogue, intake } = context;
   async function* entries(): AsyncGenerator<(Entry | Kept)[]> {
     for await (const records of listing.records()) yield intake.entriesOf(records);
   }
-  const staging = stage(reading, 'everything');
+  const staging = stage(context, 'everything');
   await staging.addExport(entries());
 
   // Accepting a hold must not also accept a file that nobody has been warned of.

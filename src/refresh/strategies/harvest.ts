@@ -5,12 +5,12 @@ import type { HarvestPage, HarvestSource } from '../../sources/source.js';
 import { createReviewTest } from '../gate/witnesses.js';
 import { ANY_HOLD } from '../plan.js';
 import {
-  amend,
   isInFuture,
   isLoaded,
   type Proposal,
-  type Reading,
-  type Recall,
+  proposeDifferences,
+  type Refetch,
+  type RefreshContext,
   type Strategy,
   SWEEP_EVERY_MS,
   stage,
@@ -27,29 +27,30 @@ const SHORT_LIST =
 
 /** Harvests what changed, and everything once a day, because deletions and imports may go unreported. */
 export function fromHarvest(source: HarvestSource): Strategy {
-  const recall: Recall = ({ priref, modified }) => source.find(priref, modified === null ? undefined : modified / 1000);
-  const needsReview = createReviewTest(recall);
+  const refetch: Refetch = ({ priref, modified }) =>
+    source.find(priref, modified === null ? undefined : modified / 1000);
+  const needsReview = createReviewTest(refetch);
 
-  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
-    const version = versionOf(reading.plan, '');
-    const known = reading.catalogue.state?.checkpoint;
-    const harvest = new Harvest(source, reading, version);
-    const canFollow = isLoaded(reading, version) && known?.kind === 'harvest' && known.version === version;
-    if (!canFollow || !(yield* harvest.follow(known)) || (await needsReview(reading))) yield* harvest.loadEverything();
+  async function* proposals(context: RefreshContext): AsyncGenerator<Proposal, void> {
+    const version = versionOf(context.plan, '');
+    const known = context.catalogue.state?.checkpoint;
+    const harvest = new Harvest(source, context, version);
+    const canFollow = isLoaded(context, version) && known?.kind === 'harvest' && known.version === version;
+    if (!canFollow || !(yield* harvest.follow(known)) || (await needsReview(context))) yield* harvest.loadEverything();
   }
-  return { proposals, recall };
+  return { proposals, refetch };
 }
 
 class Harvest {
   constructor(
     private readonly source: HarvestSource,
-    private readonly reading: Reading,
+    private readonly context: RefreshContext,
     private readonly version: string,
   ) {}
 
   /** False if it found that everything has to be loaded. */
   async *follow(known: HarvestCheckpoint): AsyncGenerator<Proposal, boolean> {
-    const { plan, catalogue } = this.reading;
+    const { plan, catalogue } = this.context;
     const wasClockAhead = isInFuture(known.sweepAt - SWEEP_EVERY_MS, plan);
     const checkpoint = wasClockAhead ? { ...known, sweepAt: 0, notBefore: undefined } : { ...known };
     yield* this.catchUp(checkpoint);
@@ -64,15 +65,15 @@ class Harvest {
   }
 
   async *loadEverything(): AsyncGenerator<Proposal, void> {
-    const { source, reading, version } = this;
-    const { plan, catalogue, intake, remarks } = reading;
+    const { source, context, version } = this;
+    const { plan, catalogue, intake, remarks } = context;
     const sweepAt = plan.now() + SWEEP_EVERY_MS;
-    const mark = new HarvestMark(await source.granularity());
-    const staging = stage(reading, 'everything');
+    const next = new NextHarvest(await source.granularity());
+    const staging = stage(context, 'everything');
     let isShort = false;
     let hasRecords = false;
     for await (const page of source.harvest()) {
-      mark.note(page);
+      next.note(page);
       isShort ||= page.isShort === true;
       hasRecords ||= page.records.length > 0;
       staging.add(intake.entriesOf(page.records));
@@ -90,35 +91,35 @@ class Harvest {
     }
     const isBelieved = !isShort || plan.accepts === ANY_HOLD;
     const isWhole = isBelieved || !staging.lacksListedRecord;
-    // What is known of the rest was judged by other rules, and cannot stand in for it.
+    // The stored records that this list lacks were judged under other settings, so they cannot simply be kept.
     if (!isWhole && catalogue.state?.load.selection !== plan.selection)
       throw new SitemapperError('unreachable', SHORT_LIST);
     if (!isBelieved) staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
     if (!isWhole) remarks.warnings.push(SHORT_LIST);
     yield { staging, version, isWhole };
-    catalogue.note({ checkpoint: { kind: 'harvest', version, from: mark.next(undefined), sweepAt } });
+    catalogue.note({ checkpoint: { kind: 'harvest', version, from: next.beginsAt(undefined), sweepAt } });
   }
 
   /** Moves the checkpoint on, and returns the numbers that it met. */
   private async *catchUp(checkpoint: HarvestCheckpoint): AsyncGenerator<Proposal, number[]> {
-    const { source, reading, version } = this;
-    const { plan, catalogue, intake } = reading;
+    const { source, context, version } = this;
+    const { plan, catalogue, intake } = context;
     if (plan.now() < (checkpoint.notBefore ?? 0)) return [];
     const granularity = await source.granularity();
-    const mark = new HarvestMark(granularity);
+    const next = new NextHarvest(granularity);
     const met: number[] = [];
-    const staging = stage(reading, 'staged');
+    const staging = stage(context, 'staged');
     for await (const page of source.harvest(checkpoint.from)) {
-      mark.note(page);
+      next.note(page);
       const entries = intake.entriesOf(page.records);
       met.push(...entries.map(({ priref }) => priref));
       staging.add(entries.filter((entry) => !catalogue.stored.agreesWith(entry)));
     }
     if (staging.size > 0) yield { staging, version };
-    if (!mark.mayHaveMissed) checkpoint.from = mark.next(checkpoint.from);
+    if (!next.mayHaveMissed) checkpoint.from = next.beginsAt(checkpoint.from);
     checkpoint.notBefore =
-      granularity > 1 && mark.pages > FREE_PAGES
-        ? plan.now() + Math.min(LONGEST_PAUSE_MS, mark.pages * PAUSE_A_PAGE_MS)
+      granularity > 1 && next.pages > FREE_PAGES
+        ? plan.now() + Math.min(LONGEST_PAUSE_MS, next.pages * PAUSE_A_PAGE_MS)
         : undefined;
     catalogue.note({ checkpoint });
     return met;
@@ -129,8 +130,8 @@ class Harvest {
    * a verdict that changed without a date: only a load of everything shows the gate how many did.
    */
   private async *sweep(checkpoint: HarvestCheckpoint): AsyncGenerator<Proposal, boolean> {
-    const { source, reading, version } = this;
-    const { plan, catalogue, intake, remarks } = reading;
+    const { source, context, version } = this;
+    const { plan, catalogue, intake, remarks } = context;
     const missing = new Set(catalogue.stored.numbers());
     let caughtUpAt = plan.now();
     let isShort = false;
@@ -145,7 +146,7 @@ class Harvest {
         isShort ||= page.isShort === true;
         const entries = intake.entriesOf(page.records);
         if (entries.some(isUndatedVerdict)) return false;
-        yield* amend(reading, version, entries);
+        yield* proposeDifferences(context, version, entries);
         for (const { priref } of entries) missing.delete(priref);
         if (Math.abs(plan.now() - caughtUpAt) < plan.database.refreshSeconds * 1000) continue;
         for (const priref of yield* this.catchUp(checkpoint)) missing.delete(priref);
@@ -154,7 +155,7 @@ class Harvest {
     }
     const gone = [...missing].map((priref) => ({ lower: priref, upper: priref }));
     if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST);
-    else if (gone.length > 0) yield { staging: stage(reading, gone), version };
+    else if (gone.length > 0) yield { staging: stage(context, gone), version };
     return true;
   }
 }
@@ -165,7 +166,7 @@ const OVERLAP_SECONDS = 10;
 const CHEAP_RECORDS = 100;
 
 /** Works out, from the pages of one harvest, where the next should begin. */
-export class HarvestMark {
+export class NextHarvest {
   pages = 0;
   /** A first page that is short is only an estimate that is off. */
   mayHaveMissed = false;
@@ -187,7 +188,7 @@ export class HarvestMark {
   }
 
   /** Never after the harvest began, since an edit during it may have been missed; and past a bulk edit once that is over. */
-  next(previous: number | undefined): number {
+  beginsAt(previous: number | undefined): number {
     const { stamp, count } = this.newest;
     const latest = (this.startedAt ?? 0) - OVERLAP_SECONDS;
     const wanted = count === 0 ? (previous ?? 0) : count > CHEAP_RECORDS ? stamp + this.granularity : stamp - 1;

@@ -11,12 +11,12 @@ import { isWitnessed } from '../gate/gate.js';
 import { createReviewTest, Witnesses } from '../gate/witnesses.js';
 import { ANY_HOLD } from '../plan.js';
 import {
-  amend,
   isInFuture,
   isLoaded,
   type Proposal,
-  type Reading,
-  type Recall,
+  proposeDifferences,
+  type Refetch,
+  type RefreshContext,
   type Strategy,
   SWEEP_EVERY_MS,
   stage,
@@ -33,24 +33,24 @@ const FETCHES_A_SWEEP = 5000;
 /** Follows a database by its dates, then by its counts, and once a day by comparing everything. */
 export function fromQuery(source: QuerySource): Strategy {
   const summariser = new Summariser(source);
-  const recall: Recall = ({ priref }, wanted) => fetchSingly(source, priref, wanted);
-  const needsReview = createReviewTest(recall);
+  const refetch: Refetch = ({ priref }, wanted) => fetchSingly(source, priref, wanted);
+  const needsReview = createReviewTest(refetch);
   let spotChecked = 0;
 
-  async function* proposals(reading: Reading): AsyncGenerator<Proposal, void> {
-    const { plan, catalogue, remarks } = reading;
+  async function* proposals(context: RefreshContext): AsyncGenerator<Proposal, void> {
+    const { plan, catalogue, remarks } = context;
     const looked = await source.look();
     remarks.notes.push(...looked.notes);
     const version = versionOf(plan, looked.version);
-    const refresh = new QueryRefresh(source, reading, version, recall);
-    const known = isLoaded(reading, version) ? checkpointOf(reading, version) : undefined;
+    const refresh = new QueryRefresh(source, context, version, refetch);
+    const known = isLoaded(context, version) ? checkpointOf(context, version) : undefined;
 
     const followed = known && (yield* refresh.catchUp(known));
     const checkpoint = followed?.checkpoint ?? (yield* refresh.loadEverything());
     catalogue.note({ checkpoint });
     yield* refresh.loadMiscounts();
     if (known) yield* refresh.retryUnreadable();
-    // The page's own way of fetching, so that both see the same.
+    // Fetched whole, as their pages were, so that refresh sees what the page saw.
     yield* refresh.recheck(plan.options.doubts ?? [], 'all');
 
     // A Require field can vanish with no date and no count to show it, so each refresh sees it in some record.
@@ -59,14 +59,14 @@ export function fromQuery(source: QuerySource): Strategy {
       yield* refresh.recheck([spotChecked], 'rules');
     }
     if (plan.now() >= checkpoint.sweepAt && !catalogue.state?.history?.needsReview) yield* refresh.sweep(checkpoint);
-    if (await needsReview(reading)) catalogue.note({ checkpoint: yield* refresh.loadEverything() });
-    yield* summariser.proposals(reading, version);
+    if (await needsReview(context)) catalogue.note({ checkpoint: yield* refresh.loadEverything() });
+    yield* summariser.proposals(context, version);
   }
-  return { proposals, recall };
+  return { proposals, refetch };
 }
 
-/** One from while the clock was ahead has no use but to say that everything has to be compared. */
-function checkpointOf({ catalogue, plan }: Reading, version: string): QueryCheckpoint | undefined {
+/** A checkpoint from while the clock was ahead would skip changes, so it gives way to one that sweeps at once. */
+function checkpointOf({ catalogue, plan }: RefreshContext, version: string): QueryCheckpoint | undefined {
   const checkpoint = catalogue.state?.checkpoint;
   if (checkpoint?.kind !== 'query' || checkpoint.version !== version) return undefined;
   const { sweepAt, sweep, cursor } = checkpoint;
@@ -79,11 +79,11 @@ class QueryRefresh {
 
   constructor(
     private readonly source: QuerySource,
-    private readonly reading: Reading,
+    private readonly context: RefreshContext,
     private readonly version: string,
-    private readonly recall: Recall,
+    private readonly refetch: Refetch,
   ) {
-    this.verdicts = new Verdicts(source, reading, isLoaded(reading, version) ? {} : NO_TRUST);
+    this.verdicts = new Verdicts(source, context, isLoaded(context, version) ? {} : NO_TRUST);
   }
 
   /** Undefined if the changes could not be listed, so that everything has to be. */
@@ -94,22 +94,22 @@ class QueryRefresh {
     if (!changes) return { checkpoint: known, sawPublic: false };
     if (!changes.records) return undefined;
     const entries = await this.verdicts.of(changes.records);
-    yield* amend(this.reading, this.version, entries);
+    yield* proposeDifferences(this.context, this.version, entries);
     // Without a cursor, changes have gone unseen.
     const checkpoint = { ...known, cursor: changes.cursor, ...(!known.cursor && { sweepAt: 0, sweep: undefined }) };
     return { checkpoint, sawPublic: entries.some(({ status }) => status === PUBLIC) };
   }
 
   async *loadEverything(): AsyncGenerator<Proposal, QueryCheckpoint> {
-    const { source, reading, version } = this;
-    const { plan, catalogue, intake } = reading;
+    const { source, context, version } = this;
+    const { plan, catalogue, intake } = context;
     const { load, history, isOutdated } = catalogue.state ?? {};
     const isAfresh = load?.version !== version || plan.options.full || plan.accepts === ANY_HOLD;
     const trust = isAfresh || isOutdated ? NO_TRUST : await this.trustInStored();
-    const verdicts = new Verdicts(source, reading, trust);
-    // Only while nothing of this version is being served, or what was staged could undo a later change.
+    const verdicts = new Verdicts(source, context, trust);
+    // A load is resumed only while nothing of this version is served: otherwise its old rows could undo a later change.
     const isResumable = load?.version !== version && !plan.options.full && !plan.accepts;
-    const staging = stage(reading, 'everything', isResumable ? version : undefined);
+    const staging = stage(context, 'everything', isResumable ? version : undefined);
 
     const { progress } = staging;
     const sweepAt = plan.now() + SWEEP_EVERY_MS;
@@ -142,14 +142,14 @@ class QueryRefresh {
   }
 
   async *loadMiscounts(): AsyncGenerator<Proposal, void> {
-    const { stored, state } = this.reading.catalogue;
+    const { stored, state } = this.context.catalogue;
     yield* this.loadRanges(await findMiscounts(this.source, stored, state?.load.totals.inSource ?? 0));
   }
 
-  /** In turn, until a few have failed again. The fault may have been a passing one. */
+  /** A record may have been unreadable only for a while. Each refresh tries others, and stops after a few failures. */
   async *retryUnreadable(): AsyncGenerator<Proposal, void> {
-    const { now, database } = this.reading.plan;
-    const all = this.reading.catalogue.state?.load.skipped.unreadable ?? [];
+    const { now, database } = this.context.plan;
+    const all = this.context.catalogue.state?.load.skipped.unreadable ?? [];
     const at = (Math.floor(now() / 1000 / database.refreshSeconds) * UNREADABLE_RETRIES) % all.length;
     const readable: Range[] = [];
     let failures = 0;
@@ -166,16 +166,16 @@ class QueryRefresh {
 
   /** Fetches public records again, and proposes those that are gone or no longer public. */
   async *recheck(numbers: number[], wanted: Wanted): AsyncGenerator<Proposal, void> {
-    const { source, reading, version } = this;
-    const listed = [...new Set(numbers)].filter((priref) => reading.catalogue.stored.row(priref)?.status === PUBLIC);
+    const { source, context, version } = this;
+    const listed = [...new Set(numbers)].filter((priref) => context.catalogue.stored.row(priref)?.status === PUBLIC);
     const found = await pLimit(FETCHES_AT_ONCE).map(listed, async (priref) => {
       const record = await fetchSingly(source, priref, wanted);
-      return { priref, entries: record?.isUnreadable ? undefined : reading.intake.entriesOf(record ? [record] : []) };
+      return { priref, entries: record?.isUnreadable ? undefined : context.intake.entriesOf(record ? [record] : []) };
     });
     const lost = found.filter(({ entries }) => entries && entries[0]?.status !== PUBLIC);
     if (lost.length === 0) return;
     const staging = stage(
-      reading,
+      context,
       lost.map(({ priref }) => ({ lower: priref, upper: priref })),
     );
     staging.add(lost.flatMap(({ entries = [] }) => entries));
@@ -183,15 +183,15 @@ class QueryRefresh {
   }
 
   async *sweep(checkpoint: QueryCheckpoint): AsyncGenerator<Proposal, void> {
-    const { source, reading } = this;
-    const { plan, catalogue } = reading;
+    const { source, context } = this;
+    const { plan, catalogue } = context;
     const sweep = checkpoint.sweep ?? { startedAt: plan.now(), next: 1, suspects: [] };
     // A field that listings omit can change without a date too, so each sweep fetches a share of the records again.
     const shares = Math.ceil((catalogue.state?.load.totals.inSource ?? 0) / FETCHES_A_SWEEP);
     const turn = Math.floor(sweep.startedAt / SWEEP_EVERY_MS) % shares;
-    const verdicts = new Verdicts(source, reading, { refetches: (priref) => priref % shares === turn });
+    const verdicts = new Verdicts(source, context, { refetches: (priref) => priref % shares === turn });
     try {
-      await continueSweep(source, reading, verdicts, sweep);
+      await continueSweep(source, context, verdicts, sweep);
     } finally {
       catalogue.note({ checkpoint: { ...checkpoint, sweep } });
     }
@@ -203,24 +203,24 @@ class QueryRefresh {
   }
 
   private get hasImageRules(): boolean {
-    return imageFieldsOf(this.reading.plan.presentation.summary?.images).length > 1;
+    return imageFieldsOf(this.context.plan.presentation.summary?.images).length > 1;
   }
 
   private async trustInStored(): Promise<Trust> {
-    const { reading, source, recall } = this;
-    const hold = reading.catalogue.state?.history?.hold;
+    const { context, source, refetch } = this;
+    const hold = context.catalogue.state?.history?.hold;
     if (!hold) return {};
     const mayPresume =
       source.mayOmitFields &&
-      !reading.plan.accepts &&
+      !context.plan.accepts &&
       hold.causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause));
-    const testimony = mayPresume ? await new Witnesses(reading, recall).ofPublicRecords() : undefined;
-    return { ...trustDuring(hold, reading.plan), presumesLoss: testimony?.kept === 0 && testimony.lost > 0 };
+    const testimony = mayPresume ? await new Witnesses(context, refetch).ofPublicRecords() : undefined;
+    return { ...trustDuring(hold, context.plan), presumesLoss: testimony?.kept === 0 && testimony.lost > 0 };
   }
 
   private async changesSince(cursor: Cursor | undefined): Promise<Changes | undefined> {
     const { source } = this;
-    const { plan, remarks } = this.reading;
+    const { plan, remarks } = this.context;
     const now = plan.now();
     if (source.dates === 'none') return undefined;
     try {
@@ -237,7 +237,7 @@ class QueryRefresh {
 
   private async *loadRanges(ranges: Range[], verdicts = this.verdicts): AsyncGenerator<Proposal, void> {
     if (ranges.length === 0) return;
-    const staging = stage(this.reading, ranges);
+    const staging = stage(this.context, ranges);
     for (const range of ranges) {
       for await (const { records } of this.source.listIn(range)) staging.add(await verdicts.of(records));
     }

@@ -8,7 +8,7 @@ import { FormatError, SitemapperError } from '../../platform/errors.js';
 import { groupBy } from '../../platform/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { type Headings, hasSwallowedRows, isMisaligned, LINE_BREAK } from './csv-rows.js';
-import { type Naming, toFlatRecord } from './flat-records.js';
+import { type FieldNaming, toFlatRecord } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
 // Headings follow the language of the interface.
@@ -31,7 +31,7 @@ export async function* readCsvExport(
   file: string,
   { head, texts, isLineEnded }: { head: string; texts: AsyncIterable<string>; isLineEnded(): boolean },
   { numberHeading, occurrenceMark }: FileSourceSettings,
-  naming: Naming,
+  naming: FieldNaming,
 ): AsyncGenerator<AdlibRecord[]> {
   const headings = findHeadings(file, head, numberHeading);
   const { delimiter, row, cells, numberAt } = headings;
@@ -128,7 +128,7 @@ function findHeadings(file: string, head: string, named: string | undefined): He
   );
 }
 
-function fieldsUnder(heading: string, naming: Naming): FieldValue['field'][] {
+function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][] {
   const known = naming.definitions.find(({ tag, name, translatedNames }) =>
     [tag, name, ...translatedNames].some((each) => isSameName(heading, each)),
   );

@@ -9,7 +9,7 @@ import { Share, unreachable } from '../../platform/files/share.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { Ending } from '../source.js';
 import { readCsvExport } from './csv-export.js';
-import { type Naming, readTaggedExport } from './flat-records.js';
+import { type FieldNaming, readTaggedExport } from './flat-records.js';
 
 const HEAD_CHARACTERS = 32 * 1024;
 const TAIL_CHARACTERS = 200;
@@ -22,7 +22,7 @@ export function isNamedXml(file: string): boolean {
 export async function* readExport(
   file: string,
   settings: FileSourceSettings,
-  naming: Naming,
+  naming: FieldNaming,
 ): AsyncGenerator<AdlibRecord[], Ending> {
   let format = 'export';
   let tail = '';

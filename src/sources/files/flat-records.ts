@@ -6,7 +6,7 @@ import { readTaggedRecords, type TaggedRecord } from '../../axiell/tagged.js';
 import { SitemapperError } from '../../platform/errors.js';
 
 /** What it takes to name the values in a tagged or CSV file. */
-export interface Naming {
+export interface FieldNaming {
   definitions: FieldDefinition[];
   ruleFields: string[];
   /** Those of them that withhold. */
@@ -54,7 +54,7 @@ function modificationIn(values: FieldValue[]): string | undefined {
 export async function* readTaggedExport(
   file: string,
   texts: AsyncIterable<string>,
-  naming: Naming,
+  naming: FieldNaming,
 ): AsyncGenerator<AdlibRecord[]> {
   const { definitions, ruleFields } = naming;
   const unknown = ruleFields.find((field) => !isTag(field) && !definitions.some(({ name }) => isSameName(field, name)));

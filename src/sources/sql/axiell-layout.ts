@@ -9,7 +9,7 @@ import { fingerprint } from '../../platform/fingerprint.js';
 import { suggest } from '../../platform/wording.js';
 import type { Wanted } from '../source.js';
 import { type LinkContext, Links } from './links.js';
-import { dateOf, type Layout, type NeededFields, numberOf, type Row, type Table } from './queries.js';
+import { dateOf, type NeededFields, numberOf, type Row, type Table, type TableLayout } from './queries.js';
 import { Rights } from './rights.js';
 import { parseStoredRecord, type StoredRecord, type StoredValue } from './stored-record.js';
 
@@ -22,7 +22,7 @@ export function axiellLayout(
   tableName: string,
   { ruleFields, summary }: NeededFields,
   context: LinkContext | undefined,
-): Layout {
+): TableLayout {
   const fields = context?.inf.fields ?? [];
   const rights = context && !context.ignoresRights ? new Rights(context.inf) : undefined;
   if (rights?.closesUnknownField) {
@@ -45,7 +45,7 @@ export function axiellLayout(
   const needsData = (wanted: Wanted): boolean =>
     wanted !== 'rules' || ruleTags.length > 0 || rights?.lieInRecords === true;
 
-  /** An unknown image field must fail summaries only, so it is met late. */
+  /** Looked up only when needed, so that an unknown field in `Images` fails the summaries and not the sitemaps. */
   function tagsWanted(wanted: Wanted): { judged: string[]; shown: string[] } {
     if (wanted === 'rules') return { judged: ruleTags, shown: [] };
     if (wanted === 'all') return { judged: ruleTags, shown: fields.flatMap(tagsFilledBy) };
@@ -126,9 +126,9 @@ function tagOf(field: string, definitions: FieldDefinition[]): string {
   const tag = definitions.find(({ name }) => isSameName(field, xmlName(name)))?.tag;
   if (tag !== undefined || isTag(field)) return tag ?? field.slice(-2);
   const names = definitions.map(({ name }) => name);
-  const hint = suggest(field, names);
   throw new SitemapperError(
     'bad-input',
-    `The tag of ${field} is not known, so its rule cannot be judged. ${hint.startsWith('Did') ? hint : 'Use the name that it has in the .inf in <Location>, or its tag.'}`,
+    `The tag of ${field} is not known, so its rule cannot be judged.`,
+    suggest(field, names, 'Use the name that it has in the .inf in <Location>, or its tag.'),
   );
 }

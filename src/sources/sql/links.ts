@@ -21,7 +21,7 @@ export interface LinkContext {
 }
 
 /** Which values are wanted, of which database's records. */
-interface Quest {
+interface Lookup {
   file: string;
   tags: string[];
   /** A rule rests on them, so one that cannot be had is an error and not an empty field. */
@@ -46,28 +46,28 @@ export class Links {
   }
 
   /** Adds the values of these tags to each record, with one query for each database at each step of the way. */
-  resolve(records: StoredRecord[], tags: string[], { areJudged }: Pick<Quest, 'areJudged'>): Promise<void> {
+  resolve(records: StoredRecord[], tags: string[], { areJudged }: Pick<Lookup, 'areJudged'>): Promise<void> {
     return this.complete(records, { file: this.context.infPath, tags, areJudged, depth: 0 });
   }
 
-  private async complete(records: StoredRecord[], quest: Quest): Promise<void> {
-    const inf = await this.infAt(quest.file);
-    if (quest.areJudged) refuseUnreachable(inf, quest.tags);
-    await this.followLinks(records, inf, quest);
-    await this.inherit(records, inf, quest);
+  private async complete(records: StoredRecord[], lookup: Lookup): Promise<void> {
+    const inf = await this.infAt(lookup.file);
+    if (lookup.areJudged) refuseUnreachable(inf, lookup.tags);
+    await this.followLinks(records, inf, lookup);
+    await this.inherit(records, inf, lookup);
   }
 
-  private async followLinks(records: StoredRecord[], { fields }: Inf, quest: Quest): Promise<void> {
+  private async followLinks(records: StoredRecord[], { fields }: Inf, lookup: Lookup): Promise<void> {
     const links = fields.flatMap((field) => {
-      const pairs = pairsOf(field).filter(({ destinationTag }) => quest.tags.includes(destinationTag));
+      const pairs = pairsOf(field).filter(({ destinationTag }) => lookup.tags.includes(destinationTag));
       return field.link && pairs.length > 0 ? { ...field.link, pairs } : [];
     });
     const references = links.flatMap((link) =>
       referencesIn(records, [link.referenceTag]).map((reference) => ({ ...reference, link })),
     );
-    for (const [file, toFile] of groupBy(references, ({ link }) => this.fileOf(link.location, quest.file))) {
+    for (const [file, toFile] of groupBy(references, ({ link }) => this.fileOf(link.location, lookup.file))) {
       const tags = [...new Set(toFile.flatMap(({ link }) => link.pairs.map(({ sourceTag }) => sourceTag)))];
-      const linked = await this.fetch(toFile, { ...quest, file, tags });
+      const linked = await this.fetch(toFile, { ...lookup, file, tags });
       for (const { record, link, occurrence, priref } of toFile) {
         for (const { destinationTag: tag, sourceTag } of link.pairs) {
           if (isUnknownIn(linked, priref, sourceTag)) record.unknownTags.add(tag);
@@ -83,8 +83,8 @@ export class Links {
   }
 
   /** An inheritable field that is empty shows its nearest ancestor's value. */
-  private async inherit(records: StoredRecord[], { fields, parentTags }: Inf, quest: Quest): Promise<void> {
-    const isWanted = (tag: string): boolean => quest.tags.includes(tag);
+  private async inherit(records: StoredRecord[], { fields, parentTags }: Inf, lookup: Lookup): Promise<void> {
+    const isWanted = (tag: string): boolean => lookup.tags.includes(tag);
     const heirs = fields.filter((field) => mayInherit(field) && tagsFilledBy(field).some(isWanted));
     const tags = heirs.flatMap(tagsFilledBy).filter(isWanted);
     const emptyIn = (record: StoredRecord): string[] =>
@@ -93,7 +93,7 @@ export class Links {
       .map((reference) => ({ ...reference, wanted: emptyIn(reference.record) }))
       .filter(({ wanted }) => wanted.length > 0);
     if (references.length === 0) return;
-    const parents = await this.fetch(references, { ...quest, tags });
+    const parents = await this.fetch(references, { ...lookup, tags });
     for (const { record, priref, wanted } of references) {
       for (const tag of wanted) if (isUnknownIn(parents, priref, tag)) record.unknownTags.add(tag);
       const inherited = parents.get(priref)?.values.filter(({ tag }) => wanted.includes(tag)) ?? [];
@@ -105,10 +105,10 @@ export class Links {
     }
   }
 
-  private async fetch(references: { priref: number }[], quest: Quest): Promise<Fetched> {
+  private async fetch(references: { priref: number }[], lookup: Lookup): Promise<Fetched> {
     const numbers = [...new Set(references.map(({ priref }) => priref))];
-    if (quest.depth >= MAX_DEPTH) return new Map(numbers.map((priref) => [priref, undefined]));
-    const inf = await this.infAt(quest.file);
+    if (lookup.depth >= MAX_DEPTH) return new Map(numbers.map((priref) => [priref, undefined]));
+    const inf = await this.infAt(lookup.file);
     const rights = this.context.ignoresRights ? undefined : new Rights(inf);
     const fetched: Fetched = new Map();
     for (let at = 0; at < numbers.length; at += BATCH) {
@@ -118,7 +118,7 @@ export class Links {
       }
     }
     const readable = [...fetched.values()].filter((record) => record !== undefined);
-    await this.complete(readable, { ...quest, depth: quest.depth + 1 });
+    await this.complete(readable, { ...lookup, depth: lookup.depth + 1 });
     for (const record of readable) rights?.hideFieldsOf(record);
     return fetched;
   }

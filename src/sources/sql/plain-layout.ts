@@ -4,10 +4,19 @@ import type { XmlElement } from '../../axiell/record.js';
 import { buildRecord, element } from '../../axiell/record-builder.js';
 import { imageFieldsOf } from '../../domain/images.js';
 import type { Wanted } from '../source.js';
-import { DATE, dateOf, type Layout, type NeededFields, NUMBER, numberOf, type Row, type Table } from './queries.js';
+import {
+  DATE,
+  dateOf,
+  type NeededFields,
+  NUMBER,
+  numberOf,
+  type Row,
+  type Table,
+  type TableLayout,
+} from './queries.js';
 
 /** Any table or view: each column is a field of that name. */
-export function plainLayout(table: Table, { ruleFields, summary }: NeededFields, isDriverUtc: boolean): Layout {
+export function plainLayout(table: Table, { ruleFields, summary }: NeededFields, isDriverUtc: boolean): TableLayout {
   function toFields(name: string, value: unknown): XmlElement[] {
     if (value === null || value === undefined || Buffer.isBuffer(value) || name === NUMBER || name === DATE) return [];
     if (Array.isArray(value)) return value.flatMap((each) => toFields(name, each));

@@ -12,7 +12,7 @@ export interface Table {
 }
 
 /** Which rows: those in a range of numbers, and optionally only those changed since a time. */
-export interface Selection {
+export interface RowFilter {
   range: Range;
   since?: number;
 }
@@ -30,16 +30,16 @@ export class Queries {
     this.isSqlServer = knex.client.dialect === 'mssql';
   }
 
-  count(table: Table, selection: Selection): Knex.QueryBuilder {
-    const rows = this.where(table, selection);
+  count(table: Table, filter: RowFilter): Knex.QueryBuilder {
+    const rows = this.where(table, filter);
     return table.isNumberUnique ? rows.count({ count: '*' }) : rows.countDistinct({ count: table.number });
   }
 
   /** Paged by key: the caller moves the range's lower limit on. */
-  page(table: Table, selection: Selection, columns: string[], limit: number): Knex.QueryBuilder {
-    const chosen = this.where(table, selection);
+  page(table: Table, filter: RowFilter, columns: string[], limit: number): Knex.QueryBuilder {
+    const chosen = this.where(table, filter);
     // A change may date only one of a record's rows, and all of them are needed to judge it.
-    const isPartial = !table.isNumberUnique && selection.since !== undefined;
+    const isPartial = !table.isNumberUnique && filter.since !== undefined;
     const rows = isPartial ? this.from(table).whereIn(table.number, chosen.select(table.number)) : chosen;
     return this.select(rows, table, columns).orderBy(`${ROWS}.${table.number}`).limit(limit);
   }
@@ -53,7 +53,7 @@ export class Queries {
     return this.knex.from(this.knex.raw(this.isSqlServer ? '?? as ?? with (nolock)' : '?? as ??', [name, ROWS]));
   }
 
-  private where(table: Table, { range, since }: Selection): Knex.QueryBuilder {
+  private where(table: Table, { range, since }: RowFilter): Knex.QueryBuilder {
     // Without the cast, PostgreSQL takes the limits for the column's type, which may be too small for them.
     const rows = this.from(table).whereRaw(this.isSqlServer ? '?? between ? and ?' : '?? between ?::int and ?::int', [
       table.number,
@@ -87,7 +87,7 @@ export interface NeededFields {
 }
 
 /** How records are kept in a table. */
-export interface Layout {
+export interface TableLayout {
   table: Table;
   /** Changes when the same rows would be judged differently. */
   version: string;

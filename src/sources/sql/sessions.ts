@@ -9,7 +9,7 @@ import { readInf } from '../inf-file.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
 import { type Connection, connectionFor, openPool } from './connection.js';
 import { plainLayout } from './plain-layout.js';
-import { type Layout, type NeededFields, Queries, type Row } from './queries.js';
+import { type NeededFields, Queries, type Row, type TableLayout } from './queries.js';
 
 export interface SessionContext extends NeededFields {
   infPath?: string;
@@ -20,7 +20,7 @@ interface Session {
   connection: Connection;
   pool: Knex;
   queries: Queries;
-  layout: Layout;
+  layout: TableLayout;
   openedAt: number;
 }
 
@@ -95,7 +95,7 @@ export class Sessions {
     return this.session;
   }
 
-  private layoutFor(inf: Inf | undefined, { dialect }: Connection): Layout {
+  private layoutFor(inf: Inf | undefined, { dialect }: Connection): TableLayout {
     const { context } = this;
     const { table, columns, ignoresRights } = this.settings;
     const name = table ?? inf?.name ?? '';

@@ -3,7 +3,7 @@ import { EVERY_NUMBER, type Range } from '../../domain/ranges.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import type { QuerySource, Wanted } from '../source.js';
-import { dateOf, numberOf, type Selection } from './queries.js';
+import { dateOf, numberOf, type RowFilter } from './queries.js';
 import { type SessionContext, Sessions } from './sessions.js';
 
 const PAGE_ROWS = 1000;
@@ -66,13 +66,13 @@ export class SqlSource implements QuerySource {
     return this.sessions.close();
   }
 
-  private async count(selection: Selection): Promise<number> {
+  private async count(filter: RowFilter): Promise<number> {
     const { queries, layout } = await this.sessions.open();
-    return Number((await this.sessions.run(queries.count(layout.table, selection)))[0]?.count);
+    return Number((await this.sessions.run(queries.count(layout.table, filter)))[0]?.count);
   }
 
   private async *list(
-    { range, since }: Selection,
+    { range, since }: RowFilter,
     limit: number,
     wanted: Wanted = 'rules',
   ): AsyncGenerator<{ range: Range; records: AdlibRecord[] }> {

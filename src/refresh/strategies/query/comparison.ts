@@ -3,7 +3,7 @@ import type { StoredRecords } from '../../../catalogue/stored.js';
 import { MAX_PRIREF } from '../../../domain/limits.js';
 import { EVERY_NUMBER, type Range } from '../../../domain/ranges.js';
 import type { QuerySource } from '../../../sources/source.js';
-import type { Reading } from '../../strategy.js';
+import type { RefreshContext } from '../../strategy.js';
 import type { Verdicts } from './verdicts.js';
 
 /** A range with this few records for each one that is amiss is cheaper to list than to narrow further. */
@@ -36,7 +36,7 @@ export async function findMiscounts(source: QuerySource, stored: StoredRecords, 
  */
 export async function continueSweep(
   source: QuerySource,
-  { plan, catalogue: { stored } }: Reading,
+  { plan, catalogue: { stored } }: RefreshContext,
   verdicts: Verdicts,
   sweep: Sweep,
 ): Promise<void> {

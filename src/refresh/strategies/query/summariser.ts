@@ -6,7 +6,7 @@ import type { SummaryPlan } from '../../../catalogue/state.js';
 import { imageFieldsOf } from '../../../domain/images.js';
 import { counted } from '../../../platform/wording.js';
 import type { QuerySource } from '../../../sources/source.js';
-import { type Proposal, type Reading, stage } from '../../strategy.js';
+import { type Proposal, type RefreshContext, stage } from '../../strategy.js';
 import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './verdicts.js';
 
 const BATCH = 500;
@@ -15,7 +15,7 @@ const WORTH_LISTING = 10;
 const PROBES_A_BATCH = 2;
 // Each commit dates the URL sets that it changes, so they are not made too often.
 const COMMIT_EVERY_MS = 10_000;
-const NOTHING: Summary = { title: '', images: [], marks: 0 };
+const NOTHING: Summary = { title: '', images: [], filledFields: 0 };
 
 /**
  * Fetches the titles and images of a live source's public records. They are slow to list, so this comes after the
@@ -28,20 +28,20 @@ export class Summariser {
 
   constructor(private readonly source: QuerySource) {}
 
-  async *proposals(reading: Reading, version: string): AsyncGenerator<Proposal, void> {
-    const { catalogue, intake, remarks } = reading;
-    const { presentation, options } = reading.plan;
+  async *proposals(context: RefreshContext, version: string): AsyncGenerator<Proposal, void> {
+    const { catalogue, intake, remarks } = context;
+    const { presentation, options } = context.plan;
     const plan = presentation.summary;
     if (!plan) return;
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
     let unreadable = 0;
     let numbers = catalogue.summaries.staleFrom(1, BATCH);
     while (numbers.length > 0) {
-      const staging = stage(reading, 'staged');
+      const staging = stage(context, 'staged');
       const commitAt = Math.min(deadline, performance.now() + COMMIT_EVERY_MS);
       do {
-        const summaries = await this.summarise(numbers, plan, reading);
-        intake.goOn();
+        const summaries = await this.summarise(numbers, plan, context);
+        intake.reportProgress();
         // Corrupt records have a warning of their own.
         const known = new Set([...intake.unreadable, ...summaries.map(({ priref }) => priref)]);
         unreadable += numbers.filter((priref) => !known.has(priref)).length;
@@ -58,25 +58,25 @@ export class Summariser {
   }
 
   /** A record that the source does not give is left out, and so stays stale. */
-  private async summarise(numbers: number[], plan: SummaryPlan, reading: Reading): Promise<Kept[]> {
+  private async summarise(numbers: number[], plan: SummaryPlan, context: RefreshContext): Promise<Kept[]> {
     if (!plan.naming && !plan.images) return numbers.map((priref) => ({ priref, status: 'kept', summary: NOTHING }));
-    const records = await this.read(numbers, plan, reading);
+    const records = await this.read(numbers, plan, context);
     return numbers.flatMap((priref) => {
       const record = records.get(priref);
-      return record && !record.isUnreadable ? reading.intake.judge.summaryOf(record, priref) : [];
+      return record && !record.isUnreadable ? context.intake.judge.summaryOf(record, priref) : [];
     });
   }
 
   private async read(
     numbers: number[],
     plan: SummaryPlan,
-    { catalogue, intake, remarks }: Reading,
+    { catalogue, intake, remarks }: RefreshContext,
   ): Promise<Map<number, AdlibRecord | undefined>> {
     const records = new Map<number, AdlibRecord | undefined>();
     const fetchAll = (prirefs: number[]): Promise<unknown> =>
       pLimit(FETCHES_AT_ONCE).map(prirefs, async (priref) => {
         records.set(priref, await fetchSingly(this.source, priref, 'summary'));
-        intake.goOn();
+        intake.reportProgress();
       });
     const range = { lower: Math.min(...numbers), upper: Math.max(...numbers) };
     if (numbers.length === 1 || catalogue.stored.countIn(range) > numbers.length * WORTH_LISTING) {
@@ -103,7 +103,7 @@ export class Summariser {
     for (const field of unproven) if (probes.some((priref) => has(priref, field))) this.omitted.add(field);
     const omitted = unproven.filter((field) => this.omitted.has(field));
     remarks.warnings.push(...omitted.map(omissionWarning));
-    // A listing's silence must never be what lets an image through, or keeps it back.
+    // A listing may leave out the field of a rule on pictures, so a record with a picture is then fetched on its own.
     const { images } = plan;
     const ruleIsUnproven = unproven.some((field) => imageFieldsOf(images).slice(1).includes(field));
     const isInDoubt = (priref: number): boolean =>

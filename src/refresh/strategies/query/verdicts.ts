@@ -9,9 +9,9 @@ import { fieldsOf, type Rule, withholdingRule } from '../../../domain/rules.js';
 import { hasCode } from '../../../platform/errors.js';
 import type { QuerySource, Wanted } from '../../../sources/source.js';
 import { isWitnessed } from '../../gate/gate.js';
-import { hasMark, stampOf } from '../../judge.js';
+import { stampOf, wasFilled } from '../../judge.js';
 import type { Criteria } from '../../plan.js';
-import type { Reading } from '../../strategy.js';
+import type { RefreshContext } from '../../strategy.js';
 
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
@@ -29,18 +29,18 @@ export interface Trust {
 
 export const NO_TRUST: Trust = { refetches: () => true };
 
-/** What was stored while the source was in doubt is in doubt too, and so is a field that witnesses have lost. */
+/** During a hold, a record is fetched again if it is held, was stored since the hold began, or had the vanished field. */
 export function trustDuring({ causes, since }: Hold, criteria: Criteria): Trust {
   const vanished = causes.flatMap((cause) => {
     if (cause.kind === 'release') return cause.of === 'records' ? (cause.guard.rule ?? []) : [];
     return cause.kind === 'loss' && isWitnessed(cause) ? criteria.database.publish.require : [];
   });
   return {
-    refetches: (_, { status, reason, revision, marks }) =>
+    refetches: (_, { status, reason, revision, filled_fields }) =>
       status === HELD ||
       reason === 'held back' ||
       revision >= since ||
-      vanished.some(({ field }) => hasMark(marks, criteria, field)),
+      vanished.some(({ field }) => wasFilled(filled_fields, criteria, field)),
   };
 }
 
@@ -56,11 +56,11 @@ export class Verdicts {
 
   constructor(
     private readonly source: QuerySource,
-    private readonly reading: Reading,
+    private readonly context: RefreshContext,
     private readonly trust: Trust,
   ) {
-    this.unproven = new Set(source.mayOmitFields ? fieldsOf(reading.plan.database.publish) : []);
-    this.fetchesLeft = FREE_FETCHES + (reading.catalogue.state?.load.totals.inSource ?? 0) / RECORDS_A_REQUEST;
+    this.unproven = new Set(source.mayOmitFields ? fieldsOf(context.plan.database.publish) : []);
+    this.fetchesLeft = FREE_FETCHES + (context.catalogue.state?.load.totals.inSource ?? 0) / RECORDS_A_REQUEST;
   }
 
   async of(listed: AdlibRecord[]): Promise<(Entry | Kept)[]> {
@@ -77,29 +77,31 @@ export class Verdicts {
       const few = pending.splice(0, FETCHES_AT_ONCE);
       if (this.fetchesLeft <= 0) await this.searchForProof();
       const fetched = await Promise.all(few.map((record) => (this.isInDoubt(record) ? this.fetch(record) : record)));
-      this.reading.intake.goOn();
+      this.context.intake.reportProgress();
       judged.push(...fetched.filter((record) => record !== undefined));
     }
-    return [...kept, ...this.reading.intake.entriesOf(judged)];
+    return [...kept, ...this.context.intake.entriesOf(judged)];
   }
 
   private isInDoubt(record: AdlibRecord): boolean {
     if (this.unproven.size === 0 || record.isUnreadable || record.isDeleted) return false;
     return (
-      inRanges(this.reading.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
+      inRanges(this.context.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
     );
   }
 
   /** The fields in doubt are taken to be as the last fetch found them; the others are as the listing has them. */
   private settleByStored(record: AdlibRecord): 'listing' | 'stored' | 'fetch' {
     const priref = record.priref as number;
-    const { plan, catalogue } = this.reading;
+    const { plan, catalogue } = this.context;
     const { publish } = plan.database;
     const row = catalogue.stored.row(priref);
     const lacksRequired = publish.require.some(({ field }) => !has(record, field));
     if (this.trust.presumesLoss && row && row.status >= HELD && lacksRequired) return 'listing';
     if (!row?.stamp || row.stamp !== stampOf(record) || this.trust.refetches?.(priref, row)) return 'fetch';
-    const hidden = [...this.unproven].filter((field) => !has(record, field) && hasMark(row.marks, plan, field));
+    const hidden = [...this.unproven].filter(
+      (field) => !has(record, field) && wasFilled(row.filled_fields, plan, field),
+    );
     if (hidden.length === 0) return 'listing';
     const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
     const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
@@ -130,7 +132,7 @@ export class Verdicts {
     for (const field of this.unproven) {
       if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
       this.omitted.add(field);
-      this.reading.remarks.warnings.push(omissionWarning(field));
+      this.context.remarks.warnings.push(omissionWarning(field));
     }
     return record;
   }

@@ -2,7 +2,7 @@ import { Parser } from 'htmlparser2';
 import type { Answered } from './fetcher.js';
 
 /** What a page tells search engines about itself, in its headers and its HTML. */
-export interface PageMarks {
+export interface PageDirectives {
   isNoindex: boolean;
   /** A canonical link to another URL. */
   foreignCanonical?: string;
@@ -12,7 +12,7 @@ export interface PageMarks {
 const READ_BYTES = 512 * 1024;
 const FOR_SEARCH_ENGINES = /^(robots|googlebot|bingbot)$/i;
 
-export function marksOf({ url, headers, body }: Answered): PageMarks {
+export function directivesOf({ url, headers, body }: Answered): PageDirectives {
   const directives = [headers['x-robots-tag'] ?? []].flat().map((value) => {
     const [, agent = 'robots', rest = ''] = /^(?:(\w*bot\w*):)?(.*)/i.exec(value) ?? [];
     return FOR_SEARCH_ENGINES.test(agent) ? rest : '';
