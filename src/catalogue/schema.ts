@@ -135,7 +135,8 @@ export function isCurrent(db: Database): boolean {
   if (versionOf(db) <= FORMAT) return versionOf(db) === FORMAT;
   throw new SitemapperError(
     'catalogue',
-    `${db.name} was written by a later version of Sitemapper. Upgrade, or delete the file to have it loaded again.`,
+    `${db.name} was written by a later version of Sitemapper.`,
+    'Upgrade, or delete the file to have it loaded again.',
   );
 }
 

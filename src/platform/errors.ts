@@ -37,7 +37,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function overloaded(): SitemapperError {
-  return new SitemapperError('unavailable', 'Too much is being asked for at once. Please try again later.');
+  return new SitemapperError('unavailable', 'Too much is being asked for at once.', 'Please try again later.');
 }
 
 /** Bytes that are not in the format they should be in. The caller knows the file and adds the cure. */

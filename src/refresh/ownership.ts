@@ -50,7 +50,8 @@ export class Ownership {
       this.releaseObjection ??= tryLock(`${this.file}.objection`);
       throw new SitemapperError(
         'catalogue',
-        `Another process has loaded the catalogue under other settings, so this one leaves it alone. ${CURE}, and restart this one.`,
+        'Another process has loaded the catalogue under other settings, so this one leaves it alone.',
+        `${CURE}, and restart this one.`,
       );
     }
     this.close();

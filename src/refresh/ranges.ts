@@ -24,7 +24,8 @@ export async function readRanges({ location, datasets: byHand }: DatabaseSetting
     const cure = names.length > 0 ? suggest(wanted, names) : `It has none: remove ">${wanted}", or ${BY_HAND}`;
     throw new SitemapperError(
       'bad-input',
-      `${inf ? location?.path : 'The <Dataset> list'} has no dataset named ${wanted}. ${cure}`,
+      `${inf ? location?.path : 'The <Dataset> list'} has no dataset named ${wanted}.`,
+      cure,
     );
   }
 

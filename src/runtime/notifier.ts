@@ -1,5 +1,5 @@
-import { keyFileOf } from '../engines/index-now/key-file.js';
-import type { Sending } from '../engines/index-now/sender.js';
+import type { Sending } from '../engines/index-now.js';
+import { keyFileOf } from '../engines/index-now-key.js';
 import type { Log } from '../platform/log.js';
 import { type Poll, waitAtMost } from '../platform/timers.js';
 import type { Settings } from '../settings/settings.js';
@@ -35,7 +35,7 @@ export async function startNotifying(
   });
 
   // Loaded only here, because it brings an HTTP client with it.
-  const sender = new (await import('../engines/index-now/sender.js')).IndexNowSender({ ...settings, indexNow }, log);
+  const sender = new (await import('../engines/index-now.js')).IndexNowSender({ ...settings, indexNow }, log);
   let isStopping = false;
   const polling = poll(LOOK_EVERY_MS, async () => {
     // A search engine that came for a URL would only get a 503 from a database that is not ready.

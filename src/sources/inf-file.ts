@@ -13,6 +13,6 @@ export async function readInf(path: string, cure = 'Restore the file.'): Promise
     return parseInf(await share.call('read', file));
   } catch (error) {
     if (!(error instanceof FormatError)) throw unreachable(file, error);
-    throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}. ${cure}`);
+    throw new SitemapperError('bad-input', `${file} cannot be used: ${error.message}.`, cure);
   }
 }

@@ -71,7 +71,7 @@ export class OaiSource implements HarvestSource {
       const list = childNamed(response, 'ListRecords');
       if (!list) {
         const reason = error ? `${error.attributes.code}: ${error.text.trim().slice(0, 200)}` : 'no list of records';
-        throw this.http.failure(`answered with ${reason}. If it goes on, check set and prefix in <Source>.`);
+        throw this.http.failure(`answered with ${reason}.`, 'If it goes on, check set and prefix in <Source>.');
       }
 
       const records = list.children.filter(({ name }) => name === 'record');
@@ -81,7 +81,8 @@ export class OaiSource implements HarvestSource {
       const page = digestOf(records.map((record) => childNamed(record, 'header')?.text).join() || `after ${token}`);
       if (seenPages.has(page))
         throw this.http.failure(
-          'keeps giving the same page, so its list has no end. Ask its provider to mend the resumption tokens, or use an export.',
+          'keeps giving the same page, so its list has no end.',
+          'Ask its provider to mend the resumption tokens, or use an export.',
         );
       seenPages.add(page);
       received += records.length;
@@ -131,7 +132,8 @@ export class OaiSource implements HarvestSource {
     const other = identifiers.get(converted.priref) ?? identifier;
     if (other !== identifier)
       throw this.http.failure(
-        `has both ${other} and ${identifier}, which end in the same number. Choose one database with <Source set>.`,
+        `has both ${other} and ${identifier}, which end in the same number.`,
+        'Choose one database with <Source set>.',
       );
     // A copy, because a slice would keep its whole page in memory.
     identifiers.set(converted.priref, Buffer.from(identifier).toString());

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import t from 'tap';
-import { IndexNowSender } from '#dist/engines/index-now/sender.js';
+import { IndexNowSender } from '#dist/engines/index-now.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { startCommand } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, PUBLIC_URL, record, span } from '../support/files.js';

@@ -148,6 +148,7 @@ function databaseFor(oldIndex: string, { databases }: Settings): DatabaseSetting
   if (database) return database;
   throw new SitemapperError(
     'settings',
-    `${oldIndex} does not end in the name of a database: ${databases.map(({ name }) => name).join(', ')}. Give each its old Name.`,
+    `${oldIndex} does not end in the name of a database: ${databases.map(({ name }) => name).join(', ')}.`,
+    'Give each its old Name.',
   );
 }

@@ -83,7 +83,8 @@ async function readUrls(index: string): Promise<Set<string>> {
     const reason = sitemap ? `is no sitemap: ${sitemap.fault}` : describeFetched(fetched);
     throw new SitemapperError(
       'unreachable',
-      `Nothing was compared, because ${url} ${reason}. Give the URL that you submitted, while the old service runs.`,
+      `Nothing was compared, because ${url} ${reason}.`,
+      'Give the URL that you submitted, while the old service runs.',
     );
   }
   const locsOf = ({ entries }: ReadSitemap): string[] =>

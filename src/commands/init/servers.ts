@@ -2,7 +2,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { XmlElement } from '../../axiell/record.js';
 import { childNamed, parseXmlTree } from '../../axiell/xml-tree.js';
 import { isHttpUrl } from '../../domain/links.js';
-import { messageOf, SitemapperError } from '../../platform/errors.js';
+import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import type { Environment } from '../../settings/values.js';
 import { HttpClient } from '../../sources/http/client.js';
@@ -115,13 +115,14 @@ export class Server {
     try {
       return parseXmlTree(await client.getXml(parameters));
     } catch (error) {
-      const cure = / 40[13]\./.test(messageOf(error))
+      const cure = hasCode(error, 'login')
         ? `Give a login with --user, and its password in ${PASSWORD_VARIABLE}.`
         : 'Check the URL in a browser.';
       // The client's own cures speak of settings that do not exist yet.
       throw new SitemapperError(
         'unreachable',
-        `${messageOf(error).replace(/ (Check|If|For) .*<Source.*/, '')} ${cure}`,
+        error instanceof SitemapperError ? error.problem : messageOf(error),
+        cure,
       );
     } finally {
       await client.close();

@@ -125,7 +125,7 @@ function retireSpare(): void {
 
 /** The file as the disk spells it. */
 export async function findFile(file: string, share = Share.at(file)): Promise<string> {
-  if (isUnmapped(file)) throw new SitemapperError('unreachable', `${file} is a Windows path. ${PATH_MAP_CURE}`);
+  if (isUnmapped(file)) throw new SitemapperError('unreachable', `${file} is a Windows path.`, PATH_MAP_CURE);
   return share.call('find', file).catch((error: unknown) => {
     throw unreachable(file, error);
   });
@@ -141,10 +141,12 @@ export async function readFound(file: string, share = Share.at(file)): Promise<{
 }
 
 export function unreachable(file: string, error: unknown): SitemapperError {
-  const reason = hasCode(error, 'ENOENT')
-    ? 'does not exist. Check the path, and that its share is connected.'
-    : hasCode(error, 'ETIMEDOUT')
-      ? 'does not answer. Check that its share is connected.'
-      : `cannot be read (${messageOf(error)}). Check the path, and the rights of the account that runs the service.`;
-  return new SitemapperError('unreachable', `${file} ${reason}`);
+  const failure = (problem: string, cure: string): SitemapperError =>
+    new SitemapperError('unreachable', `${file} ${problem}`, cure);
+  if (hasCode(error, 'ENOENT')) return failure('does not exist.', 'Check the path, and that its share is connected.');
+  if (hasCode(error, 'ETIMEDOUT')) return failure('does not answer.', 'Check that its share is connected.');
+  return failure(
+    `cannot be read (${messageOf(error)}).`,
+    'Check the path, and the rights of the account that runs the service.',
+  );
 }

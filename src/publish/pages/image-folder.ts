@@ -61,7 +61,7 @@ export class ImageFolder {
     const names = await this.share.inTime(this.listings.fetch(`${modified} ${folder}`, { context: folder }));
     // An empty folder is what a share looks like while it is not mounted.
     if (names?.size === 0)
-      throw new SitemapperError('unreachable', `${folder} is empty. Check that its share is connected.`);
+      throw new SitemapperError('unreachable', `${folder} is empty.`, 'Check that its share is connected.');
     const spelled = names?.get(folded(name));
     return spelled === undefined ? undefined : this.describe(path.join(folder, spelled));
   }

@@ -114,5 +114,5 @@ export class LiveRecords {
 }
 
 export function notNow(): SitemapperError {
-  return new SitemapperError('unavailable', 'This record cannot be shown just now. Please try again later.');
+  return new SitemapperError('unavailable', 'This record cannot be shown just now.', 'Please try again later.');
 }

@@ -74,7 +74,8 @@ async function read(
     catalogue.note({ checkpoint: { ...checkpoint, cutShort: version } });
     throw new SitemapperError(
       'bad-input',
-      'The export stops inside its last record, which the one before it did not, so it may be half-written. If it is whole, run sitemapper refresh --accept.',
+      'The export stops inside its last record, which the one before it did not, so it may be half-written.',
+      'If it is whole, run sitemapper refresh --accept.',
     );
   }
   const { writtenAt, file, outdated } = listing;

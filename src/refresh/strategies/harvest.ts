@@ -22,8 +22,11 @@ const SWEEP_RETRY_MS = 3_600_000;
 const FREE_PAGES = 10;
 const PAUSE_A_PAGE_MS = 20_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
-const SHORT_LIST =
-  "The repository's list ended before all the records that it announced, so none that it lacks was removed. If its count is only an estimate, run sitemapper refresh --accept.";
+const SHORT_LIST = new SitemapperError(
+  'unreachable',
+  "The repository's list ended before all the records that it announced, so none that it lacks was removed.",
+  'If its count is only an estimate, run sitemapper refresh --accept.',
+);
 
 /** Harvests what changed, and everything once a day, because deletions and imports may go unreported. */
 export function fromHarvest(source: HarvestSource): Strategy {
@@ -81,7 +84,8 @@ class Harvest {
     if (hasRecords && staging.size === 0) {
       throw new SitemapperError(
         'bad-input',
-        "No identifier in the repository ends in a record number. Use the collection's WebAPI or an export.",
+        'No identifier in the repository ends in a record number.',
+        "Use the collection's WebAPI or an export.",
       );
     }
     // A list can skip records when others go in the meantime, so one is gone only if a second list lacks it too.
@@ -92,10 +96,9 @@ class Harvest {
     const isBelieved = !isShort || plan.accepts === ANY_HOLD;
     const isWhole = isBelieved || !staging.lacksListedRecord;
     // The stored records that this list lacks were judged under other settings, so they cannot simply be kept.
-    if (!isWhole && catalogue.state?.load.selection !== plan.selection)
-      throw new SitemapperError('unreachable', SHORT_LIST);
+    if (!isWhole && catalogue.state?.load.selection !== plan.selection) throw SHORT_LIST;
     if (!isBelieved) staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
-    if (!isWhole) remarks.warnings.push(SHORT_LIST);
+    if (!isWhole) remarks.warnings.push(SHORT_LIST.message);
     yield { staging, version, isWhole };
     catalogue.note({ checkpoint: { kind: 'harvest', version, from: next.beginsAt(undefined), sweepAt } });
   }
@@ -154,7 +157,7 @@ class Harvest {
       }
     }
     const gone = [...missing].map((priref) => ({ lower: priref, upper: priref }));
-    if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST);
+    if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST.message);
     else if (gone.length > 0) yield { staging: stage(context, gone), version };
     return true;
   }

@@ -128,7 +128,8 @@ class QueryRefresh {
     if (intake.unreadable.size > 0 && intake.unreadable.size === staging.size) {
       throw new SitemapperError(
         'unreachable',
-        'The source has records but gives none of them. Check what its login may read.',
+        'The source has records but gives none of them.',
+        'Check what its login may read.',
       );
     }
 

@@ -7,8 +7,7 @@ import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
 import { FormatError, SitemapperError } from '../../platform/errors.js';
 import { groupBy } from '../../platform/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
-import { type Headings, hasSwallowedRows, isMisaligned, LINE_BREAK } from './csv-rows.js';
-import { type FieldNaming, toFlatRecord } from './flat-records.js';
+import { type FieldNaming, numberIn, toFlatRecord } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
 // Headings follow the language of the interface.
@@ -40,7 +39,8 @@ export async function* readCsvExport(
   if (missing) {
     throw new SitemapperError(
       'bad-input',
-      `${file} has no column for ${missing}, so its rule cannot be judged. Export that field too, or write its heading in the rule.`,
+      `${file} has no column for ${missing}, so its rule cannot be judged.`,
+      'Export that field too, or write its heading in the rule.',
     );
   }
 
@@ -71,7 +71,8 @@ export async function* readCsvExport(
     const line = lines - extraLines - (values.join().split(LINE_BREAK).length - 1);
     throw new SitemapperError(
       'bad-input',
-      `${file} has a quote on line ${line} that runs on into what looks like other records' rows. If it is a stray one, remove it. If the cell truly has those lines, put a space after each "${delimiter}" in it.`,
+      `${file} has a quote on line ${line} that runs on into what looks like other records' rows.`,
+      `If it is a stray one, remove it. If the cell truly has those lines, put a space after each "${delimiter}" in it.`,
     );
   }
 
@@ -124,7 +125,8 @@ function findHeadings(file: string, head: string, named: string | undefined): He
     .slice(0, 300);
   throw new SitemapperError(
     'bad-input',
-    `${file} has no column ${named ? `headed ${named}` : 'of record numbers'}; its headings are ${headings}. Export it again with the priref field, or name that column in <Source number="…">.`,
+    `${file} has no column ${named ? `headed ${named}` : 'of record numbers'}; its headings are ${headings}.`,
+    'Export it again with the priref field, or name that column in <Source number="…">.',
   );
 }
 
@@ -134,4 +136,54 @@ function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][
   );
   // A CSV file may have an enumeration's label in place of its code, so its values are compared as they stand.
   return fieldsFor(heading, known && { ...known, isEnumeration: false }, naming.ruleFields);
+}
+
+// One stray quote or delimiter still gives a CSV file, with one record's tick on another's text. These tell such rows.
+
+export interface Headings {
+  delimiter: string;
+  /** Among the file's rows. */
+  row: number;
+  cells: string[];
+  numberAt: number;
+  /** How many cells the first rows mostly have: some programs end each with a delimiter. */
+  usualWidth: number;
+  /** Whether a space follows the delimiters, as it does in prose. */
+  isSpaced: boolean;
+}
+
+export const LINE_BREAK = /\r\n|\n|\r/;
+
+const isEmpty = (cell: string | undefined): boolean => cell?.trim() === '';
+
+/**
+ * A quote that was not meant to open a cell takes the next rows into it.
+ * They show as lines with a record number in its place.
+ */
+export function hasSwallowedRows(values: string[], { delimiter, cells, numberAt, isSpaced }: Headings): boolean {
+  const linesOf = (some: string[]): string[] =>
+    some
+      .map((cell) => (LINE_BREAK.test(cell) ? cell : cell.replaceAll(delimiter, '')))
+      .join(delimiter)
+      .split(LINE_BREAK);
+  const ownLine = linesOf(values.slice(0, numberAt)).length - 1;
+  // The parser leaves the opening quote on a cell whose closing one is out of place.
+  const isMisquoted = values.some((cell) => cell.startsWith('"') && LINE_BREAK.test(cell));
+
+  function looksLikeRow(parts: string[]): boolean {
+    const isProse = !isSpaced && /^ ./.test(parts[numberAt + 1] ?? '');
+    if (parts.length < 2 || isProse || numberIn(parts[numberAt] ?? '') === undefined) return false;
+    const hasEveryCell = parts.length >= cells.length && parts.slice(cells.length).every(isEmpty);
+    return hasEveryCell || isMisquoted || values.length < cells.length;
+  }
+  return linesOf(values).some((line, at) => at !== ownLine && looksLikeRow(line.split(delimiter)));
+}
+
+/** Whether no value can be trusted to stand under its heading. `lastExcluding` is an Exclude's last column. */
+export function isMisaligned(values: string[], { cells, usualWidth }: Headings, lastExcluding: number): boolean {
+  // A stray line break cuts a row short.
+  if (values.length <= lastExcluding || !values.slice(cells.length).every(isEmpty)) return true;
+  if (lastExcluding < 0 || values.length === cells.length || values.length === usualWidth) return false;
+  // A program that leaves out empty cells at the end leaves out all of them.
+  return values.length > cells.length || isEmpty(values.at(-1));
 }

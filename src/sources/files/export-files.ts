@@ -28,7 +28,7 @@ export async function listExportFiles(fileOrFolder: string): Promise<ExportFile[
   }
   // An empty folder is what a share looks like while it is not mounted.
   if (files.length === 0) {
-    throw new SitemapperError('unreachable', `${found} holds no .xml, .dat or .csv file. Put an export there.`);
+    throw new SitemapperError('unreachable', `${found} holds no .xml, .dat or .csv file.`, 'Put an export there.');
   }
   return files.sort((a, b) => a.modified - b.modified || (a.path < b.path ? -1 : 1));
 }

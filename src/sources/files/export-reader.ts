@@ -52,13 +52,15 @@ export async function* readExport(
     if (!isDamaged) throw unreachable(file, error);
     throw new SitemapperError(
       'bad-input',
-      `${file} is not a whole ${format}: ${messageOf(error)}. If it is still being written, wait; otherwise export it again.`,
+      `${file} is not a whole ${format}: ${messageOf(error)}.`,
+      'If it is still being written, wait; otherwise export it again.',
     );
   }
   if (total > 0 && !hasNumbers) {
     throw new SitemapperError(
       'bad-input',
-      `No record in ${file} has a record number. Export it again with the priref field (%0).`,
+      `No record in ${file} has a record number.`,
+      'Export it again with the priref field (%0).',
     );
   }
   if (format === 'Adlib XML file' || /[\r\n]\*\*\s*.?$/.test(tail)) return Ending.Record;

@@ -61,7 +61,8 @@ export async function* readTaggedExport(
   if (unknown) {
     throw new SitemapperError(
       'bad-input',
-      `${file} has tags, and the tag of ${unknown} is not known, so its rule cannot be judged. Name the .inf in <Location>, or write the tag in the rule.`,
+      `${file} has tags, and the tag of ${unknown} is not known, so its rule cannot be judged.`,
+      'Name the .inf in <Location>, or write the tag in the rule.',
     );
   }
   const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withoutQuery } from '../../domain/links.js';
 import { decodeText } from '../../platform/encoding.js';
-import { messageOf, SitemapperError } from '../../platform/errors.js';
+import { type ErrorCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import { type Answer, retryAfterMs, Transport } from '../../platform/http-client.js';
 import { backOff } from '../../platform/timers.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
@@ -13,6 +13,14 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 const LONGEST_PAUSE_MS = 3_600_000;
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
+
+/** One that may be over when the request is tried again. */
+interface PassingFailure {
+  problem: string;
+  cure?: string;
+  /** How long the server asked us to stay away. */
+  waitMs?: number;
+}
 
 /** Asks one server for XML documents, with its login, time-outs, retries and `Retry-After`. */
 export class HttpClient {
@@ -48,23 +56,24 @@ export class HttpClient {
         (answer) => this.judge(answer),
         (error: unknown) => {
           if (error instanceof SitemapperError) throw error;
-          return { trouble: describe(error, this.access), waitMs: 0 };
+          return describe(error, this.access);
         },
       );
       if (typeof outcome === 'string') return outcome;
-      if (attempt >= retries || outcome.waitMs > LONGEST_WAIT_MS || this.closing.signal.aborted) {
-        this.pausedUntil = Math.max(this.pausedUntil, performance.now() + Math.min(outcome.waitMs, LONGEST_PAUSE_MS));
-        throw this.failure(outcome.trouble);
+      const { problem, cure, waitMs = 0 } = outcome;
+      if (attempt >= retries || waitMs > LONGEST_WAIT_MS || this.closing.signal.aborted) {
+        this.pausedUntil = Math.max(this.pausedUntil, performance.now() + Math.min(waitMs, LONGEST_PAUSE_MS));
+        throw this.failure(problem, cure);
       }
       const backoffMs = backOff(attempt + 1, FIRST_WAIT_MS, LONGEST_WAIT_MS);
-      await sleep(Math.max(outcome.waitMs, backoffMs), undefined, { signal: this.closing.signal });
+      await sleep(Math.max(waitMs, backoffMs), undefined, { signal: this.closing.signal });
     }
   }
 
   /** For an error in the server's own words, which may echo what we sent. */
-  failure(what: string, code: 'unreachable' | 'refused' = 'unreachable'): SitemapperError {
+  failure(problem: string, cure?: string, code: ErrorCode = 'unreachable'): SitemapperError {
     const { password, token, clientSecret } = { ...this.access.login } as Record<string, string | undefined>;
-    return new SitemapperError(code, `${this.name} ${withoutSecrets(what, [password, token, clientSecret])}`);
+    return new SitemapperError(code, `${this.name} ${withoutSecrets(problem, [password, token, clientSecret])}`, cure);
   }
 
   async close(): Promise<void> {
@@ -72,38 +81,39 @@ export class HttpClient {
     await this.transport.close();
   }
 
-  private judge({ status, headers, body }: Answer): string | { trouble: string; waitMs: number } {
+  private judge({ status, headers, body }: Answer): string | PassingFailure {
     if (PASSING_STATUSES.includes(status))
-      return { trouble: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
-    if (status === 500) throw this.failure('answered HTTP 500.', 'refused');
+      return { problem: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
+    if (status === 500) throw this.failure('answered HTTP 500.', undefined, 'refused');
     if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = performance.now() + LOCKOUT_PAUSE_MS;
     if (status === 401 || status === 403)
-      throw this.failure(`answered HTTP ${status}. Check the login in <Source>, and what it may read.`);
+      throw this.failure(`answered HTTP ${status}.`, 'Check the login in <Source>, and what it may read.', 'login');
     // Following it could take the login to another host.
     if (status >= 300 && status < 400) {
       throw this.failure(
-        `redirects to ${withoutQuery(String(headers.location))}. If that is its new address, put it in <Source url>; if it is a login page, add a login.`,
+        `redirects to ${withoutQuery(String(headers.location))}.`,
+        'If that is its new address, put it in <Source url>; if it is a login page, add a login.',
       );
     }
-    if (status !== 200) throw this.failure(`answered HTTP ${status}. Check the url in <Source>.`);
+    if (status !== 200) throw this.failure(`answered HTTP ${status}.`, 'Check the url in <Source>.');
     const text = decodeText(body);
     if (new RegExp(`<(\\w+:)?${this.root}[\\s>/]`, 'i').test(text.slice(0, 2000))) return text;
-    const found =
-      text.trim() === ''
-        ? 'nothing'
-        : /<html|<!doctype html/i.test(text)
-          ? 'a web page, perhaps for a login or maintenance,'
-          : 'something else';
+    const isPage = /<html|<!doctype html/i.test(text);
+    const other = isPage ? 'a web page, perhaps for a login or maintenance,' : 'something else';
     return {
-      trouble: `answered with ${found} in place of <${this.root}>. If it goes on, check the url and the login in <Source>.`,
-      waitMs: 0,
+      problem: `answered with ${text.trim() === '' ? 'nothing' : other} in place of <${this.root}>.`,
+      cure: 'If it goes on, check the url and the login in <Source>.',
     };
   }
 }
 
-function describe(error: unknown, { timeoutSeconds }: HttpAccess): string {
+function describe(error: unknown, { timeoutSeconds }: HttpAccess): PassingFailure {
   if (error instanceof Error && error.name === 'TimeoutError')
-    return `did not answer within ${timeoutSeconds} s. If it is just slow, raise <Source timeout>.`;
+    return {
+      problem: `did not answer within ${timeoutSeconds} s.`,
+      cure: 'If it is just slow, raise <Source timeout>.',
+    };
   const reason = messageOf(error);
-  return `cannot be reached (${reason}).${/certificate/i.test(reason) ? ' For a private authority, name its PEM file in <Source ca>.' : ''}`;
+  const cure = /certificate/i.test(reason) ? 'For a private authority, name its PEM file in <Source ca>.' : undefined;
+  return { problem: `cannot be reached (${reason}).`, cure };
 }

@@ -81,7 +81,8 @@ function withOAuth2(
     if (status !== 200 || token === undefined) {
       throw new SitemapperError(
         'unreachable',
-        `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}). Check tokenUrl, clientId, clientSecret and scope in <Source>.`,
+        `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}).`,
+        'Check tokenUrl, clientId, clientSecret and scope in <Source>.',
       );
     }
     current = { token, expiresAt: performance.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };

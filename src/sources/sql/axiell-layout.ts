@@ -28,7 +28,8 @@ export function axiellLayout(
   if (rights?.closesUnknownField) {
     throw new SitemapperError(
       'bad-input',
-      `${context?.infPath} closes a field to $REST, and seems to be from a newer Designer, so which field cannot be told. Use the WebAPI or an export, or add rights="ignore" to <Source> and say in <Fields> what is shown.`,
+      `${context?.infPath} closes a field to $REST, and seems to be from a newer Designer, so which field cannot be told.`,
+      'Use the WebAPI or an export, or add rights="ignore" to <Source> and say in <Fields> what is shown.',
     );
   }
   const definitions: FieldDefinition[] = [

@@ -154,7 +154,8 @@ function refuseUnreachable({ name, fields, parentTags }: Inf, tags: string[]): v
     if (reason) {
       throw new SitemapperError(
         'bad-input',
-        `A rule rests on ${field.name} in ${name}, which ${reason}, so it cannot be judged through SQL. Write the rule on another field, or read this database with <Source type="webapi"> or from an export.`,
+        `A rule rests on ${field.name} in ${name}, which ${reason}, so it cannot be judged through SQL.`,
+        'Write the rule on another field, or read this database with <Source type="webapi"> or from an export.',
       );
     }
   }

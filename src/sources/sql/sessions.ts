@@ -64,7 +64,8 @@ export class Sessions {
       const reason = messageOf(error).replace(/^select .*? - /s, '') || String((error as { code?: string }).code);
       const failure = new SitemapperError(
         'unreachable',
-        `The database ${database} on ${host} cannot be read (${withoutSecrets(reason, [password])}). If it goes on, check the login and the names in <Source>.`,
+        `The database ${database} on ${host} cannot be read (${withoutSecrets(reason, [password])}).`,
+        'If it goes on, check the login and the names in <Source>.',
       );
       if (hasCode(error, 'ELOGIN') && user?.includes('\\'))
         this.refusedLogin = { error: failure, until: performance.now() + LOCKOUT_PAUSE_MS };

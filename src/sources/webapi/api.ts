@@ -63,10 +63,10 @@ export class WebApi {
     };
     const { records, hits } = this.parse(await this.http.getXml(parameters, retries));
     if (hits === undefined)
-      throw this.http.failure('did not say how many records it found. Use a database alias that has no styleSheet.');
+      throw this.http.failure('did not say how many records it found.', 'Use a database alias that has no styleSheet.');
     const numbered = records.filter((record): record is Hits['records'][number] => record.priref !== undefined);
     if (numbered.length === 0 && records.length > 1)
-      throw this.http.failure('gave records without record numbers. Let this alias show the priref field.');
+      throw this.http.failure('gave records without record numbers.', 'Let this alias show the priref field.');
     return { count: hits, records: [...new Map(numbered.map((record) => [record.priref, record])).values()] };
   }
 
@@ -94,7 +94,8 @@ export class WebApi {
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
       throw this.http.failure(
-        `gave an answer that cannot be used: ${error.message}. If it goes on, check database and search in <Source>.`,
+        `gave an answer that cannot be used: ${error.message}.`,
+        'If it goes on, check database and search in <Source>.',
         'refused',
       );
     }

@@ -29,7 +29,7 @@ export async function* listRange(
     if (!hits && ++refusalsInARow > MAX_REFUSALS_IN_A_ROW)
       throw api.http.failure('keeps refusing searches by record number.');
     if (hits?.records.some(({ priref }) => !inRanges([range], priref))) {
-      throw api.http.failure('gave records that were not asked for. Check the search in <Source>.');
+      throw api.http.failure('gave records that were not asked for.', 'Check the search in <Source>.');
     }
     largestPage = Math.max(largestPage, hits?.records.length ?? 0);
     // Sites cap their pages without saying so.
@@ -52,7 +52,7 @@ export async function* listRange(
       if (++unreadableInARow > MAX_UNREADABLE_IN_A_ROW) {
         // Asked outright, so that the error is the server's own if it has one.
         await api.search(api.inRange(range), { limit: 1 }, { wanted });
-        throw api.http.failure('finds records but does not give them. Check what this login may read.');
+        throw api.http.failure('finds records but does not give them.', 'Check what this login may read.');
       }
       yield { range, records: [unreadableRecord(range.lower)] };
     } else {

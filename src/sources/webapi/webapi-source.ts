@@ -102,7 +102,7 @@ export class WebApiSource implements QuerySource {
   private async fetchOne(priref: number, options: Parameters<WebApi['search']>[2]): Promise<AdlibRecord | undefined> {
     const { count, records } = await this.api.search([`priref=${priref}`], { limit: 1 }, options);
     const record = records.find((found) => found.priref === priref);
-    if (!record && count > 0) throw this.api.http.failure('finds a record but does not give it.', 'refused');
+    if (!record && count > 0) throw this.api.http.failure('finds a record but does not give it.', undefined, 'refused');
     return record;
   }
 }

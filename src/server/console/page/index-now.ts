@@ -1,4 +1,4 @@
-import { keyFileOf } from '../../../engines/index-now/key-file.js';
+import { keyFileOf } from '../../../engines/index-now-key.js';
 import { counted, grouped } from '../../../platform/wording.js';
 import { html, type Markup } from '../../../publish/pages/markup.js';
 import { concerns } from '../../../runtime/health.js';

@@ -1,15 +1,15 @@
-import { catalogueFile } from '../../catalogue/files.js';
-import { type Notice, NoticeQueue } from '../../catalogue/notices.js';
-import { linkTo } from '../../domain/links.js';
-import { MS_A_DAY } from '../../platform/clock.js';
-import { retryAfterMs, Transport } from '../../platform/http-client.js';
-import { type Log, onlyNews } from '../../platform/log.js';
-import { backOff } from '../../platform/timers.js';
-import { counted } from '../../platform/wording.js';
-import type { IndexNowSettings } from '../../settings/index-now.js';
-import type { DatabaseSettings, Settings } from '../../settings/settings.js';
-import { keyFileOf } from './key-file.js';
-import { type Outcome, outcomeOf, outcomeOfError } from './outcome.js';
+import { catalogueFile } from '../catalogue/files.js';
+import { type Notice, NoticeQueue } from '../catalogue/notices.js';
+import { linkTo } from '../domain/links.js';
+import { MS_A_DAY } from '../platform/clock.js';
+import { messageOf } from '../platform/errors.js';
+import { retryAfterMs, Transport } from '../platform/http-client.js';
+import { type Log, onlyNews } from '../platform/log.js';
+import { backOff } from '../platform/timers.js';
+import { counted } from '../platform/wording.js';
+import type { IndexNowSettings } from '../settings/index-now.js';
+import type { DatabaseSettings, Settings } from '../settings/settings.js';
+import { keyFileOf } from './index-now-key.js';
 
 const MAX_URLS = 10_000;
 const REPEAT_MS = 5 * 60_000;
@@ -27,7 +27,7 @@ export interface Sending {
 interface Lane extends Sending {
   failures: number;
   /** A batch that has been answered but not yet written off, because a refresh had the file. */
-  unsettled?: { notices: Notice[]; outcome: Outcome };
+  unsettled?: { notices: Notice[]; outcome: Submission };
   tell(lines: string[]): void;
 }
 
@@ -57,7 +57,7 @@ export class IndexNowSender {
         const notices = queue.claim(limit, this.now(), this.now() + TIMEOUT_SECONDS * 1000 + REPEAT_MS);
         if (notices.length === 0) return;
         lane.unsettled = { notices, outcome: await this.submit(database, notices) };
-        this.heed(lane, lane.unsettled.outcome);
+        this.pauseAfter(lane, lane.unsettled.outcome);
       }
       const { notices, outcome } = lane.unsettled;
       const now = this.now();
@@ -78,7 +78,7 @@ export class IndexNowSender {
     return this.transport.close();
   }
 
-  private async submit(database: DatabaseSettings, notices: Notice[]): Promise<Outcome> {
+  private async submit(database: DatabaseSettings, notices: Notice[]): Promise<Submission> {
     const { publicUrl, indexNow } = this.settings;
     const { key, endpoint } = indexNow;
     const keyLocation = keyFileOf(key, publicUrl, database).url;
@@ -93,7 +93,7 @@ export class IndexNowSender {
     return outcome;
   }
 
-  private heed(lane: Lane, { isSent, pauseMs, retryAfterMs, isAboutEndpoint, message }: Outcome): void {
+  private pauseAfter(lane: Lane, { isSent, pauseMs, retryAfterMs, isAboutEndpoint, message }: Submission): void {
     lane.message = message;
     lane.tell(message === undefined ? [] : [message]);
     lane.failures = isSent ? 0 : lane.failures + 1;
@@ -109,4 +109,57 @@ export class IndexNowSender {
     this.lanes.set(name, lane);
     return lane;
   }
+}
+
+/** What came of one submission. */
+export interface Submission {
+  isSent: boolean;
+  /** The endpoint may have taken it, so it counts against a repeat. */
+  mayHaveArrived: boolean;
+  /** The first pause after it; it doubles with each failure in a row. */
+  pauseMs: number;
+  /** What the endpoint asked for, in milliseconds. */
+  retryAfterMs?: number;
+  /** It concerns every database, and not just this one's host. */
+  isAboutEndpoint?: boolean;
+  message?: string;
+}
+
+const SOON_MS = 5000;
+const BUSY_MS = 60_000;
+// These take the administrator to mend.
+const REFUSED_MS = 10 * 60_000;
+
+export function outcomeOf(status: number, retryAfterMs: number | undefined, keyUrl: string): Submission {
+  const sent = { isSent: true, mayHaveArrived: true, pauseMs: 0 };
+  const failed = (pauseMs: number, message: string, isAboutEndpoint = false): Submission => ({
+    isSent: false,
+    mayHaveArrived: false,
+    pauseMs,
+    retryAfterMs,
+    isAboutEndpoint,
+    message: `${message} The URLs stay in the queue.`,
+  });
+  if (status === 202) return { ...sent, message: `has the URLs, and has yet to check the key at ${keyUrl}.` };
+  if (status >= 200 && status < 300) return sent;
+  if (status === 403) return failed(REFUSED_MS, `refused the key (403). Check that ${keyUrl} answers with the key.`);
+  if (status === 422)
+    return failed(
+      REFUSED_MS,
+      `says that the URLs or the key do not fit the host (422). Check the deep link and ${keyUrl}.`,
+    );
+  if (status === 429) return failed(BUSY_MS, 'asks for fewer submissions (429).', true);
+  if (status >= 500) return failed(SOON_MS, `is not available (${status}).`, true);
+  return failed(REFUSED_MS, `did not take the request (${status}). Check the endpoint in <IndexNow>.`);
+}
+
+export function outcomeOfError(error: unknown): Submission {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return {
+    isSent: false,
+    mayHaveArrived: !/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/.test(code),
+    pauseMs: SOON_MS,
+    isAboutEndpoint: true,
+    message: `cannot be reached (${messageOf(error)}). The URLs stay in the queue. If a proxy is needed, set HTTPS_PROXY.`,
+  };
 }

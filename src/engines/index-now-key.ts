@@ -1,5 +1,5 @@
-import { originOf } from '../../domain/links.js';
-import type { DatabaseSettings } from '../../settings/settings.js';
+import { originOf } from '../domain/links.js';
+import type { DatabaseSettings } from '../settings/settings.js';
 
 /** Where the search engines look for the key, and whether we serve it there. A key covers its own folder only. */
 export function keyFileOf(
