@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import knex, { type Knex } from 'knex';
 import type { Inf } from '../../axiell/inf.js';
 import { SitemapperError } from '../../platform/errors.js';
@@ -95,6 +96,7 @@ export async function knexConfigFor(connection: Connection): Promise<Knex.Config
     instanceName: instance,
     encrypt: tls !== 'off',
     trustServerCertificate: tls !== 'verify',
+    serverName: isIP(host) ? tlsNameFor(host, tls === 'verify') : undefined,
     cryptoCredentialsDetails: { ca },
     appName: 'sitemapper',
   };
@@ -104,4 +106,12 @@ export async function knexConfigFor(connection: Connection): Promise<Knex.Config
     ...shared,
     connection: { server: host, port, database, ...login, ...limits, options } as Knex.MsSqlConnectionConfig,
   };
+}
+
+/**
+ * The driver would give TLS an IP address as the server name, which Node 26 refuses. With a final dot it passes as a
+ * name, and Node drops the dot before it looks for the address in the certificate. Unverified, any proper name will do.
+ */
+function tlsNameFor(address: string, isVerified: boolean): string {
+  return isVerified ? `${address}.` : 'sql-server.invalid';
 }
