@@ -1,7 +1,7 @@
 // Keeps changing a catalogue and a robots.txt, each between two states, until it is killed.
 import { copyFileSync, renameSync } from 'node:fs';
+import { RobotsFile } from '#dist/publish/robots/keeper.js';
 import { planRobots } from '#dist/publish/robots/plan.js';
-import { RobotsFile } from '#dist/publish/robots/robots-file.js';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { loadSettings } from '#dist/settings/load.js';
 

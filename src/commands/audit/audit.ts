@@ -1,9 +1,10 @@
+import { UNLIKELY_PRIREF } from '../../domain/limits.js';
 import { isHttpUrl } from '../../domain/links.js';
 import { type FetchLimits, isOk, leadsInside } from '../crawl/fetcher.js';
+import { directivesOf } from '../crawl/page-directives.js';
 import { type Finding, Findings } from './findings.js';
-import { PageCheck } from './pages.js';
 import { SitemapWalk } from './sitemap-walk.js';
-import { Sample } from './url-memory.js';
+import { Sample, type UrlMemory } from './url-memory.js';
 import { Visitor } from './visitor.js';
 
 export interface AuditOptions extends FetchLimits {
@@ -88,4 +89,54 @@ async function findSitemaps(url: string, visitor: Visitor): Promise<string[]> {
 async function isWebPage(url: string, { fetcher }: Visitor): Promise<boolean> {
   const page = await fetcher.follow(url);
   return isOk(page) && /<html|<!doctype html/i.test(String(page.body.subarray(0, 1000)));
+}
+
+const CHECKED_FOR_304 = 3;
+const PROBED_SHAPES = 5;
+const UNLIKELY = String(UNLIKELY_PRIREF);
+
+/** Fetches listed pages and judges them. */
+export class PageCheck {
+  count = 0;
+  /** For each shape of URL that works, one that should not. */
+  private readonly probes = new Set<string>();
+
+  constructor(private readonly visitor: Visitor) {}
+
+  async check(url: string): Promise<void> {
+    const { visitor, probes } = this;
+    this.count++;
+    const page = await visitor.read(url);
+    if (!page) return;
+    const { isNoindex, foreignCanonical } = directivesOf(page);
+    if (isNoindex) visitor.findings.add('noindex', url, 'asks not to be indexed');
+    if (foreignCanonical) visitor.findings.add('foreign-canonical', url, `names ${foreignCanonical}`);
+    if (this.count <= CHECKED_FOR_304) await visitor.checkNotModified(page);
+    if (probes.size < PROBED_SHAPES) probes.add(missingTwinOf(url));
+  }
+
+  /** Asks for pages that cannot exist. One that answers 200 with `noindex` does no harm. */
+  async probeMissing(listed: UrlMemory): Promise<void> {
+    const { visitor } = this;
+    for (const url of this.probes) {
+      const robots = await visitor.robotsOf(new URL(url).origin);
+      if (listed.has(url) || robots.isDisallowed(url, '*')) continue;
+      const page = await visitor.fetcher.follow(url);
+      if (isOk(page) && !directivesOf(page).isNoindex)
+        visitor.findings.add(
+          'soft-404',
+          url,
+          `should not exist, and ${page.url === url ? 'answers 200' : `leads to ${page.url}`}`,
+        );
+    }
+  }
+}
+
+/** The same URL with a record number that nobody has, or else with another last part. */
+function missingTwinOf(url: string): string {
+  const { origin, pathname, search } = new URL(url);
+  const rest = pathname + search;
+  const numbered = rest.replace(/(?<=(?:priref|\bid)=)\d+/i, UNLIKELY);
+  const twin = numbered === rest ? rest.replace(/(?<=[/=])\d+(?=\/?$|[/?&.][^\d]*$)/, UNLIKELY) : numbered;
+  return twin === rest ? new URL(`no-such-page-${UNLIKELY}`, url).href : origin + twin;
 }

@@ -1,5 +1,4 @@
-import { type Inf, tagsFilledBy } from '../../axiell/inf.js';
-import { isClosedToPublic, type Restriction } from '../../axiell/inf-rights.js';
+import { type Inf, isClosedToPublic, type Restriction, tagsFilledBy } from '../../axiell/inf.js';
 import { inRanges } from '../../domain/ranges.js';
 import type { StoredRecord } from './stored-record.js';
 

@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import robotsParser from 'robots-parser';
 import t from 'tap';
-import { keepRobots } from '#dist/publish/robots/keeper.js';
+import { keepRobots, RobotsFile } from '#dist/publish/robots/keeper.js';
 import { planRobots } from '#dist/publish/robots/plan.js';
-import { RobotsFile } from '#dist/publish/robots/robots-file.js';
 import { settingsIn } from '../../support/catalogue.js';
 import { databaseXml, makeFolder, mapperXml, PUBLIC_URL } from '../../support/files.js';
 import { pollQuickly, until } from '../../support/waiting.js';
