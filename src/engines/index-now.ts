@@ -7,7 +7,7 @@ import { retryAfterMs, Transport } from '../platform/http-client.js';
 import { type Log, onlyNews } from '../platform/log.js';
 import { backOff } from '../platform/timers.js';
 import { counted } from '../platform/wording.js';
-import type { IndexNowSettings } from '../settings/index-now.js';
+import type { IndexNowSettings } from '../settings/schema.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { keyFileOf } from './index-now-key.js';
 

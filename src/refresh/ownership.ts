@@ -2,6 +2,7 @@ import { isLocked, tryLock } from '../catalogue/files.js';
 import type { CatalogueState, Presentation } from '../catalogue/state.js';
 import { SitemapperError } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { inputsOf } from '../settings/invalidation.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { selectionOf } from './selection.js';
 
@@ -11,8 +12,8 @@ type Settled = Partial<Record<(typeof FACETS)[number], string>>;
 const CURE = 'Give every process that uses this StateDir the same mapper.xml and flags, or a StateDir of its own';
 
 /** Of the settings that change what a refresh writes, though a catalogue made under others may be served. */
-export function upkeepOf({ timeZone, notifies, hasPublish }: DatabaseSettings): string {
-  return fingerprint(timeZone, notifies, hasPublish);
+export function upkeepOf(database: DatabaseSettings): string {
+  return fingerprint(...inputsOf('upkeep', database));
 }
 
 /**

@@ -1,16 +1,16 @@
 import { NAMING_FIELDS } from '../axiell/shown-values.js';
 import type { CatalogueState, Presentation, SummaryPlan } from '../catalogue/state.js';
 import { fingerprint } from '../platform/fingerprint.js';
-import { type DatabaseSettings, holdingsOf } from '../settings/settings.js';
+import { inputsOf, type SettingsBehind } from '../settings/invalidation.js';
+import type { DatabaseSettings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 
 /** A fingerprint of the settings that decide which records are public. */
 export function selectionOf(database: DatabaseSettings): string {
-  // A new password must not take the database down, nor leave a trace in the catalogue.
-  return fingerprint(...holdingsOf(database), database.datasets, database.publish);
+  return fingerprint(...inputsOf('selection', database));
 }
 
-export function presentationOf(database: DatabaseSettings): Presentation {
+export function presentationOf(database: SettingsBehind<'layout'>): Presentation {
   const { pageSize, deepLink, versions, styleSheet, source, images } = database;
   return {
     pageSize: Math.max(1, Math.floor(pageSize / versions.length)),
@@ -22,7 +22,13 @@ export function presentationOf(database: DatabaseSettings): Presentation {
   };
 }
 
-function summaryPlanOf({ browse, showsContent, fields, versions, images }: DatabaseSettings): SummaryPlan | undefined {
+function summaryPlanOf({
+  browse,
+  showsContent,
+  fields,
+  versions,
+  images,
+}: SettingsBehind<'layout'>): SummaryPlan | undefined {
   if (!browse && !images) return undefined;
   const allowed = NAMING_FIELDS.filter((name) => fields.some((field) => field.name === name));
   const naming = browse && showsContent ? { fields: allowed, language: versions[0].language } : undefined;

@@ -4,6 +4,7 @@ import type { ExportAge } from '../catalogue/history.js';
 import type { Scope, Staging } from '../catalogue/staging.js';
 import type { CatalogueWriter } from '../catalogue/writer.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { inputsOf } from '../settings/invalidation.js';
 import type { Intake } from './intake.js';
 import type { Plan } from './plan.js';
 import type { Remarks } from './report.js';
@@ -51,7 +52,7 @@ const CLOCK_SLACK_MS = 2 * 3_600_000;
 
 /** A fingerprint of everything that makes the same source give the same catalogue. */
 export function versionOf({ selection, ranges, database, presentation }: Plan, sourceVersion: string): string {
-  return fingerprint(sourceVersion, selection, ranges, database.timeZone, presentation.keepsXml);
+  return fingerprint(sourceVersion, selection, ranges, ...inputsOf('reading', database), presentation.keepsXml);
 }
 
 /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */

@@ -2,7 +2,7 @@ import { messageOf } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
 import { type Polling, pause } from '../platform/timers.js';
 import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText } from '../settings/load.js';
-import { NO_PUBLIC_URL } from '../settings/public-url.js';
+import { NO_PUBLIC_URL } from '../settings/settings.js';
 import { BACKGROUND, type Background } from './background.js';
 import { type Concern, concerns } from './health.js';
 import { type Service, startService } from './service.js';

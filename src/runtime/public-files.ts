@@ -5,8 +5,7 @@ import type { FileFacts } from '../platform/files/disk.js';
 import { isInside } from '../platform/files/paths.js';
 import { Share } from '../platform/files/share.js';
 import { waitAtMost } from '../platform/timers.js';
-import { privatePlacesOf, publicFolderOf } from '../settings/public-folder.js';
-import type { Settings } from '../settings/settings.js';
+import { privatePlacesOf, publicFolderOf, type Settings } from '../settings/settings.js';
 import { listExportFiles } from '../sources/files/export-files.js';
 
 export interface PublicFile extends FileFacts {

@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import type { FastifyRequest } from 'fastify';
-import type { Subnet } from '../settings/trust-proxy.js';
+import type { Subnet } from '../settings/values.js';
 
 /** Finds the nearest address that is not a trusted proxy's. What a client put in the header itself lies beyond it. */
 export function createClientFinder(proxies: Subnet[]): (request: FastifyRequest) => string {

@@ -1,113 +1,183 @@
-import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import { z } from 'zod';
 import { suggest } from '../platform/wording.js';
-import { replaceIllegalCharacters } from '../platform/xml-characters.js';
-import type { Problems, Spot } from './problems.js';
-import { repairMarkup } from './repair.js';
-import { ROOT, VOCABULARY } from './vocabulary.js';
+import { type Element, parseMarkup } from './markup.js';
+import { type Problems, Spot } from './problems.js';
+import { mapper, ROOT, type WrittenSettings } from './schema.js';
 
-/** An element's text or an attribute's value, as written. */
-export interface Value extends Spot {
-  text: string;
+export type Environment = Record<string, string | undefined>;
+
+/** The part of JSON Schema that describes mapper.xml, with what values.ts adds to it. */
+export interface Shape {
+  type?: string;
+  properties?: Record<string, Shape>;
+  /** Of an element that repeats. */
+  items?: Shape;
+  /** Of `Source`: a shape for each `type`. */
+  oneOf?: Shape[];
+  const?: string;
+  default?: unknown;
+  example?: string;
+  keepsEmpty?: boolean;
 }
 
-/** A known element, with its own name and its attributes' names spelled as the vocabulary has them. */
-export interface Element extends Value {
-  name: string;
-  attributes: Record<string, Value | undefined>;
-  children: Element[];
+export const VOCABULARY = z.toJSONSchema(mapper, { io: 'input' }) as Shape;
+
+const MAX_VALUE_CHARACTERS = 10_000;
+
+/** What an element may hold, by name. */
+export function partsOf(shape: Shape): Record<string, Shape> {
+  const { properties, oneOf } = shape.items ?? shape;
+  return properties ?? (oneOf ? Object.assign({}, ...oneOf.map(partsOf)) : { text: shape });
 }
 
-export function childrenOf(parent: Element | undefined, ...names: string[]): Element[] {
-  return parent?.children.filter(({ name }) => names.includes(name)) ?? [];
+export function namesIn(shape: Shape): { attributes: string[]; children: string[] } {
+  const parts = partsOf(shape);
+  const names = Object.keys(parts).filter((name) => name !== 'text');
+  const children = names.filter((name) => /^[A-Z]/.test(name) || parts[name]?.type === 'object');
+  return { attributes: names.filter((name) => !children.includes(name)), children };
 }
 
-export function childOf(parent: Element | undefined, name: string): Element | undefined {
-  return childrenOf(parent, name)[0];
+function nestingsIn(parent: string, shape: Shape): { parent: string; child: string }[] {
+  const { children } = namesIn(shape);
+  const deeper = children.flatMap((child) => nestingsIn(child, partsOf(shape)[child] ?? {}));
+  return [...children.map((child) => ({ parent, child })), ...deeper];
 }
 
-/** Parses mapper.xml and holds it against the vocabulary. What is unknown is reported and left out. */
-export function parseDocument(text: string, problems: Problems): Element {
-  const parser = new SaxesParser({ xmlns: false });
-  // An unknown element stands here as undefined, and takes its content with it.
-  const open: (Element | undefined)[] = [];
-  let root: Element | undefined;
-  let line = 1;
+const NESTINGS = nestingsIn(ROOT, VOCABULARY);
 
-  parser.on('opentagstart', () => {
-    // The parser has read one character past the name, which may be a line break.
-    line = parser.column === 0 ? parser.line - 1 : parser.line;
-  });
-  parser.on('opentag', (tag) => {
-    const parent = open.at(-1);
-    const element = parent || open.length === 0 ? toElement(tag, line, parent, problems) : undefined;
-    if (element) parent?.children.push(element);
-    if (open.length === 0) root = element;
-    open.push(element);
-  });
-  parser.on('closetag', () => {
-    const element = open.pop();
-    if (element?.text.trim() && !VOCABULARY[element.name]?.hasText) {
-      problems.error(element, `has text in it, which means nothing there. ${contentCure(element.name)}`);
-    }
-  });
-  const addText = (more: string): void => {
-    const element = open.at(-1);
-    if (element) element.text += more;
-  };
-  parser.on('text', addText);
-  parser.on('cdata', addText);
-  parser.on('error', ({ message }) => {
-    problems.error(
-      { line: parser.line, label: open.at(-1)?.label ?? 'The file' },
-      `is not well-formed XML here: ${message.replace(/^\d+:\d+: /, '')} Check the angle brackets, and that attribute values have straight quotes.`,
+/** The elements in which one of this name may stand, the outermost first. */
+function homesOf(typed: string): string[] {
+  return NESTINGS.filter(({ child }) => child.toLowerCase() === typed.toLowerCase()).map(({ parent }) => parent);
+}
+
+function spelled(typed: string, names: string[]): string | undefined {
+  return names.find((name) => name.toLowerCase() === typed.toLowerCase());
+}
+
+/** Parses mapper.xml and holds its names against the schema, in any letter case. What is unknown is reported and left out. */
+export function parseDocument(text: string, problems: Problems): Spot {
+  const root = parseMarkup(text, (parent, child) => spelled(parent, homesOf(child)) !== undefined, problems);
+  if (!spelled(root.name, [ROOT]))
+    problems.stop(
+      { line: root.line, label: `<${root.name}>` },
+      `cannot be the outermost element. A mapper.xml begins with <${ROOT}>.`,
     );
-    throw problems.toError();
-  });
-
-  parser.write(repairMarkup(replaceIllegalCharacters(text), problems)).close();
-  if (!root) throw problems.toError();
-  return root;
+  return toSpot(root, ROOT, VOCABULARY, problems);
 }
 
-function toElement(
-  tag: SaxesTagPlain,
-  line: number,
-  parent: Element | undefined,
-  problems: Problems,
-): Element | undefined {
-  const allowed = parent ? (VOCABULARY[parent.name]?.children ?? []) : [ROOT];
-  const name = spelled(tag.name, allowed);
-  if (!name) return problems.error({ line, label: `<${tag.name}>` }, misplaced(tag.name, parent, allowed));
+function toSpot(element: Element, name: string, shape: Shape, problems: Problems): Spot {
+  const spot = new Spot(problems, name, `<${name}>`, element.line, element.text);
+  const parts = partsOf(shape);
+  const { attributes, children } = namesIn(shape);
 
-  const shape = VOCABULARY[name] ?? {};
-  const element: Element = { name, line, label: `<${name}>`, text: '', attributes: {}, children: [] };
-  const twin = childOf(parent, name);
-  if (twin && !shape.repeats) problems.error(element, `is already given on line ${twin.line}. Keep one of them.`);
-
-  for (const [written, text] of Object.entries(tag.attributes)) {
-    if (/^(xmlns$|xmlns:|xsi:|xml:)/.test(written)) continue;
-    const attribute = spelled(written, shape.attributes ?? []);
-    const value: Value = { line, label: `<${name} ${attribute ?? written}>`, text };
-    if (!attribute) problems.error(value, `is not a known attribute. ${suggest(written, shape.attributes ?? [])}`);
-    else if (element.attributes[attribute]) problems.error(value, 'is given twice. Keep one of them.');
-    else element.attributes[attribute] = value;
+  for (const [typed, text] of element.attributes) {
+    const known = spelled(typed, attributes);
+    const attribute = new Spot(problems, known ?? typed, `<${name} ${known ?? typed}>`, element.line, text);
+    if (!known) attribute.error(`is not a known attribute. ${suggest(typed, attributes)}`);
+    else if (spot.find(known)) attribute.error('is given twice. Keep one of them.');
+    else spot.inner.push(attribute);
   }
-  return element;
+  for (const child of element.children) {
+    const known = spelled(child.name, children);
+    const part = known && parts[known];
+    if (!known || !part) {
+      const [home] = homesOf(child.name);
+      problems.error(
+        { line: child.line, label: `<${child.name}>` },
+        home
+          ? `does not belong in <${name}>. Move it into <${home}>.`
+          : `is not a known setting. ${suggest(child.name, children)}`,
+      );
+      continue;
+    }
+    const twin = part.items ? undefined : spot.find(known);
+    const inner = toSpot(child, known, part, problems);
+    if (twin) inner.error(`is already given on line ${twin.line}. Keep one of them.`);
+    else spot.inner.push(inner);
+  }
+  if (element.text.trim() && !parts.text) {
+    const takes = [...attributes.map((each) => `${each}="…"`), ...children.map((each) => `<${each}>`)];
+    spot.error(`has text in it, which means nothing there. It takes ${takes.join(', ')}.`);
+  }
+  return spot;
 }
 
-function spelled(written: string, names: string[]): string | undefined {
-  return names.find((name) => name.toLowerCase() === written.toLowerCase());
+type Input = Record<PropertyKey, unknown>;
+
+/**
+ * The values of the document, as the schema makes them. One that is wrong is reported, and gives way to its default or
+ * its example. So there is a result even then, in which the settings can still be checked against each other.
+ */
+export function readValues(root: Spot, environment: Environment): WrittenSettings {
+  const input = inputOf(root, VOCABULARY, environment) as Input;
+  for (let isFirst = true; ; isFirst = false) {
+    const { data, error } = mapper.safeParse(input);
+    if (data) return data;
+    for (const { path, message } of error.issues) {
+      const name = String(path.at(-1));
+      const { values, spot, shape } = follow(path.slice(0, -1), { values: input, spot: root, shape: VOCABULARY });
+      const { example } = partsOf(variantOf(shape, values.type))[name] ?? {};
+      const wrong = spot.at(name);
+      if (isFirst && values[name] === undefined) spot.lacks(name, example ?? '…');
+      else if (isFirst)
+        wrong.error(/^[A-Z]/.test(message) ? `cannot be ${JSON.stringify(wrong.text.trim())}. ${message}` : message);
+      else if (values[name] === example) throw new Error(`The schema has no example for ${name} that it accepts.`);
+      values[name] = example;
+    }
+  }
 }
 
-function misplaced(written: string, parent: Element | undefined, allowed: string[]): string {
-  if (!parent) return `cannot be the outermost element. A mapper.xml begins with <${ROOT}>.`;
-  const homes = Object.keys(VOCABULARY).filter((name) => spelled(written, VOCABULARY[name]?.children ?? []));
-  if (homes.length === 0) return `is not a known setting. ${suggest(written, allowed)}`;
-  return `does not belong in ${parent.label}. Move it into <${homes[0]}>.`;
+/** What the schema is given for an element or attribute. */
+function inputOf(spot: Spot, shape: Shape, environment: Environment): unknown {
+  if (!shape.properties && !shape.oneOf) return textOf(spot, shape, environment);
+  const typeSpot = shape.oneOf && spot.find('type');
+  const type = typeSpot && textOf(typeSpot, {}, environment)?.toLowerCase();
+  const parts = partsOf(variantOf(shape, type));
+  const values: Input = { type, text: parts.text && textOf(spot, parts.text, environment) };
+  for (const inner of spot.inner.filter((each) => each !== typeSpot)) {
+    const part = parts[inner.name];
+    if (!part) {
+      const takes = Object.keys(parts).filter((name) => name !== 'type');
+      inner.error(`does not apply to type="${type}", which takes ${takes.join(', ')}. Remove it.`);
+    } else if (part.items) {
+      values[inner.name] ??= [];
+      (values[inner.name] as unknown[]).push(inputOf(inner, part.items, environment));
+    } else values[inner.name] = inputOf(inner, part, environment);
+  }
+  return values;
 }
 
-function contentCure(name: string): string {
-  const { attributes = [], children = [] } = VOCABULARY[name] ?? {};
-  const parts = [...attributes.map((attribute) => `${attribute}="…"`), ...children.map((child) => `<${child}>`)];
-  return `It takes ${parts.join(', ')}.`;
+function variantOf(shape: Shape, type: unknown): Shape {
+  return shape.oneOf?.find(({ properties }) => properties?.type?.const === type) ?? shape;
+}
+
+function textOf(spot: Spot, { keepsEmpty }: Shape, environment: Environment): string | undefined {
+  if (spot.text.length > MAX_VALUE_CHARACTERS) return spot.error('is over 10,000 characters long. Shorten it.');
+  let isComplete = true;
+  const text = spot.text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
+    const content = environment[name];
+    if (typeof content === 'string' && content.trim()) return content;
+    isComplete = false;
+    spot.error(`uses the environment variable ${name}, which is not set. Set it, or write the value here.`);
+    return '';
+  });
+  return isComplete && (text.trim() || keepsEmpty) ? text.trim() : undefined;
+}
+
+interface Step {
+  values: Input;
+  spot: Spot;
+  shape: Shape;
+}
+
+/** The element at a path that zod gives, such as `databaseLocationList, DatabaseLocation, 0, Source`. */
+function follow([name, ...rest]: PropertyKey[], { values, spot, shape }: Step): Step {
+  if (typeof name !== 'string') return { values, spot, shape };
+  const part = partsOf(shape)[name] ?? {};
+  const index = part.items ? Number(rest.shift()) : 0;
+  return follow(rest, {
+    values: [values[name]].flat()[index] as Input,
+    spot: spot.all(name)[index] ?? spot,
+    shape: part.items ?? part,
+  });
 }

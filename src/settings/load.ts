@@ -1,12 +1,10 @@
-import path from 'node:path';
 import { decodeText } from '../platform/encoding.js';
 import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import { Share } from '../platform/files/share.js';
-import { parseDocument } from './document.js';
+import { type Environment, parseDocument, readValues } from './document.js';
 import { Problems } from './problems.js';
-import { type Overrides, readSettings } from './root.js';
+import { type Overrides, resolveSettings } from './resolve.js';
 import type { Settings } from './settings.js';
-import { type Environment, Values } from './values.js';
 
 export interface LoadOptions extends Overrides {
   file: string;
@@ -30,8 +28,10 @@ export function parseSettings(text: string, options: LoadOptions): LoadedSetting
   if (text.trim() === '')
     throw new SitemapperError('settings', `${options.file} is empty. Start from mapper.example.xml.`);
   const root = parseDocument(text, problems);
-  const values = new Values(problems, path.dirname(path.resolve(options.file)), options.environment);
-  const settings = readSettings(root, options, values);
+  // What a flag replaces is not read, so it may name a variable that is not set here.
+  if (options.publicUrl) root.drop('PublicUrl');
+  if (options.stateDir) root.drop('StateDir');
+  const settings = resolveSettings(readValues(root, options.environment), root, options);
   if (problems.hasErrors) throw problems.toError();
   return { settings, warnings: problems.warnings };
 }

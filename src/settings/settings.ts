@@ -1,17 +1,17 @@
+import path from 'node:path';
+import type { ImageChoice, ImageLink } from '../domain/images.js';
 import { type Translated, translationIn, type Version } from '../domain/languages.js';
 import { type DeepLink, originOf } from '../domain/links.js';
 import type { Dataset } from '../domain/ranges.js';
 import type { PublishRules } from '../domain/rules.js';
 import type { ShownField } from '../domain/shown-fields.js';
 import type { PathMap } from '../platform/files/paths.js';
-import type { ImageSettings } from './images.js';
-import type { IndexNowSettings } from './index-now.js';
-import type { SiteSettings } from './site.js';
-import type { SourceSettings } from './source-settings.js';
-import type { Subnet } from './trust-proxy.js';
+import type { IndexNowSettings, Plain, plainInDatabase, plainInRoot } from './schema.js';
+import { exportPathOf, type SourceSettings } from './source-settings.js';
+import type { Subnet } from './values.js';
 
 /** mapper.xml, checked. Plain data with absolute paths, so that it can be handed to a worker. */
-export interface Settings {
+export interface Settings extends Plain<typeof plainInRoot> {
   /** mapper.xml, and its folder. */
   file: string;
   folder: string;
@@ -27,12 +27,11 @@ export interface Settings {
   pageTimeoutSeconds: number;
   trustedProxies: Subnet[];
   site: SiteSettings;
-  language: string;
   indexNow?: IndexNowSettings;
   databases: DatabaseSettings[];
 }
 
-export interface DatabaseSettings {
+export interface DatabaseSettings extends Plain<typeof plainInDatabase> {
   name: string;
   /** What people know it by. */
   titles: Translated<string>;
@@ -61,11 +60,26 @@ export interface DatabaseSettings {
   browse: boolean;
   robotsFile?: string;
   timeZone?: string;
-  announce: boolean;
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   refreshSeconds: number;
-  pageSize: number;
+}
+
+/** How our own pages look. Colours are `#rrggbb`, and the rest that can be a URL is an absolute one. */
+export interface SiteSettings {
+  name?: string;
+  logo?: string;
+  /** The museum's own home page. */
+  url?: string;
+  colour?: string;
+  accent?: string;
+}
+
+export interface ImageSettings extends Placed {
+  choice: ImageChoice;
+  link: ImageLink;
+  /** Where we serve them from, if we do. */
+  folder?: string;
 }
 
 export const BUILTIN_NAMES = ['page', 'es-document'] as const;
@@ -79,6 +93,9 @@ interface Placed {
   place: string;
 }
 
+export const NO_PUBLIC_URL =
+  'PublicUrl is not set, so sitemaps are served to this machine only and no robots.txt is written.';
+
 /** The databases in /sitemap.xml. A sitemap may list only URLs of its own origin. */
 export function rootIndexed({ databases, publicUrl }: Settings): DatabaseSettings[] {
   return databases.filter(({ announce, deepLink }) => announce && originOf(deepLink) === new URL(publicUrl).origin);
@@ -88,7 +105,29 @@ export function titleOf({ titles, name }: DatabaseSettings, language: string): s
   return translationIn(titles, language) ?? name;
 }
 
-/** The settings that say which records a database is given, without how they are reached. */
-export function holdingsOf({ source, location }: DatabaseSettings): unknown[] {
-  return [{ ...source, access: undefined }, location?.path, location?.dataset];
+export function publicFolderOf(folder: string): string {
+  return path.join(folder, 'public');
+}
+
+interface PrivatePlace {
+  setting: string;
+  file: string;
+  isExport?: boolean;
+}
+
+/** What must never be downloaded, each with the setting that names it. */
+export function privatePlacesOf({ file, stateDir, log, databases }: Settings): PrivatePlace[] {
+  return [
+    { setting: '--config', file },
+    { setting: '<StateDir>', file: stateDir },
+    { setting: '<LogFile>', file: log.file },
+    ...databases.flatMap(({ source, sourcePlace, location, images }) => {
+      const exported = exportPathOf(source);
+      return [
+        ...(exported ? [{ setting: sourcePlace, file: exported, isExport: true }] : []),
+        ...(location ? [{ setting: location.place, file: location.path }] : []),
+        ...(images?.folder ? [{ setting: images.place, file: images.folder }] : []),
+      ];
+    }),
+  ];
 }

@@ -1,8 +1,17 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { SqlServer, SqlSourceSettings } from './source-settings.js';
+
+export interface SqlServer {
+  dialect: 'mssql' | 'pg';
+  host: string;
+  port?: number;
+  instance?: string;
+  database: string;
+}
+
+export type SqlTls = 'verify' | 'trust' | 'off';
 
 const URL_PARTS = /^(postgres|postgresql|mssql|sqlserver):\/\/(?:([^:]*)(?::(.*))?@)?([^/@]+)\/([^/?@]+)(?:\?(.*))?$/i;
-const TLS_BY_QUERY: Record<string, SqlSourceSettings['access']['tls']> = {
+const TLS_BY_QUERY: Record<string, SqlTls> = {
   'sslmode=disable': 'off',
   'sslmode=require': 'trust',
   'sslmode=verify-full': 'verify',
@@ -13,7 +22,7 @@ const TLS_BY_QUERY: Record<string, SqlSourceSettings['access']['tls']> = {
 /** Not the URL class, which takes neither `host\instance` nor `DOMAIN\user`. */
 export function parseSqlUrl(
   text: string,
-): ({ server: SqlServer } & Pick<SqlSourceSettings['access'], 'user' | 'password' | 'tls'>) | undefined {
+): { server: SqlServer; user?: string; password?: string; tls?: SqlTls } | undefined {
   const [, scheme, user, password, address, database, query] = URL_PARTS.exec(text) ?? [];
   const place = address && parseServerAddress(percentDecode(address));
   const tls = query ? TLS_BY_QUERY[query.toLowerCase()] : undefined;

@@ -1,128 +1,144 @@
+import { isIP } from 'node:net';
+import { colord, extend } from 'colord';
+import namesPlugin from 'colord/plugins/names';
+import iconv from 'iconv-lite';
+import { z } from 'zod';
 import { isTimeZone } from '../domain/dates.js';
-import { isUnmapped, PATH_MAP_CURE, type PathMap, resolvePath } from '../platform/files/paths.js';
+import { isHttpUrl, normaliseUrl } from '../domain/links.js';
 import { suggest } from '../platform/wording.js';
-import type { Element, Value } from './document.js';
-import type { Problems } from './problems.js';
 
-export type Environment = Record<string, string | undefined>;
+// The kinds of value in mapper.xml. Each gets its text trimmed, with variables filled in; an empty one is absent.
+//
+// A message that begins with a capital is a cure, and follows `<Refresh> cannot be "often".` Any other follows the
+// setting's name alone: that is for a value which must not be quoted, such as a URL that may hold a password.
 
-const MAX_VALUE_CHARACTERS = 10_000;
+extend([namesPlugin]);
 
-/**
- * Reads the values in mapper.xml. One that is absent, empty or wrong gives undefined, and a wrong one is reported.
- * Messages quote a value as it was written, so that the secret in a `${VARIABLE}` stays out of them.
- */
-export class Values {
-  readonly pathMaps: PathMap[] = [];
+export const text = z.string();
 
-  constructor(
-    readonly problems: Problems,
-    readonly folder: string,
-    private readonly environment: Environment,
-  ) {}
-
-  text(value: Value | undefined): string | undefined {
-    if (!value) return undefined;
-    if (value.text.length > MAX_VALUE_CHARACTERS)
-      return this.problems.error(value, 'is over 10,000 characters long. Shorten it.');
-    let isComplete = true;
-    const text = value.text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-      const content = this.environment[name];
-      if (typeof content === 'string' && content.trim()) return content;
-      isComplete = false;
-      this.problems.error(
-        value,
-        `uses the environment variable ${name}, which is not set. Set it, or write the value here.`,
-      );
-      return '';
-    });
-    return (isComplete && text.trim()) || undefined;
-  }
-
-  /** An attribute that must be there. */
-  required(element: Element, attribute: string, example: string): Value | undefined {
-    const value = element.attributes[attribute];
-    if (value?.text.trim()) return value;
-    return this.problems.error(element, `has no ${attribute}. Add one, such as ${attribute}="${example}".`);
-  }
-
-  /** A setting that limits what is published. Taking an empty one for an absent one would publish more. */
-  limiting<T extends Value>(value: T | undefined): T | undefined {
-    if (value?.text.trim() !== '') return value;
-    return this.problems.error(value, 'is empty, so it would limit nothing. Give it a value, or remove it.');
-  }
-
-  /** A long URL may be wrapped over lines. */
-  url(value: Value | undefined): string | undefined {
-    return unwrapped(this.text(value));
-  }
-
-  integer(value: Value | undefined, least: number, most: number): number | undefined {
-    return this.parse(value, `Write a whole number from ${least} to ${most}.`, (text) =>
-      /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined,
-    );
-  }
-
-  boolean(value: Value | undefined): boolean | undefined {
-    return this.parse(value, 'Write true or false.', (text) =>
-      /^(true|yes|1)$/i.test(text) ? true : /^(false|no|0)$/i.test(text) ? false : undefined,
-    );
-  }
-
-  choice<T extends string>(value: Value | undefined, choices: readonly T[]): T | undefined {
-    return this.parse(value, suggest(value?.text.trim() ?? '', choices), (text) =>
-      choices.find((choice) => choice === text.toLowerCase()),
-    );
-  }
-
-  timeZone(value: Value | undefined): string | undefined {
-    return this.parse(value, 'Write an IANA zone, such as Europe/Amsterdam.', (text) =>
-      isTimeZone(text) ? text : undefined,
-    );
-  }
-
-  /** In the letter case that BCP 47 recommends. */
-  language(value: Value | undefined): string | undefined {
-    return this.parse(value, 'Write a language code, such as nl or en-GB.', (text) => {
-      const [, language, script, region] = /^([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}))?$/i.exec(text) ?? [];
-      return language && new Intl.Locale(language, { script, region }).baseName;
-    });
-  }
-
-  kilobytes(value: Value | undefined): number | undefined {
-    return this.parse(value, 'Write a size, such as 500K or 10M.', (text) => {
-      const [, amount, unit = ''] = /^([1-9]\d{0,5}) ?([KMG])B?$/i.exec(text) ?? [];
-      return amount === undefined ? undefined : Number(amount) * 1024 ** 'KMG'.indexOf(unit.toUpperCase());
-    });
-  }
-
-  /** A path to read from. It may lie on a share that this machine cannot reach yet. */
-  path(value: Value | undefined): string | undefined {
-    const text = this.text(value);
-    return text && this.resolve(text);
-  }
-
-  /** A path to write to, which has to be one that this machine understands. */
-  localPath(value: Value | undefined): string | undefined {
-    const file = this.path(value);
-    return value && file && isUnmapped(file) ? this.problems.error(value, `is a Windows path. ${PATH_MAP_CURE}`) : file;
-  }
-
-  /** Windows Explorer's "Copy as path" puts quotes around it. */
-  resolve(text: string): string {
-    return resolvePath(text.replace(/^"(.*)"$/, '$1'), this.folder, this.pathMaps);
-  }
-
-  parse<T>(value: Value | undefined, cure: string, read: (text: string) => T | undefined): T | undefined {
-    const text = this.text(value);
-    if (!value || text === undefined) return undefined;
-    return read(text) ?? this.problems.error(value, `cannot be ${JSON.stringify(value.text.trim())}. ${cure}`);
-  }
+/** A value that `read` makes of the text, or refuses with undefined. */
+export function parsed<T>(
+  message: string | ((text: string) => string),
+  read: (text: string) => T | undefined,
+): z.ZodType<T, string> {
+  return text.transform((written, context) => {
+    const value = read(written);
+    if (value !== undefined) return value;
+    context.addIssue(typeof message === 'string' ? message : message(written));
+    return z.NEVER;
+  });
 }
 
-export function unwrapped(url: string | undefined): string | undefined {
+/** The example goes into the message for a missing value, and stands in for it while the rest is checked. */
+export function required<T extends z.ZodType>(value: T, example: string): T {
+  return value.meta({ example });
+}
+
+/** For a setting of which empty is not the same as absent. */
+export const textOrEmpty = text.meta({ keepsEmpty: true });
+
+/** A setting that limits what is published. Taking an empty one for an absent one would publish more. */
+export function limiting<T>(
+  value: z.ZodType<T, string>,
+  message = 'is empty, so it would limit nothing. Give it a value, or remove it.',
+): z.ZodType<T, string> {
+  return text.min(1, { error: message, abort: true }).pipe(value).meta({ keepsEmpty: true });
+}
+
+export function integer(least: number, most: number): z.ZodType<number, string> {
+  return parsed(`Write a whole number from ${least} to ${most}.`, (digits) =>
+    /^\d+$/.test(digits) && Number(digits) >= least && Number(digits) <= most ? Number(digits) : undefined,
+  );
+}
+
+export function choice<const T extends string>(...choices: T[]): z.ZodType<T, string> {
+  return parsed(
+    (written) => suggest(written, choices),
+    (written) => choices.find((each) => each === written.toLowerCase()),
+  );
+}
+
+export const boolean = z.stringbool({
+  truthy: ['true', 'yes', '1'],
+  falsy: ['false', 'no', '0'],
+  error: 'Write true or false.',
+});
+
+export const timeZone = text.refine(isTimeZone, 'Write an IANA zone, such as Europe/Amsterdam.');
+
+export const encoding = text.refine(iconv.encodingExists, 'Write one such as windows-1250 or cp850.');
+
+export const fieldName = text.regex(
+  /^[\p{L}_][\p{L}\p{N}_.:-]*$/u,
+  'Write one field name as the records have it, without its group.',
+);
+
+/** As `#rrggbb`. */
+export const colour = parsed('Write a colour such as #1f4e5f or navy.', (written) =>
+  colord(written).isValid() ? colord(written).alpha(1).toHex() : undefined,
+);
+
+export const kilobytes = parsed('Write a size, such as 500K or 10M.', (written) => {
+  const [, amount, unit = ''] = /^([1-9]\d{0,5}) ?([KMG])B?$/i.exec(written) ?? [];
+  return amount === undefined ? undefined : Number(amount) * 1024 ** 'KMG'.indexOf(unit.toUpperCase());
+});
+
+/** In the letter case that BCP 47 recommends. `other` is a word that is taken as well. */
+export function language(other?: string): z.ZodType<string, string> {
+  return parsed('Write a language code, such as nl or en-GB.', (written) => {
+    if (written.toLowerCase() === other) return other;
+    const [, code, script, region] = /^([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}))?$/i.exec(written) ?? [];
+    return code && new Intl.Locale(code, { script, region }).baseName;
+  });
+}
+
+/** A long URL may be wrapped over lines. */
+export function unwrapped(url: string): string {
   return url
-    ?.split('\n')
+    .split('\n')
     .map((line) => line.trim())
     .join('');
+}
+
+export function url<T>(message: string, read: (url: string) => T | undefined): z.ZodType<T, string> {
+  return parsed(message, (written) => read(unwrapped(written)));
+}
+
+/** It may hold a login. */
+export const serverUrl = url('must be a full URL, such as https://api.example.org/wwwopac.ashx.', (address) =>
+  isHttpUrl(address) ? new URL(address) : undefined,
+);
+
+export const PUBLIC_URL_CURE =
+  'Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.';
+
+export function parsePublicUrl(written: string): string | undefined {
+  const address = normaliseUrl(written);
+  return address === undefined || /[?#]/.test(address) ? undefined : address.replace(/(?<!\/)\/+$/, '');
+}
+
+export interface Subnet {
+  address: string;
+  prefix: number;
+}
+
+export const subnets = parsed(
+  'Write loopback for a proxy on this machine, or addresses and ranges such as 10.0.0.5, 172.16.0.0/12.',
+  (written) => {
+    const each = (written.match(/[^\s,;]+/g) ?? []).map(parseSubnets);
+    return each.every((found) => found !== undefined) ? each.flat() : undefined;
+  },
+);
+
+function parseSubnets(word: string): Subnet[] | undefined {
+  // `true` is not taken for every address, which would let any visitor choose what the log says.
+  if (/^(loopback|localhost|true)$/i.test(word))
+    return [
+      { address: '127.0.0.0', prefix: 8 },
+      { address: '::1', prefix: 128 },
+    ];
+  if (/^false$/i.test(word)) return [];
+  const [, address = '', prefix] = /^([^/%]+)(?:\/(\d{1,3}))?$/.exec(word) ?? [];
+  const bits = isIP(address) === 4 ? 32 : 128;
+  return isIP(address) && Number(prefix ?? bits) <= bits ? [{ address, prefix: Number(prefix ?? bits) }] : undefined;
 }

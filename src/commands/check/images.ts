@@ -3,7 +3,7 @@ import { MAX_PRIREF } from '../../domain/limits.js';
 import { messageOf } from '../../platform/errors.js';
 import { counted } from '../../platform/wording.js';
 import { ImageFolder } from '../../publish/pages/image-folder.js';
-import type { ImageSettings } from '../../settings/images.js';
+import type { ImageSettings } from '../../settings/settings.js';
 import { spreadOf } from '../../sources/samples.js';
 import { describeFetched, type Fetcher, isOk } from '../crawl/fetcher.js';
 import { about, type Finding } from './finding.js';

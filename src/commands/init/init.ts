@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { SitemapperError } from '../../platform/errors.js';
+import type { Environment } from '../../settings/document.js';
 import { parseSettings } from '../../settings/load.js';
-import { PUBLIC_URL_CURE, parsePublicUrl } from '../../settings/public-url.js';
 import type { Settings } from '../../settings/settings.js';
-import type { Environment } from '../../settings/values.js';
+import { PUBLIC_URL_CURE, parsePublicUrl } from '../../settings/values.js';
 import { choose } from './choose.js';
 import { databaseNodes } from './database.js';
 import { findInFiles } from './files.js';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { SitemapperError } from '../../platform/errors.js';
 import { resolvePath } from '../../platform/files/paths.js';
-import { childOf, childrenOf, type Element, parseDocument } from '../../settings/document.js';
+import { parseDocument } from '../../settings/document.js';
 import { readSettingsText } from '../../settings/load.js';
-import { Problems } from '../../settings/problems.js';
+import { Problems, type Spot } from '../../settings/problems.js';
 import { unwrapped } from '../../settings/values.js';
 import type { Finds, Offer, Setting } from './plan.js';
 
@@ -23,25 +23,23 @@ export async function findInMapper(file: string): Promise<Finds> {
   const problems = new Problems(file);
   const root = parseDocument(await readSettingsText(file), problems);
   if (problems.hasErrors) throw problems.toError();
-  const databases = childrenOf(childOf(root, 'databaseLocationList'), 'DatabaseLocation');
-  const ours = [root, ...databases]
-    .flatMap(({ children }) => children)
-    .find(({ name }) => !AXIELL_SETTINGS.includes(name));
+  const databases = root.at('databaseLocationList').all('DatabaseLocation');
+  const ours = [root, ...databases].flatMap(({ inner }) => inner).find(({ name }) => !AXIELL_SETTINGS.includes(name));
   if (ours)
     throw new SitemapperError(
       'settings',
       `${file} has ${ours.label}, so it was written for Sitemapper. Use it as it is: sitemapper check --config "${file}"`,
     );
 
-  const textOf = (parent: Element, name: string): string => childOf(parent, name)?.text.trim() ?? '';
+  const textOf = (parent: Spot, name: string): string => parent.find(name)?.text.trim() ?? '';
   const absolute = (text: string): string => resolvePath(text, path.dirname(file), []);
   const offers = databases.map((database): Offer => {
     const [location, styleSheet] = [textOf(database, 'Location'), textOf(database, 'StyleSheet')];
-    const links = childrenOf(database, 'RedirectUrl', 'BaseUrl').map(
-      ({ text, attributes }): Setting => ({
+    const links = database.all('RedirectUrl', 'BaseUrl').map(
+      (link): Setting => ({
         name: 'RedirectUrl',
-        text: unwrapped(text),
-        attributes: { lang: attributes.lang?.text },
+        text: unwrapped(link.text),
+        attributes: { lang: link.find('lang')?.text },
       }),
     );
     return {

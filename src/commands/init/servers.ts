@@ -3,8 +3,8 @@ import type { XmlElement } from '../../axiell/record.js';
 import { childNamed, parseXmlTree } from '../../axiell/xml-tree.js';
 import { isHttpUrl } from '../../domain/links.js';
 import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
+import type { Environment } from '../../settings/document.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import type { Environment } from '../../settings/values.js';
 import { HttpClient } from '../../sources/http/client.js';
 import type { Finds, Offer } from './plan.js';
 

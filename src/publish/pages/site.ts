@@ -1,7 +1,6 @@
 import { type Colord, colord, extend } from 'colord';
 import a11yPlugin from 'colord/plugins/a11y';
-import type { Settings } from '../../settings/settings.js';
-import type { SiteSettings } from '../../settings/site.js';
+import type { Settings, SiteSettings } from '../../settings/settings.js';
 
 /** What stands around every page of ours. */
 export interface Site {

@@ -4,7 +4,7 @@ import { MS_A_DAY } from '../../platform/clock.js';
 import { hasCode, SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { counted } from '../../platform/wording.js';
-import { holdingsOf } from '../../settings/settings.js';
+import { holdingsOf } from '../../settings/invalidation.js';
 import { Ending, type ExportSource, type Listing } from '../../sources/source.js';
 import { ANY_HOLD } from '../plan.js';
 import { isLoaded, type Proposal, type RefreshContext, type Strategy, stage, versionOf } from '../strategy.js';

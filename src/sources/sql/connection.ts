@@ -3,8 +3,8 @@ import knex, { type Knex } from 'knex';
 import type { Inf } from '../../axiell/inf.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { readFound } from '../../platform/files/share.js';
-import type { SqlServer, SqlSourceSettings } from '../../settings/source-settings.js';
-import { parseServerAddress } from '../../settings/sql-url.js';
+import type { SqlSourceSettings } from '../../settings/source-settings.js';
+import { parseServerAddress, type SqlServer } from '../../settings/sql-url.js';
 import { splitAccount } from '../accounts.js';
 
 /** Where and how to connect. It holds the password. */

@@ -1,30 +1,29 @@
 import { DEFAULT_FIELDS } from '../domain/shown-fields.js';
-import type { Element } from './document.js';
-import { type DatabaseSettings, holdingsOf } from './settings.js';
-import type { Values } from './values.js';
+import { holdingsOf } from './invalidation.js';
+import type { Spot } from './problems.js';
+import type { DatabaseSettings } from './settings.js';
 
 /**
- * A database that is a second way to another's records links to that one's pages, and should show no more.
- * An unannounced one with a stylesheet of its own may well import builtin:es-document.
+ * A mirror gives another database's records as documents for a search engine of the museum's own. It links to that
+ * database's pages, and should show no more than they do.
  */
-export function linkToPages(database: DatabaseSettings, all: DatabaseSettings[], spot: Element, values: Values): void {
-  if (!isSecondWay(database)) return;
+export function linkMirrorToPages(database: DatabaseSettings, all: DatabaseSettings[], spot: Spot): void {
+  if (!isMirror(database)) return;
   const recordsOf = (each: DatabaseSettings): string => JSON.stringify(holdingsOf(each));
-  const pages = all.find((other) => !isSecondWay(other) && recordsOf(other) === recordsOf(database));
-  const warn = (message: string): void => values.problems.warn(spot, message);
+  const pages = all.find((other) => !isMirror(other) && recordsOf(other) === recordsOf(database));
   if (!pages) {
     if (makesDocuments(database) && database.catalogueLinks.length === 0)
-      warn('makes documents that link to no page for people. Add <CatalogueUrl>.');
+      spot.warn('makes documents that link to no page for people. Add <CatalogueUrl>.');
     return;
   }
   if (JSON.stringify(pages.publish) !== JSON.stringify(database.publish))
-    warn(
+    spot.warn(
       `has the source of ${pages.name} but other <Publish> rules, and anyone can read its documents. Give both the same rules.`,
     );
   const shows = ({ fields }: DatabaseSettings, name: string): boolean => fields.some((field) => field.name === name);
   const hidden = DEFAULT_FIELDS.map(({ name }) => name).filter((name) => shows(database, name) && !shows(pages, name));
   if (hidden.length > 0)
-    warn(
+    spot.warn(
       `shows ${hidden.join(', ')}, which ${pages.name} hides, and anyone can read its documents. Give both the same <Fields>.`,
     );
   if (database.catalogueLinks.length === 0)
@@ -35,7 +34,8 @@ function makesDocuments({ styleSheet }: DatabaseSettings): boolean {
   return styleSheet !== undefined && 'builtin' in styleSheet && styleSheet.builtin === 'es-document';
 }
 
-function isSecondWay(database: DatabaseSettings): boolean {
+/** An unannounced database with a stylesheet of its own counts, because that may well import builtin:es-document. */
+function isMirror(database: DatabaseSettings): boolean {
   const { announce, styleSheet } = database;
   return makesDocuments(database) || (!announce && styleSheet !== undefined && 'path' in styleSheet);
 }

@@ -1,0 +1,251 @@
+import path from 'node:path';
+import { isSameName } from '../axiell/fields.js';
+import { parseLocation } from '../axiell/inf.js';
+import { isPrivateName } from '../axiell/private-fields.js';
+import { FALLBACK, type Translated, type Version } from '../domain/languages.js';
+import { type DeepLink, isOurs, linkTo, originOf } from '../domain/links.js';
+import type { Dataset } from '../domain/ranges.js';
+import type { PublishRules, Rule } from '../domain/rules.js';
+import { DEFAULT_FIELDS, type ShownField } from '../domain/shown-fields.js';
+import { percentEncode } from '../platform/escape.js';
+import { suggest } from '../platform/wording.js';
+import type { Paths } from './paths.js';
+import { type Spot, withSpots } from './problems.js';
+import { plainInDatabase, plainValues, type WrittenDatabase, type WrittenSettings } from './schema.js';
+import { BUILTIN_NAMES, type DatabaseSettings, type ImageSettings, type StyleSheetSettings } from './settings.js';
+import { exportPathOf, isFetchedLive, kindOf, type SourceSettings, searchOf } from './source-settings.js';
+
+/** What a database takes from around it. */
+export interface Context {
+  shared: WrittenSettings;
+  publicUrl: string;
+  paths: Paths;
+}
+
+// Every entry links to every version, so a URL set grows with the square of their number.
+const MAX_VERSIONS = 20;
+
+/** One `DatabaseLocation`. What is wrong is reported, and the result is then not to be used. */
+export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: Context): DatabaseSettings {
+  const { shared, publicUrl, paths } = context;
+  const { Name: name, Publish, RobotsFile } = written;
+  const language = written.Language ?? shared.Language;
+  const ownPage = { language, hreflang: FALLBACK, deepLink: [`${publicUrl}/details/${percentEncode(name)}/`, ''] };
+  const [first = ownPage, ...others] = resolveVersions(written, spot, publicUrl, language);
+  const isDeepLinkOurs = isOurs(first.deepLink, publicUrl);
+  const source = resolveSource(written, spot, paths);
+  const saysWhatIsPublic = Publish !== undefined || searchOf(source) !== undefined;
+  const showsContent = saysWhatIsPublic || !isFetchedLive(source);
+  const images = resolveImages(written, spot.at('Images'), `${publicUrl}/images/${percentEncode(name)}/`, paths);
+  if (images && !showsContent) spot.at('Images').warn('has no effect until <Publish> says which records are public.');
+  return {
+    ...plainValues(plainInDatabase, written),
+    name,
+    titles: resolveTranslated(withSpots(written, spot, 'Title')),
+    deepLink: first.deepLink,
+    versions: [first, ...others],
+    isDeepLinkOurs,
+    location: resolveLocation(written, spot.at('Location'), paths),
+    datasets: withSpots(written, spot, 'Dataset').map(resolveDataset),
+    source,
+    sourcePlace: (spot.find('Source') ?? spot.at('Location')).place,
+    publish: resolvePublish(written, spot.at('Publish')),
+    hasPublish: Publish !== undefined,
+    saysWhatIsPublic,
+    showsContent,
+    styleSheet: resolveStyleSheet(written, spot, { isDeepLinkOurs, showsContent }, paths),
+    fields: resolveFields(written, spot.at('Fields')),
+    catalogueLinks: resolveTranslated(withSpots(written, spot, 'CatalogueUrl')),
+    images: showsContent ? images : undefined,
+    browse: written.Browse ?? isDeepLinkOurs,
+    robotsFile: RobotsFile && paths.toWrite(RobotsFile, spot.at('RobotsFile')),
+    timeZone: written.TimeZone ?? shared.TimeZone,
+    notifies: written.Announce && shared.IndexNow !== undefined,
+    refreshSeconds: written.Refresh,
+  };
+}
+
+function resolveSource({ Source }: WrittenDatabase, database: Spot, paths: Paths): SourceSettings {
+  const hasNeither = database.all('Location', 'Source').length === 0;
+  if (hasNeither) database.error('has neither <Location> nor <Source>. Add <Source type="file" path="export.xml"/>.');
+  const spot = database.at('Source');
+  const source = kindOf(Source).resolve(Source, {
+    spot,
+    // Where there is neither, the message above says all.
+    hasInf: hasNeither || database.find('Location') !== undefined,
+    toPath: (text) => paths.toRead(text),
+  });
+  const exported = exportPathOf(source);
+  if (exported) paths.keepPrivate(exported, spot);
+  return source;
+}
+
+function resolveLocation({ Location }: WrittenDatabase, spot: Spot, paths: Paths): DatabaseSettings['location'] {
+  if (Location === undefined) return undefined;
+  const { path: inf, dataset } = parseLocation(Location.replaceAll('"', ''));
+  if (dataset === undefined && Location.includes('>'))
+    spot.error('names no dataset after its >. Name one, or remove the > to publish every dataset.');
+  return { path: paths.keepPrivate(paths.toRead(inf), spot), dataset, place: spot.place };
+}
+
+function resolveDataset([{ name, lower, upper }, spot]: [WrittenDatabase['Dataset'][number], Spot]): Dataset {
+  if (lower > upper && !spot.isWrong && !spot.at('upper').isWrong)
+    spot.error(`runs from ${lower} down to ${upper}. Swap lower and upper.`);
+  return { name: name ?? `${lower}-${upper}`, lower, upper };
+}
+
+/** Anything in doubt here is an error: a rule that is misread publishes private records. */
+function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): PublishRules {
+  if (!Publish) return { require: [], exclude: [] };
+  const hasRules = Publish.Require.length + Publish.Exclude.length > 0;
+  if (Publish.all && hasRules) spot.error('says all="true" and has rules too. Remove one or the other.');
+  if (!Publish.all && !hasRules)
+    spot.error('has no rules. Add <Require field="…"/> or <Exclude field="…"/>, or write all="true".');
+  return rulesOf(Publish);
+}
+
+function rulesOf({ Require, Exclude }: Record<'Require' | 'Exclude', Rule[]>): PublishRules {
+  const toRule = ({ field, equals }: Rule): Rule => ({ field, equals });
+  return { require: Require.map(toRule), exclude: Exclude.map(toRule) };
+}
+
+/** `prefix` is the address under which we would serve the pictures. */
+function resolveImages(
+  { Images }: WrittenDatabase,
+  spot: Spot,
+  prefix: string,
+  paths: Paths,
+): ImageSettings | undefined {
+  if (!Images) return undefined;
+  const { field, url: parts, root } = Images;
+  const folder = Images.path && paths.keepPrivate(paths.toRead(Images.path), spot);
+  if (folder && parts) spot.error('has both url and path. Keep one of them.');
+  return {
+    choice: {
+      field,
+      rules: rulesOf(Images),
+      recordFields: withSpots(Images, spot, 'Require', 'Exclude').flatMap(([rule]) =>
+        rule.per === 'record' ? rule.field : [],
+      ),
+      namesIn: folder ? 'folder' : parts ? 'server' : undefined,
+      root: root ?? (folder && path.win32.basename(folder)),
+      needsRoot: root !== undefined,
+    },
+    link: parts ? { parts } : { prefix },
+    folder,
+    place: spot.place,
+  };
+}
+
+/** The deep links, the fallback first. One that names no language is in `language`. */
+function resolveVersions(written: WrittenDatabase, database: Spot, publicUrl: string, language: string): Version[] {
+  const accepted: { version: Version; line: number }[] = [];
+  for (const [{ text, lang }, spot] of withSpots(written, database, 'RedirectUrl', 'BaseUrl')) {
+    if (!text) continue;
+    checkDeepLink(text.parts, text.template, spot, publicUrl);
+    const version = { language: lang === FALLBACK ? language : lang, hreflang: lang, deepLink: text.parts };
+    const conflict = accepted.map((other) => conflictOf(version, other.version, other.line, publicUrl)).find(Boolean);
+    if (conflict) spot.error(conflict);
+    else accepted.push({ version, line: spot.line });
+  }
+  if (accepted.length > MAX_VERSIONS)
+    database.error(`has ${accepted.length} deep links. Keep at most ${MAX_VERSIONS}.`);
+  return accepted
+    .map(({ version }) => version)
+    .sort((a, b) => Number(b.hreflang === FALLBACK) - Number(a.hreflang === FALLBACK));
+}
+
+function checkDeepLink(deepLink: DeepLink, template: string, spot: Spot, publicUrl: string): void {
+  const [start = ''] = deepLink;
+  if (start.includes('#'))
+    spot[isOurs(deepLink, publicUrl) ? 'error' : 'warn'](
+      'has the record number after a #, where no server or search engine sees it. Put it in the path or query.',
+    );
+  const inOurScheme = deepLink.with(0, start.replace(/^https?:/, new URL(publicUrl).protocol));
+  if (isOurs(inOurScheme, publicUrl) && !isOurs(deepLink, publicUrl))
+    spot.error('differs from PublicUrl only in http and https, so it would redirect to itself. Give both the same.');
+  if (!template.includes('{0}') && /[a-z0-9]$/i.test(start))
+    spot.warn(
+      `has no {0}, so record 7 is at ${linkTo(deepLink, 7)}. If that is wrong, write {0} where the number goes.`,
+    );
+}
+
+function conflictOf(
+  { hreflang, deepLink }: Version,
+  other: Version,
+  line: number,
+  publicUrl: string,
+): string | undefined {
+  const theOther = `the one on line ${line}`;
+  if (hreflang === other.hreflang)
+    return `is a second deep link, after ${theOther}. Keep one of them, or give each its own lang="…".`;
+  if (deepLink.join().toLowerCase() === other.deepLink.join().toLowerCase())
+    return `is the same URL as ${theOther}. Give each language a URL of its own.`;
+  if (originOf(deepLink) !== originOf(other.deepLink))
+    return `is on another site than ${theOther}, and a sitemap may list only one. Give each site a <DatabaseLocation>.`;
+  if (isOurs(deepLink, publicUrl) !== isOurs(other.deepLink, publicUrl))
+    return `and ${theOther} must both lie under PublicUrl, or neither. Give each a <DatabaseLocation>.`;
+  return undefined;
+}
+
+function resolveTranslated<T>(elements: [{ text?: T; lang?: string }, Spot][]): Translated<T> {
+  const translated: Translated<T> = [];
+  for (const [{ text: value, lang: language }, spot] of elements) {
+    if (translated.some((other) => other.language === language))
+      spot.error('is given twice. Keep one of them, or give each its own lang="…".');
+    if (value !== undefined) translated.push({ language, value });
+  }
+  return translated;
+}
+
+/** A live source may hold unpublished records, so our own page shows none until someone has said which are public. */
+function resolveStyleSheet(
+  { StyleSheet }: WrittenDatabase,
+  database: Spot,
+  { isDeepLinkOurs, showsContent }: Pick<DatabaseSettings, 'isDeepLinkOurs' | 'showsContent'>,
+  paths: Paths,
+): StyleSheetSettings | undefined {
+  const spot = database.at('StyleSheet');
+  const text = StyleSheet ?? (isDeepLinkOurs ? 'builtin:page' : undefined);
+  if (text === undefined) return undefined;
+  if (!/^builtin:/i.test(text)) return { path: paths.toRead(text), place: spot.place };
+
+  const choices = BUILTIN_NAMES.map((name) => `builtin:${name}`);
+  const builtin = BUILTIN_NAMES[choices.indexOf(text.toLowerCase())];
+  if (!builtin) return spot.error(`cannot be ${JSON.stringify(spot.text.trim())}. ${suggest(text, choices)}`);
+  if (builtin === 'es-document' && !isDeepLinkOurs)
+    spot.error(
+      'makes documents that this sitemap would not list, because the deep link leads elsewhere. Give the page for people as <CatalogueUrl> instead.',
+    );
+  if (showsContent) return { builtin };
+  database.warn(
+    'gets no built-in page, because nothing says which of its records are public. Add <Publish> with a rule, or <Publish all="true"/>.',
+  );
+  return undefined;
+}
+
+/** The allow-list of the built-in stylesheets: the usual fields, as `Fields` changes them. */
+function resolveFields({ Fields }: WrittenDatabase, list: Spot): ShownField[] {
+  const fields = Fields.only ? [] : structuredClone(DEFAULT_FIELDS);
+  for (const [{ field: name, label, lang, element }, spot] of withSpots(Fields, list, 'Show')) {
+    if (isPrivateName(name))
+      spot.error(
+        `names ${name}, and the built-in stylesheets never show valuations, locations, donors, staff or file paths. Remove it, or show it with a stylesheet of your own.`,
+      );
+    const isNamed = (field: ShownField): boolean => isSameName(field.name, name);
+    const heading = name.replace(/[._]+/g, ' ').replace(/^./, (initial) => initial.toUpperCase());
+    const field = fields.find(isNamed) ?? { ...(DEFAULT_FIELDS.find(isNamed) ?? { name, heading }) };
+    if (!fields.includes(field)) fields.push(field);
+    if (label) field.labels = [...(field.labels ?? []), { language: lang, value: label }];
+    field.element ??= element;
+  }
+  for (const [{ field: name }, spot] of withSpots(Fields, list, 'Hide')) {
+    if (isPrivateName(name) || spot.isWrong || spot.at('field').isWrong) continue;
+    const names = fields.map((field) => field.name);
+    const index = names.findIndex((each) => isSameName(each, name));
+    // A misspelt name would leave the field on the page.
+    if (index < 0) spot.error(`names ${name}, which is not shown anyway. ${suggest(name, names)}`);
+    else fields.splice(index, 1);
+  }
+  return fields;
+}

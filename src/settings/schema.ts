@@ -1,0 +1,209 @@
+import { z } from 'zod';
+import { MAX_IMAGE_PART } from '../domain/images.js';
+import { FALLBACK } from '../domain/languages.js';
+import { MAX_PRIREF, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH } from '../domain/limits.js';
+import { linkTo, normaliseUrl, parseDeepLink } from '../domain/links.js';
+import { SECONDS_A_DAY } from '../platform/clock.js';
+import { suggest } from '../platform/wording.js';
+import { SOURCE_KINDS, type SourceType } from './source-settings.js';
+import * as is from './values.js';
+
+// All that mapper.xml may hold. A key with a capital, or with an object for its value, is an element; `text` is the
+// content of an element that has attributes too; any other key is an attribute. A default is given with `prefault`, as
+// it would be written in the file. What concerns one value is checked here, and what concerns several in resolve.ts.
+
+export const ROOT = 'SiteMapParameters';
+
+const optional = is.text.optional();
+const language = is.language().optional();
+
+function repeated<T extends z.ZodType>(element: T): z.ZodDefault<z.ZodArray<T>> {
+  return z.array(element).default([]);
+}
+
+const sourceTypes = Object.keys(SOURCE_KINDS) as SourceType[];
+const sources = sourceTypes.map((type) =>
+  z.object({ type: is.required(z.literal(type), 'file'), ...SOURCE_KINDS[type].attributes(is) }),
+);
+const source = z.discriminatedUnion('type', sources as [(typeof sources)[number]], {
+  error: ({ input }) => suggest(String((input as { type?: string }).type), sourceTypes),
+});
+
+const rule = z.object({
+  field: is.required(is.fieldName, 'publish_to_web'),
+  equals: is
+    .limiting(is.text, 'is empty, and an empty field matches no rule. Give a value, or remove equals to match any.')
+    .optional(),
+});
+const recordRule = rule.extend({
+  per: z.never('applies only in <Images>. Remove it.').meta({ keepsEmpty: true }).optional(),
+});
+const imageRule = rule.extend({ per: is.limiting(is.choice('image', 'record')).prefault('image') });
+
+/** The two halves of the URL. Null where the field's value alone is a full URL, which needs no template. */
+const imageServer = is.url(
+  `must be a full URL of at most ${MAX_IMAGE_PART} characters, with no password and one {0} for the image's name, such as https://images.example.org/{0}.`,
+  (template) => {
+    if (template === '{0}') return null;
+    const parts = parseDeepLink(template);
+    const fits = parts?.length === 2 && parts.join('').length <= MAX_IMAGE_PART;
+    return fits && !/[{}]/.test(template.replace('{0}', '')) ? parts : undefined;
+  },
+);
+
+const deepLink = z.object({
+  text: is
+    .url(
+      'must be a full URL without a password, such as https://collection.example.org/details/collect/{0}.',
+      (template) => {
+        const parts = parseDeepLink(template);
+        return parts && { template, parts };
+      },
+    )
+    .refine(({ template }) => !/[{}]/.test(template.replaceAll('{0}', '')), {
+      error: 'has braces that are not {0}. Write {0} for the record number, and %7B or %7D for a brace.',
+      abort: true,
+    })
+    .refine(
+      ({ parts }) => linkTo(parts, MAX_PRIREF).length <= MAX_URL_LENGTH,
+      `is too long: search engines take ${MAX_URL_LENGTH} characters. Shorten it.`,
+    )
+    .optional(),
+  lang: is.language(FALLBACK).prefault(FALLBACK),
+});
+
+const catalogueUrl = is.url(
+  'must be a full URL without a password, such as https://www.example.org/object/{0}.',
+  parseDeepLink,
+);
+
+const fields = z.object({
+  only: is.limiting(is.boolean).prefault('false'),
+  Show: repeated(
+    z.object({
+      field: is.required(is.fieldName, 'inscription.content'),
+      label: optional,
+      lang: language,
+      element: is.text.regex(/^[a-z_][\w.-]*$/i, 'Write the name of an XML element, such as extra_maker.').optional(),
+    }),
+  ),
+  Hide: repeated(z.object({ field: is.required(is.fieldName, 'description') })),
+});
+
+/** These need no more work, and reach the code under their own names: `<PageSize>` is `database.pageSize`. */
+export const plainInDatabase = z.object({
+  Announce: is.boolean.prefault('true'),
+  PageSize: is.integer(1, MAX_SITEMAP_ENTRIES).prefault(String(MAX_SITEMAP_ENTRIES)),
+});
+
+const database = z.object({
+  // It becomes a part of URLs and of a file name.
+  Name: is.required(
+    is.text
+      .normalize()
+      .regex(
+        /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,63}$/u,
+        'Use up to 64 letters, digits, hyphens, underscores, dots and spaces.',
+      ),
+    'collect',
+  ),
+  RedirectUrl: repeated(deepLink),
+  BaseUrl: repeated(deepLink),
+  Location: is.limiting(is.text).optional(),
+  StyleSheet: optional,
+  Dataset: repeated(
+    z.object({
+      name: optional,
+      lower: is.required(is.integer(0, MAX_PRIREF), '1'),
+      upper: is.required(is.integer(1, MAX_PRIREF), '99999'),
+    }),
+  ),
+  // Without one, the records are in the SQL Server that the .inf names.
+  Source: source.prefault({ type: 'sql' }),
+  Publish: z
+    .object({ all: is.boolean.prefault('false'), Require: repeated(recordRule), Exclude: repeated(recordRule) })
+    .optional(),
+  Images: z
+    .object({
+      field: is.required(is.fieldName, 'reproduction.reference'),
+      url: imageServer.optional(),
+      path: optional,
+      root: optional,
+      Require: repeated(imageRule),
+      Exclude: repeated(imageRule),
+    })
+    .optional(),
+  Browse: is.boolean.optional(),
+  Title: repeated(z.object({ text: optional, lang: language })),
+  Language: language,
+  Fields: fields.prefault({}),
+  CatalogueUrl: repeated(z.object({ text: catalogueUrl.optional(), lang: language })),
+  Refresh: is.integer(1, 7 * SECONDS_A_DAY).prefault('60'),
+  RobotsFile: optional,
+  TimeZone: is.timeZone.optional(),
+  ...plainInDatabase.shape,
+});
+
+const SHARED_ENDPOINT = 'https://api.indexnow.org/indexnow';
+
+const indexNow = z.object({
+  key: is.required(
+    is.text.regex(/^[a-z0-9-]{8,128}$/i, 'Make one up of 8 to 128 letters, digits and hyphens.'),
+    'a-key-that-you-make-up',
+  ),
+  endpoint: is
+    .parsed(`Write a full URL, or remove it to use ${SHARED_ENDPOINT}.`, normaliseUrl)
+    .prefault(SHARED_ENDPOINT),
+});
+
+const site = z.object({
+  name: is.text,
+  logo: is.parsed('Write a full URL, or the name of a file in the public folder, such as logo.png.', (logo) =>
+    /^[a-z]+:|^\\\\/i.test(logo) ? normaliseUrl(logo) : { file: logo },
+  ),
+  url: is.parsed('Write a full URL, such as https://www.example.org.', normaliseUrl),
+  colour: is.colour,
+  accent: is.colour,
+});
+
+/** As `plainInDatabase`: `<Language>` is `settings.language`. */
+export const plainInRoot = z.object({
+  Language: is.language().prefault('en'),
+});
+
+export const mapper = z.object({
+  databaseLocationList: z.object({ DatabaseLocation: repeated(database) }).prefault({}),
+  LogFile: z
+    .object({
+      text: is.text.prefault('mapper.txt'),
+      maxSize: is.kilobytes.prefault('10M'),
+      keep: is.integer(1, 1000).prefault('5'),
+    })
+    .prefault({}),
+  PublicUrl: is.url(`is not a usable URL. ${is.PUBLIC_URL_CURE}`, is.parsePublicUrl).optional(),
+  RobotsFile: optional,
+  StateDir: is.text.prefault('.sitemapper'),
+  PathMap: repeated(
+    z.object({ from: is.required(is.text, String.raw`\\files\axiell`), to: is.required(is.text, '/mnt/axiell') }),
+  ),
+  TimeZone: is.timeZone.optional(),
+  PageTimeout: is.integer(1, 600).prefault('5'),
+  TrustProxy: is.subnets.default([]),
+  IndexNow: indexNow.optional(),
+  Site: site.partial().prefault({}),
+  ...plainInRoot.shape,
+});
+
+export type WrittenSettings = z.output<typeof mapper>;
+export type WrittenDatabase = z.output<typeof database>;
+export type IndexNowSettings = z.output<typeof indexNow>;
+
+/** The values of `plainInDatabase` or `plainInRoot`, under the names that the code has for them. */
+export type Plain<Group> = { [Name in keyof z.output<Group> as Uncapitalize<Name & string>]: z.output<Group>[Name] };
+
+export function plainValues<Group extends z.ZodObject>(group: Group, written: z.output<Group>): Plain<Group> {
+  const uncapitalised = (name: string): string => name.charAt(0).toLowerCase() + name.slice(1);
+  return Object.fromEntries(
+    Object.keys(group.shape).map((name) => [uncapitalised(name), written[name]]),
+  ) as Plain<Group>;
+}
