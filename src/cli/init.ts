@@ -3,21 +3,21 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { draftSettings } from '../commands/init/init.js';
-import type { Dialogue, Wishes } from '../commands/init/plan.js';
+import type { Dialogue, InitOptions } from '../commands/init/plan.js';
 import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import { DEFAULT_CONFIG } from './options.js';
 import { print } from './terminal.js';
 
 /** Writes a first mapper.xml, and never over another file. */
-export async function init(thing: string, wishes: Wishes): Promise<void> {
-  const { config } = wishes;
+export async function init(thing: string, options: InitOptions): Promise<void> {
+  const { config } = options;
   const taken = new SitemapperError(
     'settings',
     `${config} exists, and is left as it is. Name a new file with --config.`,
   );
   if (existsSync(config)) throw taken;
   const dialogue = process.stdin.isTTY && process.stdout.isTTY ? createConversation() : MONOLOGUE;
-  const text = await draftSettings(thing, wishes, dialogue, process.env).finally(dialogue.close);
+  const text = await draftSettings(thing, options, dialogue, process.env).finally(dialogue.close);
   try {
     await mkdir(path.dirname(config), { recursive: true });
     await writeFile(config, text, { flag: 'wx' });

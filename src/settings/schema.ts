@@ -29,6 +29,10 @@ const source = z.discriminatedUnion('type', sources as [(typeof sources)[number]
   error: ({ input }) => suggest(String((input as { type?: string }).type), sourceTypes),
 });
 
+export function sourceTakes(type: string | undefined, attribute: string): boolean {
+  return sources.some(({ shape }) => shape.type.value === type && attribute in shape);
+}
+
 const rule = z.object({
   field: is.required(is.fieldName, 'publish_to_web'),
   equals: is

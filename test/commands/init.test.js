@@ -1,4 +1,5 @@
 import t from 'tap';
+import { childNamed, parseXmlTree } from '#dist/axiell/xml-tree.js';
 import { draftSettings } from '#dist/commands/init/init.js';
 import { withholdingRule } from '#dist/domain/rules.js';
 import { parseSettings } from '#dist/settings/load.js';
@@ -13,7 +14,7 @@ const WEB = [{ field: 'web', equals: 'x' }];
 const newCollection = () => new Collection({ now: Date.now() });
 
 /** `answers` are typed in turn; after the last, every question gets Enter. */
-async function init(files, thing, wishes = {}, answers = []) {
+async function init(files, thing, options = {}, answers = []) {
   const said = [];
   const dialogue = {
     tell: (line) => said.push(line),
@@ -23,7 +24,7 @@ async function init(files, thing, wishes = {}, answers = []) {
     },
   };
   const config = files.at('new/mapper.xml');
-  const text = await draftSettings(/^http/.test(thing) ? thing : files.at(thing), { config, ...wishes }, dialogue, {});
+  const text = await draftSettings(/^http/.test(thing) ? thing : files.at(thing), { config, ...options }, dialogue, {});
   const environment = { SITEMAPPER_SOURCE_PASSWORD: 'later', SITEMAPPER_SOURCE_APIKEY: 'later' };
   const { settings } = parseSettings(text, { file: config, environment, port: 80 });
   return { text, said: said.join('\n'), settings, database: settings.databases[0] };
@@ -61,6 +62,28 @@ t.test("an export's publish field becomes the rule, and its pictures a suggestio
     deepLink: ['https://a.example/o/', ''],
     images: { choice: { rules: { require: [{ field: 'reproduction.publish_on_website' }] } } },
   });
+});
+
+t.test('text from a record, a path or an answer stays text', async (t) => {
+  const value = 'a--><Publish all="true"/><!--b-';
+  const name = "R&copy;D &amp; &#65; ]] 'x'.xml";
+  const files = makeFolder(t, { [name]: exportXml([record(1, `<web><![CDATA[${value}]]></web>`)]) });
+  const [link, equals] = ['https://a.example/?a=1&copy;&amp;id=', '<"&foo;]]>'];
+  const { text, database } = await init(files, name, { recordUrl: [`${link}{0}`], publish: `web=${equals}` });
+  t.hasStrict(database, {
+    source: { path: files.at(name) },
+    deepLink: [link, ''],
+    publish: { require: [{ field: 'web', equals }] },
+  });
+  t.match(text, /<!-- web is filled .*a- -><Publish all="true"\/><! - -b-\. -->/);
+  // A strict parser, which forgives neither a bare & nor two hyphens in a comment.
+  const [written] = parseXmlTree(text).children.at(-1).children;
+  t.equal(childNamed(written, 'RedirectUrl').text, `${link}{0}`);
+});
+
+t.test('--search is refused for a source that cannot search', async (t) => {
+  const files = makeFolder(t, { 'export.xml': exportXml([1]) });
+  await t.rejects(init(files, 'export.xml', { search: 'pointer 1' }), /--search needs a WebAPI/);
 });
 
 t.test('a flag whose values say nothing publishes nothing, and no flag is said aloud', async (t) => {
@@ -130,7 +153,10 @@ t.test('of a folder of .inf files only the chosen are published, and never peopl
     length: 1,
     0: { source: { type: 'file' }, datasets: { length: 2, 0: { upper: 99 }, 1: { lower: 200, upper: 999 } } },
   });
-  t.match((await init(files, 'data', { database: ['collect>orders'] })).database.location, { dataset: 'orders' });
+  t.match(await init(files, 'data', { database: ['collect>orders'] }), {
+    text: 'Collect>orders</Location>',
+    database: { location: { dataset: 'orders' } },
+  });
 });
 
 t.test('a WebAPI URL with one database needs no flag, and its secrets stay out of the file', async (t) => {

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { deriveDeepLink } from '#dist/commands/init/record-url.js';
+import { deriveDeepLink } from '#dist/commands/init/database.js';
 
 t.test('the deep link is derived from the URL of one record', async (t) => {
   for (const [pasted, expected] of [

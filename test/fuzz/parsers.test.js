@@ -8,7 +8,7 @@ import { recordDocument } from '#dist/axiell/record.js';
 import { parseXmlResponse, readXmlRecords } from '#dist/axiell/xml-records.js';
 import { directivesOf } from '#dist/commands/crawl/page-directives.js';
 import { readSitemap } from '#dist/commands/crawl/sitemap-reader.js';
-import { deriveDeepLink } from '#dist/commands/init/record-url.js';
+import { deriveDeepLink } from '#dist/commands/init/database.js';
 import { DEFAULT_FIELDS } from '#dist/domain/shown-fields.js';
 import { decodeText } from '#dist/platform/encoding.js';
 import { resolvePath } from '#dist/platform/files/paths.js';

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import iconv from 'iconv-lite';
 import t from 'tap';
@@ -132,6 +133,63 @@ t.test('every problem comes at once, with its line, setting and cure', async (t)
   ]);
 });
 
+t.test('one slip in the markup is one problem, on its own line', async (t) => {
+  const example = readFileSync(new URL('../../mapper.example.xml', import.meta.url), 'utf8');
+  const lineOf = (text) => example.slice(0, example.indexOf(text)).split('\n').length;
+  for (const name of ['Name', 'TimeZone', 'Publish', 'Images', 'DatabaseLocation', 'databaseLocationList'])
+    t.strictSame(await errorsOf(t, example.replace(`</${name}>`, '')), [
+      `mapper.xml:${lineOf(`<${name}`)}: <${name}> is never closed. Add </${name}>.`,
+    ]);
+  for (const [right, wrong, message, linesDown = 0] of [
+    ['collect.xml"/>', 'collect.xml">', '<Source> is never closed'],
+    ['type="file"', 'type="file', 'straight quote'],
+    ['equals="x"', 'equals=x"', 'straight quote'],
+    ['equals="x"', 'equals=x', 'straight quote'],
+    ['equals="x"', 'equals=“x”', 'straight quote'],
+    ['equals="x"', 'equals="x" equals="y"', 'given twice'],
+    ['path="sample/images"', '\npath="sample/images\nroot="a"', 'straight quote', 1],
+  ]) {
+    const errors = await errorsOf(t, example.replace(right, wrong));
+    t.match(errors, { length: 1, 0: new RegExp(`^mapper.xml:${lineOf(right) + linesDown}: .*${message}`) }, wrong);
+  }
+});
+
+t.test('settings are checked against each other though values are wrong, and no stand-in is blamed', async (t) => {
+  const errors = await errorsOf(
+    t,
+    mapperXml([
+      databaseXml('<Refresh>often</Refresh><Publish/>'),
+      databaseXml('<Dataset lower="200000" upper="many"/><Fields><Hide/><Hide/></Fields>'),
+      '<Name>a/b</Name><Source type="flie" url="x"/>',
+      '<Source type="oai" url="ftp://a.example" user="a" token="b"/>',
+    ]),
+  );
+  t.strictSame(
+    errors.map((error) => /:(\d+: .*?)\. /.exec(error)?.[1] ?? error),
+    [
+      '2: <Refresh> cannot be "often"',
+      '2: <Publish> has no rules',
+      '3: <Dataset upper> cannot be "many"',
+      '3: <Hide> has no field',
+      '3: <Hide> has no field',
+      '3: <Name> is already used on line 2',
+      '4: <Name> cannot be "a/b"',
+      '4: <Source type> cannot be "flie"',
+      '5: <DatabaseLocation> has no <Name>',
+      'mapper.xml:5: <Source url> must be a full URL, such as https://api.example.org/wwwopac.ashx.',
+      '5: <Source> has more than one way to log in',
+    ],
+  );
+});
+
+t.test('references, CDATA and space in attributes mean what XML says', async (t) => {
+  const inside = `<Title>&#233;&#x1F600;&amp;lt;&apos;&nbsp;<!-- a --><![CDATA[<&amp;>]]></Title>
+    <Publish><Exclude field="a" equals="b\tc\nd&#10;e"/></Publish>`;
+  const { database } = await load(t, `<!DOCTYPE a [<!ENTITY lt "x">]>${mapperXml([databaseXml(inside)])}`);
+  t.equal(database.titles[0].value, "é😀&lt;'&nbsp;<&amp;>");
+  t.equal(database.publish.exclude[0].equals, 'b c d\ne');
+});
+
 const WRONG_IN_DATABASE = {
   '<Publish/>': /has no rules/,
   '<Publish>publish_to_web=x</Publish>': /has text in it/,
@@ -153,6 +211,11 @@ const WRONG_IN_DATABASE = {
   '<Location>collect&gt; </Location>': /names no dataset after its >/,
   '<Fields only=""><Show field="title"/></Fields>': /would limit nothing/,
   '<Images field="a"><Exclude field="b" per=""/></Images>': /would limit nothing/,
+  '<Publish><Require field="a" per="record"/></Publish>': /applies only in <Images>/,
+  '<!Publish><Require field="a"/></Publish>': /not well-formed/,
+  '<![IGNORE[<Publish><Require field="a"/></Publish>]]>': /not well-formed/,
+  '<!DOCTYPE a [<Publish><Require field="a"/></Publish>]>': /not well-formed/,
+  '<Title text="a"/>': /not a known attribute/,
   '<Require field="a"/>': /Move it into <Publish>/,
   '<RedirectUrl>/details/{0}</RedirectUrl>': /must be a full URL/,
   '<RedirectUrl>https://{0}.example/</RedirectUrl>': /must be a full URL/,
@@ -178,6 +241,7 @@ t.test('nor does anything doubtful around them', async (t) => {
   t.match(await errorsOf(t, mapperXml([databaseXml()], '<StateDir>public/state</StateDir>')), [/public folder/]);
   t.match(await errorsOf(t, mapperXml([])), [/has no database/]);
   t.match(await errorsOf(t, '<webConfiguration/>'), [/begins with <SiteMapParameters>/]);
+  t.match(await errorsOf(t, mapperXml([databaseXml()]).repeat(2)), [/not well-formed/]);
   t.match(await errorsOf(t, ''), [/is empty/]);
   t.match(await errorsOf(t, mapperXml(['\n<!-- open'])), [/:3: <!-- is never closed/]);
   await t.rejects(loadSettings({ file: 'nowhere.xml', environment: {}, port: 1 }), /nowhere\.xml does not exist/);
@@ -198,6 +262,8 @@ t.test('flags beat the file, and a database its surroundings', async (t) => {
   const xml = mapperXml([databaseXml(), databaseXml('<TimeZone>Asia/Tokyo</TimeZone>', 'second')], top);
   t.equal((await load(t, xml)).settings.publicUrl, 'https://a.example');
   const { settings } = await load(t, xml, { publicUrl: 'https://b.example/x', stateDir: 'there' });
+  const unset = mapperXml([databaseXml()], `<PublicUrl>\${URL}</PublicUrl><StateDir>\${STATE}</StateDir>`);
+  t.strictSame(await errorsOf(t, unset, { publicUrl: 'https://b.example', stateDir: 'there' }), []);
   t.hasStrict(settings, { publicUrl: 'https://b.example/x', stateDir: path.resolve('there') });
   t.strictSame(
     settings.databases.map(({ timeZone }) => timeZone),
@@ -238,7 +304,7 @@ t.test('wrong settings for pages, pictures, languages and IndexNow are refused w
     t.match(await errorsOf(t, mapperXml([databaseXml()], top)), [expected], top);
 });
 
-t.test("a second way to a database's records links to its pages, and is warned of if it shows more", async (t) => {
+t.test('a mirror of a database links to its pages, and is warned of if it shows more', async (t) => {
   for (const styleSheet of ['builtin:es-document', 'own.xslt']) {
     const first = databaseXml('<Publish><Require field="web"/></Publish><Fields><Hide field="creator"/></Fields>');
     const second = databaseXml(`<StyleSheet>${styleSheet}</StyleSheet><Announce>false</Announce>`, 'intranet');

@@ -1,17 +1,22 @@
 import path from 'node:path';
-import { hasCode, messageOf } from '../../platform/errors.js';
+import type { AdlibRecord } from '../../axiell/record.js';
+import { normaliseUrl } from '../../domain/links.js';
+import { type Dataset, disjointRanges, inRanges } from '../../domain/ranges.js';
+import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import { isInside, isUnmapped, resolvePath } from '../../platform/files/paths.js';
+import { readRanges } from '../../refresh/ranges.js';
 import type { Settings } from '../../settings/settings.js';
 import { isFetchedLive } from '../../settings/source-settings.js';
-import { suggestFields } from './fields.js';
-import { imageNodes } from './images.js';
-import type { Dialogue, Node, Offer, Wishes } from './plan.js';
-import { publishNodes } from './publishing.js';
-import { deriveDeepLink } from './record-url.js';
-import { sampleRecords, withoutPrivateDatasets } from './sample.js';
+import { createSource } from '../../sources/descriptors.js';
+import { readInf } from '../../sources/inf-file.js';
+import { recordsOf } from '../../sources/samples.js';
+import { soundsPrivate } from './choose.js';
+import type { Dialogue, InitOptions, Node, Offer } from './plan.js';
+import { imageNodes, publishNodes } from './publishing.js';
+import { suggestFields } from './suggestions.js';
 
 export interface Context {
-  wishes: Wishes;
+  options: InitOptions;
   dialogue: Dialogue;
   /** Loads a database's settings as they would be in the file. */
   tryOut(nodes: Node[]): Settings;
@@ -23,12 +28,12 @@ const LONGEST_NAME = 64;
 export async function databaseNodes(
   offer: Offer,
   recordUrl: string | undefined,
-  { wishes, dialogue, tryOut }: Context,
+  { options, dialogue, tryOut }: Context,
 ): Promise<Node[]> {
-  const name = wishes.name ?? toName(offer.name);
-  const toPath = (file: string): string => pathFrom(path.dirname(path.resolve(wishes.config)), file);
+  const name = options.name ?? toName(offer.name);
+  const toPath = (file: string): string => pathFrom(path.dirname(path.resolve(options.config)), file);
   const source = offer.source && { ...offer.source, path: offer.source.path && toPath(offer.source.path) };
-  if (source && wishes.search) Object.assign(source, { search: wishes.search });
+  if (source && options.search) Object.assign(source, { search: options.search });
   const nodes: Node[] = [{ comment: 'Its name in URLs.' }, { name: 'Name', text: name }];
   if (offer.location) {
     const role = source
@@ -67,7 +72,7 @@ export async function databaseNodes(
     suggestions: suggestFields(records.map(({ element }) => element)),
     sampled: records.length,
     isLive: draft.databases.some((database) => isFetchedLive(database.source)),
-    hasSelection: Boolean(wishes.search ?? offer.source?.search ?? offer.source?.set),
+    hasSelection: Boolean(options.search ?? offer.source?.search ?? offer.source?.set),
   };
   const kept =
     offer.kept?.map((setting) =>
@@ -76,10 +81,10 @@ export async function databaseNodes(
   const hasLink = recordUrl === undefined && kept.some((setting) => setting.name === 'RedirectUrl');
   return [
     ...nodes,
-    ...(await publishNodes(subject, wishes.publish, dialogue)),
+    ...(await publishNodes(subject, options.publish, dialogue)),
     ...(hasLink ? [{ comment: 'The record pages, as before.' }] : await linkNodes(name, recordUrl, dialogue)),
     ...kept.filter((setting) => hasLink || setting.name !== 'RedirectUrl'),
-    ...(await imageNodes(subject, wishes.images, { dialogue, toPath })),
+    ...(await imageNodes(subject, options.images, { dialogue, toPath })),
   ];
 }
 
@@ -120,4 +125,87 @@ function toName(text: string): string {
 function pathFrom(folder: string, given: string): string {
   const file = resolvePath(given, process.cwd(), []);
   return !isUnmapped(file) && isInside(folder, file) ? path.relative(folder, file) || '.' : file;
+}
+
+const SAMPLED = { export: 5000, harvest: 200, query: 40 };
+
+/** Some records of the one database in the settings. */
+async function sampleRecords({ databases: [database], pathMaps }: Settings): Promise<AdlibRecord[]> {
+  if (!database) return [];
+  const source = await createSource(database, pathMaps);
+  const records: AdlibRecord[] = [];
+  try {
+    for await (const record of recordsOf(source, SAMPLED.query)) {
+      if (record.priref && !record.isDeleted && records.push(record) === SAMPLED[source.kind]) break;
+    }
+    return records;
+  } finally {
+    await source.close();
+  }
+}
+
+/** The datasets of a whole .inf that may be published, if some of them sound private. It throws if the .inf is unusable. */
+async function withoutPrivateDatasets({
+  databases: [database],
+}: Settings): Promise<{ kept: Dataset[]; left: Dataset[] } | undefined> {
+  if (!database?.location) return undefined;
+  await readRanges(database);
+  if (database.location.dataset) return undefined;
+  const { datasets } = await readInf(database.location.path);
+  const left = datasets.filter(({ name }) => soundsPrivate(name));
+  if (left.length === 0) return undefined;
+  // Datasets overlap, so it is the private numbers that are cut out.
+  const kept = disjointRanges(datasets)
+    .filter(({ lower }) => !inRanges(left, lower))
+    .map((range) => ({ ...range, name: datasets.find((dataset) => inRanges([dataset], range.lower))?.name ?? '' }));
+  if (kept.length > 0) return { kept, left };
+  throw new SitemapperError(
+    'settings',
+    `Every record of ${database.name} is in a dataset that sounds private. To publish one, name it: --database "${database.name}>${left[0]?.name}"`,
+  );
+}
+
+// What belongs to one visit or one visitor, and not to the record.
+const PASSING_PARAMETER = /^(utm_\w+|fbclid|gclid|\w*sess(ion)?_?id|sid|sig|\w*token|api_?key|password)=/i;
+const SESSION_IN_PATH = /;jsessionid=[^/?]*|\/\([A-Z]\(\w+\)\)/gi;
+const WHOLE_NUMBER = /(?<=[/=])[1-9]\d{0,9}(?=$|[/&?]|\.[a-z]{3,4}(?:$|\?))/g;
+
+/** The deep link of which a record's URL is an instance. */
+export function deriveDeepLink(pasted: string): string {
+  const template = pasted.trim().replace(/%7B0%7D/i, '{0}');
+  const normal = normaliseUrl(template);
+  if (!normal)
+    throw new SitemapperError(
+      'settings',
+      "Give the whole address of a record's page, beginning with https:// and without a password.",
+    );
+  if (template.includes('{0}')) return template;
+
+  const { origin, pathname, search, hash } = new URL(normal);
+  const query = search
+    .slice(1)
+    .split('&')
+    .filter((parameter) => parameter && !PASSING_PARAMETER.test(parameter));
+  const rest = pathname.replace(SESSION_IN_PATH, '') + (query.length > 0 ? `?${query.join('&')}` : '');
+  const numbers = [...rest.matchAll(WHOLE_NUMBER)];
+  const following = (pattern: RegExp): RegExpExecArray[] =>
+    numbers.filter(({ index }) => pattern.test(rest.slice(0, index)));
+  const counters = following(/[/?&](page|view|image|tab)[/=]$/i);
+  const [found, rival] =
+    [/[?&]priref=$/i, /[?&](record|object)?_?id=$/i, /^[^?]*$/, /=$/]
+      .map((pattern) => following(pattern).filter((number) => !counters.includes(number)))
+      .find(({ length }) => length > 0) ?? [];
+  if (found && rival)
+    throw new SitemapperError(
+      'settings',
+      'That address has several numbers. Write {0} in place of the record number (priref).',
+    );
+  if (found) return `${origin}${rest.slice(0, found.index)}{0}${rest.slice(found.index + found[0].length)}`;
+  const cure = /\d/.test(hash)
+    ? 'What follows the # is never seen by a search engine.'
+    : 'If one is there, write {0} in its place.';
+  throw new SitemapperError(
+    'settings',
+    `That address shows no record number (priref). ${cure} Without a record URL, Sitemapper makes the pages itself.`,
+  );
 }

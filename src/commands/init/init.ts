@@ -2,15 +2,15 @@ import path from 'node:path';
 import { SitemapperError } from '../../platform/errors.js';
 import type { Environment } from '../../settings/document.js';
 import { parseSettings } from '../../settings/load.js';
+import { sourceTakes } from '../../settings/schema.js';
 import type { Settings } from '../../settings/settings.js';
 import { PUBLIC_URL_CURE, parsePublicUrl } from '../../settings/values.js';
 import { choose } from './choose.js';
 import { databaseNodes } from './database.js';
 import { findInFiles } from './files.js';
-import type { Dialogue, Node, Wishes } from './plan.js';
+import type { Dialogue, InitOptions, Node } from './plan.js';
 import { renderSettings } from './render.js';
-import { Server } from './servers.js';
-import { withWebApi } from './webapi.js';
+import { Server, withWebApi } from './servers.js';
 
 // The settings are only tried here, so our own name on localhost does not matter.
 const ANY_PORT = 80;
@@ -18,52 +18,52 @@ const ANY_PORT = 80;
 /** The text of a mapper.xml for what the administrator has. It is known to load. */
 export async function draftSettings(
   thing: string,
-  wishes: Wishes,
+  options: InitOptions,
   dialogue: Dialogue,
   outerEnvironment: Environment,
 ): Promise<string> {
   const environment = { ...outerEnvironment };
-  const serverAt = (url: string): Server => new Server(url, wishes.user, environment);
-  const named = wishes.database ?? [];
+  const serverAt = (url: string): Server => new Server(url, options.user, environment);
+  const named = options.database ?? [];
   const finds = /^https?:\/\//i.test(thing)
     ? await serverAt(thing).find(named)
-    : await findInFiles(thing, wishes.config);
+    : await findInFiles(thing, options.config);
   let offers = await choose(finds, named, dialogue);
-  requireFit(wishes, offers.length);
+  requireFit(options, offers.length);
 
-  if (offers.some(({ source }) => !source) || (wishes.webapi && offers.every(({ location }) => location))) {
+  if (offers.some(({ source }) => !source) || (options.webapi && offers.every(({ location }) => location))) {
     const read = (url: string): Server | undefined => (url ? serverAt(url) : undefined);
     const question =
       'To read the records through the WebAPI, give the URL of wwwopac.ashx [read them from SQL Server]:';
-    const server = wishes.webapi === undefined ? await dialogue.ask(question, read) : read(wishes.webapi);
+    const server = options.webapi === undefined ? await dialogue.ask(question, read) : read(options.webapi);
     if (server) offers = await withWebApi(offers, server, finds.areAliases === true, dialogue);
     else
       dialogue.tell(
         'The records will be read from the SQL Server that the .inf names. To use the WebAPI instead, give --webapi.',
       );
-  } else if (wishes.webapi)
+  } else if (options.webapi)
     throw new SitemapperError(
       'settings',
       `--webapi does not go with ${finds.what}, which is a source itself. Leave it out.`,
     );
-  if (wishes.search && offers.some(({ source }) => source?.type !== 'webapi'))
+  if (options.search && offers.some(({ source }) => !sourceTakes(source?.type, 'search')))
     throw new SitemapperError('settings', '--search needs a WebAPI as the source. Give --webapi, or use --publish.');
 
-  const publicUrl = wishes.publicUrl || (await dialogue.ask(publicUrlQuestion(finds.areChosen), readPublicUrl));
-  const top = topNodes(publicUrl, wishes);
+  const publicUrl = options.publicUrl || (await dialogue.ask(publicUrlQuestion(finds.areChosen), readPublicUrl));
+  const top = topNodes(publicUrl, options);
   const load = (databases: Node[][]): Settings =>
-    parseSettings(renderSettings(finds.what, top, databases), { file: wishes.config, environment, port: ANY_PORT })
+    parseSettings(renderSettings(finds.what, top, databases), { file: options.config, environment, port: ANY_PORT })
       .settings;
   const databases: Node[][] = [];
   for (const [at, offer] of offers.entries())
     databases.push(
-      await databaseNodes(offer, wishes.recordUrl?.[at], { wishes, dialogue, tryOut: (nodes) => load([nodes]) }),
+      await databaseNodes(offer, options.recordUrl?.[at], { options, dialogue, tryOut: (nodes) => load([nodes]) }),
     );
   load(databases);
   return renderSettings(finds.what, top, databases);
 }
 
-function requireFit({ name, recordUrl }: Wishes, count: number): void {
+function requireFit({ name, recordUrl }: InitOptions, count: number): void {
   if (name && count > 1)
     throw new SitemapperError('settings', `--name is for one database, and ${count} were chosen. Leave it out.`);
   if (recordUrl && recordUrl.length !== count)
@@ -82,7 +82,7 @@ function readPublicUrl(answer: string): string {
   return url;
 }
 
-function topNodes(publicUrl: string, { pathMap = [] }: Wishes): Node[] {
+function topNodes(publicUrl: string, { pathMap = [] }: InitOptions): Node[] {
   const comment = 'Where the world reaches the service.';
   // An index URL of the old service stands for the folder that it is in.
   const address = {

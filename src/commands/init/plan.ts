@@ -33,7 +33,7 @@ export interface Finds {
 }
 
 /** What the administrator said with flags. */
-export interface Wishes {
+export interface InitOptions {
   config: string;
   publicUrl?: string;
   database?: string[];

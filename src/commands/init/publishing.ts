@@ -1,8 +1,8 @@
 import { isSameName } from '../../axiell/fields.js';
 import { describeRule } from '../../domain/rules.js';
-import type { Suggestions } from './fields.js';
-import type { Flag, Proposal } from './flags.js';
+import { SitemapperError } from '../../platform/errors.js';
 import type { Dialogue, Node, Setting } from './plan.js';
+import type { Flag, Proposal, Suggestions } from './suggestions.js';
 
 const EXAMPLE: Setting = {
   name: 'Publish',
@@ -18,7 +18,7 @@ export interface Subject {
 }
 
 /** What is public. The flags that the records have are used unless the administrator says otherwise. */
-export async function publishNodes(subject: Subject, wish: string | undefined, dialogue: Dialogue): Promise<Node[]> {
+export async function publishNodes(subject: Subject, given: string | undefined, dialogue: Dialogue): Promise<Node[]> {
   const { name, suggestions, sampled, hasSelection, isLive } = subject;
   const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
   const comments = suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) }));
@@ -26,7 +26,7 @@ export async function publishNodes(subject: Subject, wish: string | undefined, d
   const { permission, restrictions } = proposalsOf(suggestions.flags);
   const proposed = [...permission, ...restrictions];
   const answer =
-    wish ??
+    given ??
     (await dialogue.ask(
       `Which records of ${name} are public? Give field=value, or "all"${proposed.length > 0 ? ` [${describe(proposed)}]` : ''}:`,
       String,
@@ -72,7 +72,7 @@ export async function publishNodes(subject: Subject, wish: string | undefined, d
   ];
 }
 
-export function proposalsOf(flags: Flag[]): { permission: Proposal[]; restrictions: Proposal[] } {
+function proposalsOf(flags: Flag[]): { permission: Proposal[]; restrictions: Proposal[] } {
   return {
     permission: flags.find(({ sense }) => sense === 'publishes')?.proposals ?? [],
     restrictions: flags.filter(({ sense }) => sense === 'withholds').flatMap(({ proposals }) => proposals),
@@ -88,6 +88,50 @@ function describe(rules: Proposal[]): string {
   return rules.map(({ kind, rule }) => `${kind === 'Require' ? 'only if' : 'not if'} ${describeRule(rule)}`).join(', ');
 }
 
-export function toSetting({ kind, rule }: Proposal): Setting {
+function toSetting({ kind, rule }: Proposal): Setting {
   return { name: kind, attributes: { ...rule } };
+}
+
+/** Pictures have rights of their own, so they stay a suggestion until the administrator says where they are. */
+export async function imageNodes(
+  { name, suggestions: { images } }: Subject,
+  given: string | undefined,
+  { dialogue, toPath }: { dialogue: Dialogue; toPath(file: string): string },
+): Promise<Node[]> {
+  if (!images && !given) return [];
+  const { field = 'reproduction.reference', example, flags = [] } = images ?? {};
+  const rules = Object.values(proposalsOf(flags)).flat().map(toSetting);
+  if (images) dialogue.tell(`${name}: ${field} names pictures, such as ${example}.`);
+  const place =
+    given ??
+    (await dialogue.ask(
+      "To publish them, give their folder, or an image server's URL with {0} for the name [no pictures]:",
+      readPlace,
+    ));
+  const where = /^https?:/i.test(readPlace(place)) ? { url: place } : { path: place ? toPath(place) : 'images' };
+  const setting: Setting = {
+    name: 'Images',
+    attributes: { field, ...where },
+    children: rules.length > 0 ? rules : undefined,
+  };
+  if (place)
+    return [
+      {
+        comment:
+          'The pictures in the sitemaps and on the pages. Require and Exclude in here are judged for each picture.',
+      },
+      setting,
+    ];
+  return [
+    {
+      comment: `${field} names pictures, such as ${example}. To publish them from a folder, or with url="…{0}…" from a server:`,
+      example: setting,
+    },
+  ];
+}
+
+function readPlace(place: string): string {
+  if (/^https?:/i.test(place) && !place.includes('{0}'))
+    throw new SitemapperError('settings', "Write {0} where the picture's name goes in the image server's URL.");
+  return place;
 }

@@ -1,64 +1,47 @@
-import { escapeXml } from '../../platform/escape.js';
+import { create, fragment } from 'xmlbuilder2';
 import type { Node, Setting } from './plan.js';
 
-const INDENT = '  ';
+type Builder = ReturnType<typeof create>;
 
+/** The text of a mapper.xml, with comments that explain it. */
 export function renderSettings(what: string, top: Node[], databases: Node[][]): string {
-  const lines = [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    ...linesOf({
-      comment: `Made by "sitemapper init" from ${what}. Try it with "sitemapper check". Edits apply without a restart.`,
-    }),
-    '<SiteMapParameters>',
-    ...indented([
-      ...top.flatMap(linesOf),
-      '',
-      '<databaseLocationList>',
-      ...indented(
-        databases.flatMap((nodes) => [
-          '<DatabaseLocation>',
-          ...indented(nodes.flatMap(linesOf)),
-          '</DatabaseLocation>',
-        ]),
-      ),
-      '</databaseLocationList>',
-    ]),
-    '</SiteMapParameters>',
-  ];
-  return `${lines.join('\n')}\n`;
-}
-
-function linesOf(node: Node): string[] {
-  if ('name' in node) return elementOf(node);
-  const example = node.example
-    ? [
-        elementOf(node.example)
-          .map((line) => line.trim())
-          .join(''),
-      ]
-    : [];
-  // Two hyphens would end the comment, and the text may come from a record.
-  return [node.comment, ...example].map(
-    (text) => `<!-- ${text.replace(/-(?=-)/g, '- ').replace(/\p{Cc}+/gu, ' ')} -->`,
+  const document = create({ version: '1.0', encoding: 'UTF-8' });
+  addComment(
+    document,
+    `Made by "sitemapper init" from ${what}. Try it with "sitemapper check". Edits apply without a restart.`,
   );
+  const root = document.ele('SiteMapParameters');
+  addNodes(root, top);
+  const list = root.ele('databaseLocationList');
+  for (const nodes of databases) addNodes(list.ele('DatabaseLocation'), nodes);
+  // A Location reads better with its own `>`, which XML allows except after `]]`.
+  return `${document.end({ prettyPrint: true }).replace(/(?<!\]\])&gt;/g, '>')}\n`;
 }
 
-function elementOf({ name, text, attributes = {}, children }: Setting): string[] {
-  const written = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : ` ${key}="${escaped(value)}"`,
-  );
-  const start = `<${name}${written.join('')}`;
-  if (children) return [`${start}>`, ...indented(children.flatMap(elementOf)), `</${name}>`];
-  return [text === undefined ? `${start}/>` : `${start}>${escaped(text)}</${name}>`];
+function addNodes(parent: Builder, nodes: Node[]): Builder {
+  for (const node of nodes) {
+    if ('name' in node) addSetting(parent, node);
+    else {
+      addComment(parent, node.comment);
+      if (node.example) addComment(parent, addNodes(fragment(), [node.example]).end());
+    }
+  }
+  return parent;
 }
 
-/** A Location reads better with its own `>`. */
-function escaped(text: string): string {
-  return escapeXml(text)
-    .replace(/(?<!\]\])&gt;/g, '>')
-    .replaceAll('&apos;', "'");
+function addSetting(parent: Builder, { name, text, attributes = {}, children = [] }: Setting): void {
+  const element = parent.ele(name);
+  for (const [key, value] of Object.entries(attributes)) if (value !== undefined) element.att(key, literal(value));
+  if (text !== undefined) element.txt(literal(text));
+  addNodes(element, children);
 }
 
-function indented(lines: string[]): string[] {
-  return lines.map((line) => line && INDENT + line);
+/** The text may come from a record, so it must neither end the comment nor seem to begin the next. */
+function addComment(parent: Builder, text: string): void {
+  parent.com(` ${text.replace(/(-|<!)(?=-)/g, '$1 ').replace(/[\p{Cc}\ufffe\uffff]+/gu, ' ')} `);
+}
+
+/** xmlbuilder2 leaves whatever looks like an entity as it is, such as the `&copy;` in a URL's query. */
+function literal(text: string): string {
+  return text.replaceAll('&', '&amp;');
 }
