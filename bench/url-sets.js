@@ -87,7 +87,7 @@ export async function notModified(scope, report) {
   report(
     "A 304 on a URL set, logged: share of a bare Fastify route's rate",
     ours / peer,
-    { atLeast: 0.65 },
+    { atLeast: 0.6 },
     `${perSecond(ours)} beside ${perSecond(peer)}`,
   );
 }

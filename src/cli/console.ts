@@ -3,7 +3,7 @@ import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
 import type { Host } from '../runtime/host.js';
 import type { OnAnswer } from '../server/app.js';
-import { isLoopback } from '../server/local-request.js';
+import { isLoopback } from '../server/clients.js';
 import { localUrl } from './port.js';
 
 export interface ConsoleOptions {

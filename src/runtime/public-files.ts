@@ -45,7 +45,10 @@ export class PublicFiles {
     if (found.links > 1 && [...identities.values()].flat().includes(found.identity)) return undefined;
     // A place that holds the public folder itself, such as a StateDir of ".", says nothing about the files in there.
     const isPrivate = (place: string): boolean => isInside(place, found.realFile) && !isInside(place, folder);
-    return [...places.values()].flat().some(isPrivate) ? undefined : found;
+    if ([...places.values()].flat().some(isPrivate)) return undefined;
+    // The file is sent by Node's own few threads. A share can tell a file's size and still hang when it is opened.
+    await Share.at(this.folder).call('readPart', found.file, 0, 1).catch(failIfSilent);
+    return found;
   }
 
   /** A line for each setting whose file lies in the public folder once links are followed. */
@@ -96,7 +99,12 @@ async function findIn(folder: string, requested: string): Promise<PublicFile | u
     const facts = await share.call('describe', file);
     return facts.isFile ? { ...facts, file, realFile: await share.call('followLinks', file) } : undefined;
   } catch (error) {
-    if (!hasCode(error, 'ETIMEDOUT')) return undefined;
-    throw new SitemapperError('unavailable', 'This file cannot be read just now. Please try again later.');
+    return failIfSilent(error);
   }
+}
+
+/** A share that does not answer may well have the file, so that is no 404. */
+function failIfSilent(error: unknown): undefined {
+  if (!hasCode(error, 'ETIMEDOUT')) return undefined;
+  throw new SitemapperError('unavailable', 'This file cannot be read just now. Please try again later.');
 }

@@ -1,48 +1,108 @@
-import fastifyStatic from '@fastify/static';
-import Fastify, { type FastifyInstance, type FastifyReply } from 'fastify';
+import type { ServerResponse } from 'node:http';
+import Fastify, { type FastifyContextConfig, type FastifyInstance, type FastifyReply } from 'fastify';
+import { engineOf } from '../engines/crawlers.js';
+import { rememberLast } from '../platform/caches.js';
+import { latestTime } from '../platform/clock.js';
 import type { Log } from '../platform/log.js';
-import type { Service } from '../runtime/service.js';
-import { drainOnClose } from './drain.js';
-import { nothingHere, sendFailure } from './failures.js';
-import { createResponder } from './responder.js';
+import { waitAtMost } from '../platform/timers.js';
+import type { Sitemap } from '../publish/sitemaps/sitemap.js';
+import type { Host } from '../runtime/host.js';
+import { addressesOf } from './addresses.js';
+import { sendFailure } from './failures.js';
+import { fileRoutes } from './routes/files.js';
+import { pageRoutes } from './routes/pages.js';
+import { siteRoutes } from './routes/site.js';
+import { sitemapRoutes } from './routes/sitemaps.js';
 
-// For a client to send its request, and for a connection on which nothing moves.
-const REQUEST_MS = 10_000;
-const SILENCE_MS = 120_000;
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route's name in the metrics. Without one, that is its URL pattern. */
+    label?: string;
+    /** Its failures are shown as a page, and not as a line of text. */
+    isForPeople?: boolean;
+    /** Monitors that call themselves bots ask for it all day, so it is no crawler's visit. */
+    isProbe?: boolean;
+  }
+  interface FastifyReply {
+    /** By `performance.now()`. */
+    startedAt: number;
+    /** The sitemap that the client has after this answer. */
+    sitemap: Sitemap | undefined;
+  }
+}
 
 export type OnAnswer = (route: string, status: number, seconds: number) => void;
 
-/** The public listener, for whichever service the host has at the moment. Closing it finishes open requests. */
-export async function buildApp(host: { service: Service }, log: Log, onAnswer?: OnAnswer): Promise<FastifyInstance> {
-  let { service } = host;
-  let respond = createResponder(service, log);
-  const fail = (error: unknown, reply: FastifyReply): FastifyReply =>
-    sendFailure(error, reply, { site: host.service.site, log, asText: false });
+// For a client to send its request, for a connection on which nothing moves, and for open answers when we stop.
+const REQUEST_MS = 10_000;
+const SILENCE_MS = 120_000;
+const GRACE_MS = 25_000;
+// Node takes no longer request. The router would answer 414 where a long name is simply not found.
+const LONGEST_PARAMETER = 16 * 1024;
+const PUBLIC_FILE = { label: 'file', isForPeople: true };
 
-  const app = Fastify({
+/**
+ * The public listener. Closing it finishes open requests.
+ * Routes ask the host for its service with each request, so an edit to the settings registers nothing anew.
+ */
+export async function buildApp(host: Host, log: Log, onAnswer?: OnAnswer): Promise<FastifyInstance> {
+  const findEngine = rememberLast(engineOf);
+  const fail = (error: unknown, reply: FastifyReply, asPage = false): FastifyReply =>
+    sendFailure(error, reply, { site: host.service.site, log, asPage });
+
+  const app: FastifyInstance = Fastify({
+    rewriteUrl: ({ url = '/' }) => addressesOf(host.service).rewrite(url, app),
+    routerOptions: { maxParamLength: LONGEST_PARAMETER },
     forceCloseConnections: true,
     requestTimeout: REQUEST_MS,
     connectionTimeout: SILENCE_MS,
     http: { connectionsCheckingInterval: 1000, headersTimeout: REQUEST_MS },
-    frameworkErrors: (error, _, reply) => fail(error, reply),
+    frameworkErrors: (error, _, reply) => fail(error, reply, true),
   });
   drainOnClose(app);
-  await app.register(fastifyStatic, { serve: false, index: false, dotfiles: 'allow' });
+  app.decorateReply('startedAt', 0).decorateReply('sitemap', undefined);
 
-  // Not async: awaiting a reply, as Fastify then does, costs a good part of a 304.
-  app.get('*', (request, reply) => {
-    if (service !== host.service) [service, respond] = [host.service, createResponder(host.service, log)];
-    const startedAt = performance.now();
-    respond(request, reply.header('x-content-type-options', 'nosniff')).then(
-      (route) => onAnswer?.(route, reply.statusCode, (performance.now() - startedAt) / 1000),
-      (error: unknown) => fail(error, reply),
-    );
+  app.addHook('onRequest', (_, reply, done) => {
+    // Notes the time of this visit, so that no later change is dated before it.
+    latestTime();
+    reply.startedAt = performance.now();
+    reply.header('x-content-type-options', 'nosniff');
+    done();
   });
-  app.setErrorHandler((error, _, reply) => fail(error, reply));
-  app.setNotFoundHandler(({ method }, reply) =>
-    method === 'GET' || method === 'HEAD'
-      ? fail(nothingHere(), reply)
-      : reply.code(405).header('allow', 'GET, HEAD').send('Only GET and HEAD are answered.\n'),
-  );
+
+  // Not onResponse, which never comes for a client that has given up waiting.
+  app.addHook('onSend', (request, reply, _, done) => {
+    const { label, url, isProbe } = configOf(reply);
+    onAnswer?.(label ?? String(url), reply.statusCode, (performance.now() - reply.startedAt) / 1000);
+    const engine = isProbe ? undefined : findEngine(request.headers['user-agent'] ?? '');
+    if (engine) host.service.visits.count(engine, request.method === 'GET' ? reply.sitemap?.identity : undefined);
+    done();
+  });
+
+  app.setErrorHandler((error, _, reply) => fail(error, reply, configOf(reply).isForPeople));
+
+  for (const routes of [sitemapRoutes, pageRoutes, siteRoutes]) await app.register(routes, { host });
+  // Not in a scope of its own, because it answers for the other routes too, when they have nothing at an address.
+  await fileRoutes(app, { host });
   return app;
+}
+
+/** What no route answers is looked for among the public files. */
+function configOf({ request }: FastifyReply): FastifyContextConfig & { url?: string } {
+  return request.is404 ? PUBLIC_FILE : request.routeOptions.config;
+}
+
+/** Makes closing wait for open responses. Node alone cuts one off that is complete but not yet read by a slow client. */
+function drainOnClose(app: FastifyInstance): void {
+  const open = new Set<ServerResponse>();
+  function forget(this: ServerResponse): void {
+    open.delete(this);
+  }
+  app.server.on('request', (_, response) => {
+    if (!response.writableFinished) open.add(response.on('close', forget));
+  });
+  app.addHook('preClose', async () => {
+    const closings = [...open].map((response) => new Promise((resolve) => response.once('close', resolve)));
+    await waitAtMost(GRACE_MS, Promise.all(closings));
+  });
 }

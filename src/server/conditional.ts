@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import parseRange from 'range-parser';
 import type { Validators } from '../catalogue/editions.js';
 import { rememberLast } from '../platform/caches.js';
 import { latestTime } from '../platform/clock.js';
@@ -8,6 +10,7 @@ import { fingerprint } from '../platform/fingerprint.js';
 /** No cache may answer without asking: records get withdrawn. */
 export const ALWAYS_ASK = 'no-cache';
 const CLOCKS_DIFFER_MS = 60_000;
+const UNSATISFIABLE = -1;
 // Weak, because the gzipped and the plain form share it.
 const weakTagOf = (etag: string): string => `W/"${etag}"`;
 const httpDateOf = rememberLast((seconds: number) => new Date(seconds * 1000).toUTCString());
@@ -36,15 +39,48 @@ export function setValidators(reply: FastifyReply, { etag, changedAt }: Validato
   return reply.headers({ etag: weakTagOf(etag), 'last-modified': httpDateOf(seconds), 'cache-control': ALWAYS_ASK });
 }
 
-/** Crawlers' commonest answer, so it goes past Fastify with only the headers that RFC 9110, 15.4.5 asks for. */
 export function sendNotModified(reply: FastifyReply, { etag }: Validators): FastifyReply {
-  const vary = reply.getHeader('vary');
-  const headers = ['etag', weakTagOf(etag), 'cache-control', ALWAYS_ASK];
-  if (vary !== undefined) headers.push('vary', String(vary));
-  const response = reply.hijack().raw.writeHead(304, headers);
+  reply.code(304).header('etag', weakTagOf(etag)).header('cache-control', ALWAYS_ASK);
+  // Unless it is given a stream, Fastify answers HEAD with a Content-Length of 0, which RFC 9110, 8.6 forbids here.
+  const body = reply.request.method === 'HEAD' ? Readable.from([]) : undefined;
   // Waking a proxy for each answer costs as much as making it, so those of one turn go out together.
-  setImmediate(() => response.end());
+  setImmediate(() => reply.send(body));
   return reply;
+}
+
+/** Throws 412 unless the file is the one that the client expects. This comes before `isNotModified`: RFC 9110, 13.2.2. */
+export function requirePreconditions({ headers }: FastifyRequest, { changedAt }: Validators): void {
+  const tags = headers['if-match'];
+  // A weak tag never matches here (13.1.1), and what is no date is ignored (13.1.4).
+  const fails =
+    tags === undefined ? changedAt > parseHttpDate(headers['if-unmodified-since'] ?? '') : tags.trim() !== '*';
+  if (fails) throw clientError(412);
+}
+
+/**
+ * The bytes of a file that are asked for, or undefined for all of it. It throws 416 if the file has none of them.
+ * RFC 9110, 14.2 lets us ignore a Range that is malformed, has several parts, or is for an empty file.
+ */
+export function wantedRange(
+  reply: FastifyReply,
+  { changedAt }: Validators,
+  size: number,
+): parseRange.Range | undefined {
+  const { range = '', 'if-range': condition } = reply.request.headers;
+  if (reply.request.method !== 'GET' || !/^bytes=/i.test(range) || size === 0) return undefined;
+  // Only the exact date can match, since our tags are weak (13.1.5).
+  if (condition !== undefined && parseHttpDate(String(condition)) !== Math.ceil(changedAt / 1000) * 1000)
+    return undefined;
+  // The last 500 bytes of a shorter file are all of it (14.1.2), but range-parser finds none.
+  const withinFile = range.replace(/([=,]\s*-)(\d+)/g, (_, start, count) => start + Math.min(Number(count), size));
+  const ranges = parseRange(size, withinFile, { combine: true });
+  if (ranges !== UNSATISFIABLE) return Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
+  reply.header('content-range', `bytes */${size}`);
+  throw clientError(416);
+}
+
+function clientError(statusCode: number): Error {
+  return Object.assign(new Error(`Status ${statusCode}`), { statusCode });
 }
 
 /** Date.parse takes nearly anything, and reads the old form without a zone as local time. */

@@ -17,14 +17,14 @@ interface Failure {
 export function sendFailure(
   error: unknown,
   reply: FastifyReply,
-  { site, log, asText }: { site: Site; log: Log; asText: boolean },
+  { site, log, asPage }: { site: Site; log: Log; asPage: boolean },
 ): FastifyReply {
   const { status, title, message } = describe(error);
   if (status === 500)
     log.error(error instanceof Error && !(error instanceof SitemapperError) ? String(error.stack) : messageOf(error));
   if (status === 503) reply.header('retry-after', RETRY_AFTER_SECONDS);
   reply.code(status).header('cache-control', 'no-store');
-  return asText ? reply.send(`${message}\n`) : reply.type(HTML).send(messagePage(site, title, message));
+  return asPage ? reply.type(HTML).send(messagePage(site, title, message)) : reply.send(`${message}\n`);
 }
 
 export function nothingHere(): SitemapperError {

@@ -1,14 +1,21 @@
 import { gunzipSync } from 'node:zlib';
 import t from 'tap';
+import { buildApp } from '#dist/server/app.js';
 import { databaseXml, PUBLIC_URL } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { locsOf, numbersOf } from '../support/sitemaps.js';
+import { startWebSite } from '../support/web-site.js';
 
 const ELSEWHERE = '<RedirectUrl>https://ais.example/details/museum/{0}</RedirectUrl>';
+const LIKE_ROUTES = ['sitemap-news-1.xml', 'browse/other', 'images/other/1/a.png', 'details/other/2', 'notes.txt'];
+const indexNow = await startWebSite(t, () => ({ '*': (response) => response.end() }));
 
 // For the tests that need no settings of their own, and change nothing.
 const site = await startSite(t, {
+  top: `<PublicUrl>${PUBLIC_URL}</PublicUrl><IndexNow key="a1234567" endpoint="${indexNow.url}"/>`,
+  more: '<Images field="image" path="pictures"/>',
   files: {
+    ...Object.fromEntries(LIKE_ROUTES.map((name) => [`public/${name}`, name])),
     'public/google 1%.html': 'verified',
     'public/img/a.txt': 'a',
     'public/.secret': 'x',
@@ -41,6 +48,7 @@ t.test('fixed parts and names match in any case, with or without a closing slash
   ]) {
     t.equal(await site.status(url), 404, url);
   }
+  t.equal(await site.status('/a%'), 400);
   t.match(await site.get('/', {}, 'POST'), { statusCode: 405, headers: { allow: 'GET, HEAD' } });
 });
 
@@ -162,6 +170,47 @@ t.test('a deep link with a query answers whatever else the query holds', async (
     /film<\/a><\/p><h1>Object 2/,
   );
   t.equal(await site.status('/dispatcher.aspx?action=detail&database=Other&priref=2'), 404);
+});
+
+for (const link of ['/?id=', '/browse/', '/images/collect/{0}/page', '/sitemapper/object/', '/{0}.txt']) {
+  t.test(`the deep link ${link} is not hidden by a route`, async (t) => {
+    const site = await startSite(t, { more: `<RedirectUrl>${PUBLIC_URL}${link}</RedirectUrl>` });
+    const [, second] = locsOf(await site.body('/sitemapper/collect/sitemap/1'));
+    t.match(await site.body(second), '<h1>Object 2');
+    t.match(await site.body('/'), 'For search engines');
+  });
+}
+
+t.test('a name that grows in lower case is found', async (t) => {
+  const site = await startSite(t, { databases: [databaseXml('', 'İzmir')] });
+  for (const url of ['/sitemapper/İzmir/sitemap/1', '/SITEMAP-İZMIR-1.XML.GZ', '/browse/İzmir', '/details/İzmir/1'])
+    t.equal(await site.status(encodeURI(url)), 200, url);
+});
+
+t.test("a public file may have a route's shape, if it names no database", async (t) => {
+  for (const name of LIKE_ROUTES) t.equal(await site.body(`/${name}`), name);
+});
+
+t.test('each answer is reported once, under the label of its route', async (t) => {
+  const heard = [];
+  const app = await buildApp(site.host(), console, (label, status) => heard.push(`${label} ${status}`));
+  t.teardown(() => app.close());
+  const expected = {
+    '/': 'front 200',
+    '/sitemap.xml': 'sitemap 200',
+    '/sitemapper/collect/nonsense': 'sitemap 404',
+    '/details/collect/9': 'record 404',
+    '/browse/collect': 'browse 200',
+    '/images/collect/1/a.png': 'image 404',
+    '/A1234567.txt': 'key 200',
+    '/robots.txt': 'robots 200',
+    '/healthz': 'health 200',
+    '/readyz': 'readiness 200',
+    '/browse/other': 'file 200',
+    '/none': 'file 404',
+  };
+  for (const url of Object.keys(expected)) await app.inject(url);
+  t.strictSame(heard, Object.values(expected));
 });
 
 t.test('databases for two datasets can share a deep link', async (t) => {

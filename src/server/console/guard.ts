@@ -1,6 +1,6 @@
 import { hash, randomUUID, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
-import { isLocalRequest } from '../local-request.js';
+import { isLocalRequest } from '../clients.js';
 
 const HEADERS = {
   'content-security-policy':

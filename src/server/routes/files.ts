@@ -1,0 +1,85 @@
+import path from 'node:path';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Host } from '../../runtime/host.js';
+import type { Images } from '../../runtime/images.js';
+import type { PublicFiles } from '../../runtime/public-files.js';
+import { addressesOf, parseAddress, RECORD_NUMBER } from '../addresses.js';
+import {
+  fileValidators,
+  isNotModified,
+  requirePreconditions,
+  sendNotModified,
+  setValidators,
+  wantedRange,
+} from '../conditional.js';
+import { nothingHere } from '../failures.js';
+
+// @fastify/static would judge these by a tag and a date of its own, and a copied file keeps its original's date.
+const JUDGED_HEADERS = ['if-match', 'if-unmodified-since', 'if-range', 'range'];
+
+/** The records' pictures, and the public files, which answer for every address that no route has. */
+export async function fileRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
+  await app.register(fastifyStatic, {
+    serve: false,
+    index: false,
+    cacheControl: false,
+    etag: false,
+    lastModified: false,
+  });
+
+  app.get<{ Params: { collection: string; priref: string; '*': string } }>(
+    `/images/:collection/:priref${RECORD_NUMBER}/*`,
+    { config: { label: 'image', isForPeople: true } },
+    ({ params, originalUrl }, reply) => {
+      const images = addressesOf(host.service).collection(params.collection)?.images;
+      if (!images) return reply.callNotFound();
+      // Two pictures' names may differ in letter case alone, which the parameter has lost.
+      const depth = params['*'].split('/').length;
+      const name = parseAddress(originalUrl).path.split('/').slice(-depth).join('/');
+      return sendPicture(images, Number(params.priref), name, reply);
+    },
+  );
+
+  app.setNotFoundHandler(({ method, originalUrl }, reply) => {
+    if (method !== 'GET' && method !== 'HEAD')
+      return reply.code(405).header('allow', 'GET, HEAD').send('Only GET and HEAD are answered.\n');
+    return sendPublicFile(host.service.publicFiles, addressesOf(host.service).pathOf(originalUrl), reply);
+  });
+}
+
+/** Not through @fastify/static, whose reads would wait in Node's own few threads if the share hung. */
+async function sendPicture(images: Images, priref: number, name: string, reply: FastifyReply): Promise<FastifyReply> {
+  const { request } = reply;
+  const readAt = Date.now();
+  const picture = await images.find(priref, name);
+  if (!picture) throw nothingHere();
+  const validators = fileValidators(picture);
+  requirePreconditions(request, validators);
+  if (isNotModified(request, validators)) return sendNotModified(reply, validators);
+
+  const { size, file } = picture;
+  const range = wantedRange(reply, validators, size);
+  const { start, end } = range ?? { start: 0, end: size - 1 };
+  const body = await images.open(picture, start, request.method === 'HEAD' ? start : end + 1);
+  if (range) reply.code(206).header('content-range', `bytes ${start}-${end}/${size}`);
+  return setValidators(reply, validators, readAt)
+    .type(`image/${path.extname(file).slice(1).toLowerCase().replace('jpg', 'jpeg')}`)
+    .headers({ 'accept-ranges': 'bytes', 'content-length': end + 1 - start })
+    .send(body);
+}
+
+async function sendPublicFile(files: PublicFiles, requested: string, reply: FastifyReply): Promise<FastifyReply> {
+  const { request } = reply;
+  const readAt = Date.now();
+  const found = await files.find(requested);
+  if (!found) throw nothingHere();
+  const validators = fileValidators(found);
+  requirePreconditions(request, validators);
+  if (isNotModified(request, validators)) return sendNotModified(reply, validators);
+
+  const range = wantedRange(reply, validators, found.size);
+  for (const name of JUDGED_HEADERS) delete request.raw.headers[name];
+  if (range) request.raw.headers.range = `bytes=${range.start}-${range.end}`;
+  return setValidators(reply, validators, readAt).sendFile(path.basename(found.file), path.dirname(found.file));
+}

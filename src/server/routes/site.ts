@@ -1,0 +1,31 @@
+import type { FastifyInstance } from 'fastify';
+import { SitemapperError } from '../../platform/errors.js';
+import { frontPage } from '../../publish/pages/front-page.js';
+import { HTML } from '../../publish/pages/markup.js';
+import type { Host } from '../../runtime/host.js';
+import { requireOwnAddress } from '../clients.js';
+
+/** The routes that concern no one database. */
+export async function siteRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
+  app.get('/', { config: { label: 'front' } }, (_, reply) => {
+    const { settings, site, databases } = host.service;
+    return reply.type(HTML).send(frontPage(settings, site, databases));
+  });
+
+  app.get('/robots.txt', { config: { label: 'robots' } }, ({ headers }, reply) => {
+    requireOwnAddress(host.service.settings, headers);
+    return reply.type('text/plain; charset=utf-8').send(host.service.robots.content());
+  });
+
+  app.get<{ Params: { name: string } }>('/:name.txt', { config: { label: 'key' } }, ({ params }, reply) => {
+    const key = host.service.settings.indexNow?.key;
+    return params.name === key?.toLowerCase() ? key : reply.callNotFound();
+  });
+
+  app.get('/healthz', { config: { label: 'health', isProbe: true } }, () => 'alive\n');
+
+  app.get('/readyz', { config: { label: 'readiness', isProbe: true } }, () => {
+    if (host.service.databases.every(({ isReady }) => isReady)) return 'ready\n';
+    throw new SitemapperError('unavailable', 'Not every database is loaded yet. The log says why.');
+  });
+}

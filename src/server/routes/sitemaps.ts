@@ -1,0 +1,140 @@
+import type { ServerResponse } from 'node:http';
+import { negotiate } from '@fastify/accept-negotiator';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { SPELLINGS } from '../../domain/links.js';
+import { rememberLast } from '../../platform/caches.js';
+import { overloaded, SitemapperError } from '../../platform/errors.js';
+import type { Sitemap } from '../../publish/sitemaps/sitemap.js';
+import type { Collection } from '../../runtime/collection.js';
+import type { Host } from '../../runtime/host.js';
+import { addressesOf } from '../addresses.js';
+import { createClientFinder, requireOwnAddress } from '../clients.js';
+import { isNotModified, sendNotModified, setValidators } from '../conditional.js';
+
+declare module 'fastify' {
+  interface FastifyReply {
+    /** What the request log needs, on the sitemap routes. */
+    logged: { client: string; urls: number } | undefined;
+  }
+}
+
+type Route = { Params: { collection: string; start: string } };
+
+const SITEMAP = { config: { label: 'sitemap' } };
+const START = ':start(\\d{1,10})';
+// A refresh can change a sitemap between its description and its writing.
+const ATTEMPTS = 3;
+const takesGzip = rememberLast((accepted: string) => negotiate(accepted.toLowerCase(), ['gzip']) === 'gzip');
+
+/** The indexes and URL sets. Each request for one gets a line in the request log. */
+export async function sitemapRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
+  const outbox = new Outbox();
+  const clientFinderFor = rememberLast(createClientFinder);
+  const named = (name: string): Collection | undefined => addressesOf(host.service).collection(name);
+
+  app.decorateReply('logged', undefined);
+  app.addHook(
+    'onSend',
+    ({ method, originalUrl: path, headers }, { logged, statusCode: status, startedAt }, _, done) => {
+      if (logged) {
+        const { client, urls } = logged;
+        const [agent, milliseconds] = [headers['user-agent'] ?? '', performance.now() - startedAt];
+        host.service.requestLog.write({ client, agent, method, path, status, urls, milliseconds });
+      }
+      done();
+    },
+  );
+
+  for (const spelling of SPELLINGS) {
+    app.get<Route>(`/${spelling}/:collection`, SITEMAP, ({ params }, reply) =>
+      answer(reply, () => named(params.collection)?.index(spelling)),
+    );
+    app.get<Route>(`/${spelling}/:collection/sitemap/${START}`, SITEMAP, ({ params }, reply) =>
+      answer(reply, () => named(params.collection)?.urlSet(Number(params.start))),
+    );
+    // A mistyped address is logged too, since the log is where an administrator looks for it.
+    app.get(`/${spelling}/*`, SITEMAP, (_, reply) => answer(reply, () => undefined));
+  }
+
+  for (const ending of ['.xml', '.xml.gz']) {
+    const isGzipFile = ending.endsWith('.gz');
+    app.get(`/sitemap${ending}`, SITEMAP, (_, reply) => answer(reply, () => host.service.rootIndex(), isGzipFile));
+    app.get<Route>(`/sitemap-:collection(.+)-${START}${ending}`, SITEMAP, ({ params }, reply) => {
+      const collection = named(params.collection);
+      if (!collection || !host.service.rootDatabases.includes(collection)) return reply.callNotFound();
+      return answer(reply, () => collection.urlSet(Number(params.start)), isGzipFile);
+    });
+  }
+
+  /** It gives Fastify no promise, because Fastify's waiting for one costs a good part of a 304. */
+  function answer(reply: FastifyReply, describe: () => Sitemap | undefined, isGzipFile = false): void {
+    send(reply, describe, isGzipFile).catch((error: unknown) => void reply.send(error));
+  }
+
+  async function send(reply: FastifyReply, describe: () => Sitemap | undefined, isGzipFile: boolean): Promise<void> {
+    const { request } = reply;
+    const { settings, sitemapBytes } = host.service;
+    // Found now, because a connection that has closed no longer tells its address.
+    reply.logged = { client: clientFinderFor(settings.trustedProxies)(request.raw), urls: 0 };
+    requireOwnAddress(settings, request.headers);
+    if (!isGzipFile) reply.header('vary', 'Accept-Encoding');
+
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const readAt = Date.now();
+      const sitemap = describe();
+      if (!sitemap)
+        throw new SitemapperError(
+          'not-found',
+          'There is no such sitemap. The ones that exist are named in robots.txt.',
+        );
+      if (isNotModified(request, sitemap)) {
+        reply.sitemap = sitemap;
+        sendNotModified(reply, sitemap);
+        return;
+      }
+
+      // A .gz file is gzip as its content, and is not compressed a second time for the transfer.
+      const isEncoded = !isGzipFile && takesGzip(request.headers['accept-encoding'] ?? '');
+      const bytes = await sitemapBytes(sitemap, isEncoded || isGzipFile);
+      if (!bytes) continue;
+      outbox.admit(reply.raw, bytes);
+      reply.logged.urls = sitemap.entries();
+      reply.sitemap = sitemap;
+      if (isEncoded) reply.header('content-encoding', 'gzip');
+      setValidators(reply, sitemap, readAt)
+        .type(isGzipFile ? 'application/gzip' : 'application/xml; charset=utf-8')
+        .send(bytes);
+      return;
+    }
+    throw new SitemapperError('unavailable', 'This sitemap is changing just now. Please try again later.');
+  }
+}
+
+// A gzipped URL set is smaller, so a crawler that takes gzip is never turned away here.
+const LARGE_BYTES = 1024 * 1024;
+const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
+const PATIENCE_MS = 10_000;
+
+/** Bounds the memory that clients hold by not reading large answers. */
+class Outbox {
+  private readonly open = new Map<ServerResponse, { bytes: Buffer; since: number }>();
+
+  /** When it is full, the slowest are cut off; if none is slow yet, it throws. */
+  admit(response: ServerResponse, bytes: Buffer): void {
+    if (bytes.length < LARGE_BYTES || response.closed) return;
+    for (const [other, { since }] of this.open) {
+      if (this.hasRoomFor(bytes) || performance.now() - since < PATIENCE_MS) break;
+      other.destroy();
+      this.open.delete(other);
+    }
+    if (!this.hasRoomFor(bytes)) throw overloaded();
+    this.open.set(response, { bytes, since: performance.now() });
+    response.once('close', () => this.open.delete(response));
+  }
+
+  /** Clients of the same sitemap share its bytes. */
+  private hasRoomFor(bytes: Buffer): boolean {
+    const held = new Set([...this.open.values()].map((each) => each.bytes));
+    return held.has(bytes) || [...held].reduce((sum, { length }) => sum + length, 0) < MAX_UNREAD_BYTES;
+  }
+}
