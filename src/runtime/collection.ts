@@ -1,10 +1,12 @@
 import type { Validators } from '../catalogue/editions.js';
 import { Fetches } from '../catalogue/fetches.js';
-import { catalogueFile } from '../catalogue/files.js';
+import { catalogueFile, isCatalogueError } from '../catalogue/files.js';
+import type { Hold } from '../catalogue/history.js';
 import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
-import type { CatalogueState } from '../catalogue/state.js';
+import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { type Spelling, urlSetLink } from '../domain/links.js';
 import type { Range } from '../domain/ranges.js';
+import { windowAt } from '../domain/windows.js';
 import { latestTime } from '../platform/clock.js';
 import { hasCode, messageOf } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
@@ -15,6 +17,7 @@ import type { Site } from '../publish/pages/site.js';
 import type { OpenCatalogue, Sitemap } from '../publish/sitemaps/sitemap.js';
 import { describeIndex } from '../publish/sitemaps/sitemap-index.js';
 import { describeUrlSet } from '../publish/sitemaps/url-set.js';
+import { type Explanation, explain } from '../refresh/explain.js';
 import { createFitTest } from '../refresh/selection.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { isFetchedLive } from '../settings/source-settings.js';
@@ -23,7 +26,7 @@ import type { QuerySource } from '../sources/source.js';
 import type { Background } from './background.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';
-import { type Concern, concernLogger, concerns, databaseConcerns } from './health.js';
+import { type Concern, concernLogger, concerns, databaseConcerns, needsAttention } from './health.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
 import { Trouble } from './trouble.js';
@@ -35,6 +38,29 @@ export interface CollectionContext {
   pages: PageContext['pages'];
   log: Log;
   background: Background;
+}
+
+/** All that the console and the metrics show of a collection, as it was at one moment. */
+export interface CollectionStatus {
+  settings: DatabaseSettings;
+  isReady: boolean;
+  concerns: Concern[];
+  /** How many of the concerns the administrator has to act on. */
+  problems: number;
+  refresh: {
+    running?: { since: number; read: number };
+    last?: { at: number; hasFailed?: boolean };
+    succeededAt?: number;
+  };
+  /** Absent until there is a catalogue that was built under today's settings. */
+  catalogue?: {
+    totals: Totals;
+    urlSets: Snapshot['urlSets'];
+    changes: Change[];
+    hold?: Hold;
+    /** How many records wait to be sent to IndexNow. Absent while that cannot be read. */
+    queued?: number;
+  };
 }
 
 /** One database as the routes see it: its catalogue, and the sitemaps and pages that are made from that. */
@@ -95,20 +121,6 @@ export class Collection {
     return open;
   }
 
-  /** The same, or undefined. */
-  tryOpen(): OpenCatalogue | undefined {
-    const opened = this.watch.read();
-    if (opened && opened.snapshot !== this.seen?.snapshot) {
-      const open = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
-      this.seen = {
-        snapshot: opened.snapshot,
-        open: this.fits(opened.snapshot.state) ? open : undefined,
-        sitemaps: new Map(),
-      };
-    }
-    return opened && this.seen?.open;
-  }
-
   index(spelling: Spelling): Sitemap {
     return this.sitemap(spelling, ({ snapshot, edition }) =>
       describeIndex(
@@ -155,15 +167,32 @@ export class Collection {
     }
   }
 
-  get concerns(): Concern[] {
-    const { refreshing, context, troubles } = this;
-    const failure = context.pages?.stylesheet.failure;
-    return [
-      ...databaseConcerns(this.settings, this.tryOpen()?.snapshot, refreshing.last?.report),
-      ...refreshing.concerns,
-      ...concerns('problem', 'page', failure ? [failure] : []),
-      ...Object.values(troubles).flatMap((trouble) => trouble.concerns),
-    ];
+  status(): CollectionStatus {
+    const { settings, isReady, concerns } = this;
+    const { running, last, succeededAt } = this.refreshing;
+    const open = this.tryOpen();
+    return {
+      settings,
+      isReady,
+      concerns,
+      problems: concerns.filter(needsAttention).length,
+      refresh: {
+        running: running && { since: running.since, read: running.read },
+        last: last && { at: last.at, hasFailed: last.report.hasFailed },
+        succeededAt,
+      },
+      catalogue: open && catalogueStatus(open),
+    };
+  }
+
+  /** Why a record is in or out, and where the URL set that lists it starts. Undefined until there is a catalogue. */
+  explain(priref: number): (Explanation & { urlSetStart?: number }) | undefined {
+    const open = this.tryOpen();
+    if (!open) return undefined;
+    const explanation = explain(this.settings, open, priref);
+    if (explanation.standing !== 'public' && explanation.standing !== 'held') return explanation;
+    const { urlSets, state } = open.snapshot;
+    return { ...explanation, urlSetStart: windowAt(urlSets, state.load.listedRanges, priref)?.window.start };
   }
 
   get publicCount(): number | undefined {
@@ -173,6 +202,30 @@ export class Collection {
   async close(): Promise<void> {
     await this.live?.close();
     this.watch.close();
+  }
+
+  private tryOpen(): OpenCatalogue | undefined {
+    const opened = this.watch.read();
+    if (opened && opened.snapshot !== this.seen?.snapshot) {
+      const open = { ...opened, settings: this.settings, edition: this.context.editions.sitemaps };
+      this.seen = {
+        snapshot: opened.snapshot,
+        open: this.fits(opened.snapshot.state) ? open : undefined,
+        sitemaps: new Map(),
+      };
+    }
+    return opened && this.seen?.open;
+  }
+
+  private get concerns(): Concern[] {
+    const { refreshing, context, troubles } = this;
+    const failure = context.pages?.stylesheet.failure;
+    return [
+      ...databaseConcerns(this.settings, this.tryOpen()?.snapshot, refreshing.last?.report),
+      ...refreshing.concerns,
+      ...concerns('problem', 'page', failure ? [failure] : []),
+      ...Object.values(troubles).flatMap((trouble) => trouble.concerns),
+    ];
   }
 
   private record(priref: number): ListedRecord | undefined {
@@ -195,5 +248,17 @@ export class Collection {
     } catch (error) {
       return this.watch.fail(error);
     }
+  }
+}
+
+function catalogueStatus({ catalogue, snapshot }: OpenCatalogue): CollectionStatus['catalogue'] {
+  const { load, changes = [], history } = snapshot.state;
+  const status = { totals: load.totals, urlSets: snapshot.urlSets, changes, hold: history?.hold };
+  try {
+    return { ...status, queued: catalogue.countNotices() };
+  } catch (error) {
+    // The console is where the administrator learns of a damaged catalogue, so it must not fail with it.
+    if (isCatalogueError(error)) return status;
+    throw error;
   }
 }

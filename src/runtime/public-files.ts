@@ -14,7 +14,7 @@ export interface PublicFile extends FileFacts {
   realFile: string;
 }
 
-const OUR_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
+export const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
 // Hidden files, `..`, and what Windows would read as another path or a stream.
 const FORBIDDEN = /\/\.(?!well-known\/)|[\\:\0]/;
 // A place that takes longer is on a share that hangs, and counts as lying where it did.
@@ -38,9 +38,9 @@ export class PublicFiles {
   async find(requested: string): Promise<PublicFile | undefined> {
     if (FORBIDDEN.test(`/${requested}`)) return undefined;
     const found = await findIn(this.folder, requested).catch(
-      async (error: unknown) => (await findIn(OUR_FOLDER, requested)) ?? Promise.reject(error),
+      async (error: unknown) => (await findIn(OUR_PUBLIC_FOLDER, requested)) ?? Promise.reject(error),
     );
-    if (!found) return findIn(OUR_FOLDER, requested);
+    if (!found) return findIn(OUR_PUBLIC_FOLDER, requested);
     const { folder, places, identities } = await this.realPlaces();
     if (found.links > 1 && [...identities.values()].flat().includes(found.identity)) return undefined;
     // A place that holds the public folder itself, such as a StateDir of ".", says nothing about the files in there.

@@ -6,6 +6,7 @@ import { rememberLast } from '../platform/caches.js';
 import { latestTime } from '../platform/clock.js';
 import type { FileFacts } from '../platform/files/disk.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { statusError } from './failures.js';
 
 /** No cache may answer without asking: records get withdrawn. */
 export const ALWAYS_ASK = 'no-cache';
@@ -54,7 +55,7 @@ export function requirePreconditions({ headers }: FastifyRequest, { changedAt }:
   // A weak tag never matches here (13.1.1), and what is no date is ignored (13.1.4).
   const fails =
     tags === undefined ? changedAt > parseHttpDate(headers['if-unmodified-since'] ?? '') : tags.trim() !== '*';
-  if (fails) throw clientError(412);
+  if (fails) throw statusError(412, 'The file is not the one that was expected.');
 }
 
 /**
@@ -76,11 +77,7 @@ export function wantedRange(
   const ranges = parseRange(size, withinFile, { combine: true });
   if (ranges !== UNSATISFIABLE) return Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
   reply.header('content-range', `bytes */${size}`);
-  throw clientError(416);
-}
-
-function clientError(statusCode: number): Error {
-  return Object.assign(new Error(`Status ${statusCode}`), { statusCode });
+  throw statusError(416, 'The file has none of these bytes.');
 }
 
 /** Date.parse takes nearly anything, and reads the old form without a zone as local time. */

@@ -31,6 +31,11 @@ export function nothingHere(): SitemapperError {
   return new SitemapperError('not-found', 'There is nothing at this address.');
 }
 
+/** A refusal that Fastify hands to the error handler with this status. */
+export function statusError(statusCode: number, message: string): Error {
+  return Object.assign(new Error(message), { statusCode });
+}
+
 function describe(error: unknown): Failure {
   if (hasCode(error, 'not-found')) return { status: 404, title: 'Not found', message: messageOf(error) };
   if (hasCode(error, 'unavailable')) return { status: 503, title: 'Not available just now', message: messageOf(error) };

@@ -71,6 +71,18 @@ t.test('with a password it answers anywhere, but only to that', async (t) => {
     await Promise.all([undefined, 'ann:', 'ann:a pass', 'ann:a pass:word é'].map(statusWith)),
     [401, 401, 401, 200],
   );
+  for (const path of ['/', '/console.js', '/sitemapper.css', '/none'])
+    t.match(await get(path), { statusCode: 401, headers: { 'www-authenticate': /^Basic realm="Sitemapper"/ } }, path);
+});
+
+t.test('the styles and the script that its page links to are served, and never stored', async (t) => {
+  const { get, html } = await startConsole(t);
+  const links = (await html()).match(/(?<=(?:href|src)=")\w+\.(?:css|js)/g);
+  t.strictSame(links, ['sitemapper.css', 'console.css', 'console.js']);
+  for (const link of links) {
+    const headers = { 'content-type': link.endsWith('.css') ? /css/ : /javascript/, 'cache-control': 'no-store' };
+    t.match(await get(`/${link}`), { statusCode: 200, headers }, link);
+  }
 });
 
 t.test('Refresh now reads the source, and held records go only as they were shown', async (t) => {

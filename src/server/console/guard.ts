@@ -1,6 +1,8 @@
 import { hash, randomUUID, timingSafeEqual } from 'node:crypto';
+import basicAuth from '@fastify/basic-auth';
 import type { FastifyInstance } from 'fastify';
 import { isLocalRequest } from '../clients.js';
+import { statusError } from '../failures.js';
 
 const HEADERS = {
   'content-security-policy':
@@ -10,42 +12,37 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-/** Lets only the administrator in, and returns the token that the console's forms have to send back. */
+/** Lets only the administrator in, on every route of `app`. Returns the token that the console's forms have to send back. */
 export function guard(app: FastifyInstance, password: string | undefined): string {
   const token = randomUUID();
 
   app.addHook('onRequest', async ({ headers }, reply) => {
     reply.headers(HEADERS);
-    if (password === undefined) {
-      // Another site's page can reach a loopback port by pointing its own name at 127.0.0.1, and then sends that name.
-      if (isLocalRequest(headers)) return undefined;
-      return reply
-        .code(403)
-        .send('Without SITEMAPPER_ADMIN_PASSWORD, the console answers only at localhost and through no proxy.\n');
-    }
-    const [, login = ''] = /^Basic (.*)/i.exec(headers.authorization ?? '') ?? [];
-    if (
-      isSame(
-        Buffer.from(login, 'base64')
-          .toString()
-          .replace(/^[^:]*:/, ''),
-        password,
-      )
-    )
-      return undefined;
-    return reply
-      .code(401)
-      .header('www-authenticate', 'Basic realm="Sitemapper", charset="UTF-8"')
-      .send('Log in with any name and the password.\n');
+    // Another site's page can reach a loopback port by pointing its own name at 127.0.0.1, and then sends that name.
+    if (password === undefined && !isLocalRequest(headers))
+      throw statusError(
+        403,
+        'Without SITEMAPPER_ADMIN_PASSWORD, the console answers only at localhost and through no proxy.',
+      );
   });
 
+  if (password !== undefined) {
+    const validate = async (_name: string, given: string): Promise<void> => {
+      if (!isSame(given, password)) throw statusError(401, 'The password is wrong.');
+    };
+    app.register(basicAuth, { validate, authenticate: { realm: 'Sitemapper' } });
+    app.after(() => {
+      app.addHook('onRequest', app.basicAuth);
+    });
+  }
+
   // Another site's page can post here, with the browser's login too, but cannot read the token.
-  app.addHook('preHandler', async ({ method, body }, reply) => {
-    if (method !== 'POST' || (body instanceof URLSearchParams && isSame(body.get('token') ?? '', token)))
-      return undefined;
-    return reply
-      .code(403)
-      .send('Nothing was done, because this form is not from the running console. Go back and reload the page.\n');
+  app.addHook<{ Body?: { token?: unknown } }>('preHandler', async ({ method, body }) => {
+    if (method === 'POST' && !(typeof body?.token === 'string' && isSame(body.token, token)))
+      throw statusError(
+        403,
+        'Nothing was done, because this form is not from the running console. Go back and reload the page.',
+      );
   });
   return token;
 }

@@ -1,10 +1,11 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import type { Collection } from '../../runtime/collection.js';
-import { needsAttention } from '../../runtime/health.js';
+import type { CollectionStatus } from '../../runtime/collection.js';
 import type { Host } from '../../runtime/host.js';
 
 export interface Metrics {
-  registry: Registry;
+  contentType: string;
+  /** In Prometheus's text format. */
+  read(): Promise<string>;
   /** Hears of each request on the public listener. */
   onAnswer(route: string, status: number, seconds: number): void;
 }
@@ -18,51 +19,43 @@ export function createMetrics(host: Host): Metrics {
   });
   collectDefaultMetrics({ register: registry });
 
+  // Taken once for each reading, so that all its figures are of one moment.
+  let statuses: CollectionStatus[] = [];
+
   /** A value that is not known yet is left out. */
-  function perDatabase(name: string, help: string, read: (database: Collection) => number | undefined): void {
+  function perDatabase(name: string, help: string, valueIn: (status: CollectionStatus) => number | undefined): void {
     new Gauge({
       ...named(name, help),
       labelNames: ['database'],
       collect() {
         this.reset();
-        for (const database of host.service.databases) {
-          const value = read(database);
-          if (value !== undefined) this.set({ database: database.settings.name }, value);
+        for (const status of statuses) {
+          const value = valueIn(status);
+          if (value !== undefined) this.set({ database: status.settings.name }, value);
         }
       },
     });
   }
 
   perDatabase('database_ready', 'Whether the database can be served.', ({ isReady }) => Number(isReady));
-  perDatabase('url_sets', 'URL sets in its index.', (database) => database.tryOpen()?.snapshot.urlSets.length);
-  perDatabase(
-    'refresh_problems',
-    'Problems that the administrator has to act on.',
-    ({ concerns }) => concerns.filter(needsAttention).length,
-  );
+  perDatabase('url_sets', 'URL sets in its index.', ({ catalogue }) => catalogue?.urlSets.length);
+  perDatabase('refresh_problems', 'Problems that the administrator has to act on.', ({ problems }) => problems);
   perDatabase(
     'refresh_success_timestamp_seconds',
     'When a refresh last ran to its end.',
-    ({ refreshing: { succeededAt } }) => succeededAt && succeededAt / 1000,
+    ({ refresh: { succeededAt } }) => succeededAt && succeededAt / 1000,
   );
-  perDatabase('indexnow_queue', 'Records waiting to be sent to IndexNow.', (database) =>
-    database.tryOpen()?.catalogue.countNotices(),
-  );
+  perDatabase('indexnow_queue', 'Records waiting to be sent to IndexNow.', ({ catalogue }) => catalogue?.queued);
   new Gauge({
     ...named('records', 'Records by their standing.'),
     labelNames: ['database', 'standing'],
     collect() {
       this.reset();
-      for (const database of host.service.databases) {
-        const totals = database.tryOpen()?.snapshot.state.load.totals;
-        const counts = totals && {
-          public: totals.public,
-          held: totals.held,
-          withheld: totals.withheld,
-          out_of_range: totals.outOfRange,
-        };
-        for (const [standing, count] of Object.entries(counts ?? {}))
-          this.set({ database: database.settings.name, standing }, count);
+      for (const { settings, catalogue } of statuses) {
+        if (!catalogue) continue;
+        const { public: published, held, withheld, outOfRange } = catalogue.totals;
+        for (const [standing, count] of Object.entries({ public: published, held, withheld, out_of_range: outOfRange }))
+          this.set({ database: settings.name, standing }, count);
       }
     },
   });
@@ -90,7 +83,11 @@ export function createMetrics(host: Host): Metrics {
   perAnswer('request_seconds_total', 'Time taken to answer them.', 'seconds');
 
   return {
-    registry,
+    contentType: registry.contentType,
+    read() {
+      statuses = host.service.databases.map((collection) => collection.status());
+      return registry.metrics();
+    },
     onAnswer(route, status, seconds) {
       const byStatus = tallies.get(route) ?? new Map();
       const tally = byStatus.get(status) ?? { requests: 0, seconds: 0 };

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
-import { html, type Markup } from '../../../publish/pages/markup.js';
-import { type Concern, messagesAt } from '../../../runtime/health.js';
+import { html, type Markup } from '../../publish/pages/markup.js';
+import { type Concern, messagesAt } from '../../runtime/health.js';
 
 const LEVELS = [
   ['problem', 'Problem'],
@@ -13,7 +13,7 @@ export interface PageRequest {
   question: URLSearchParams;
 }
 
-/** In words, with the server's own time for those who point at it. */
+/** In words, such as "2 hours ago". Its tooltip has the exact time on the server's clock. */
 export function timeOf(milliseconds: number): Markup {
   const time = DateTime.fromMillis(milliseconds, { locale: 'en' });
   const words = Math.abs(Date.now() - milliseconds) < 5000 ? 'just now' : (time.toRelative() ?? '');
@@ -32,9 +32,12 @@ export function copyable(label: string, url: string): Markup {
   return html`<div class="copyable"><a href="${url}">${url}</a><button type="button" data-copy="${url}" aria-label="Copy ${label}" aria-live="polite" hidden>Copy</button></div>`;
 }
 
+/** Its first cell is its heading. */
+export type Row = [string | Markup, ...(string | Markup)[]];
+
 /** A table that scrolls sideways on a phone. */
-export function table(label: string, headings: string[], rows: [string | Markup, ...(string | Markup)[]][]): Markup {
-  const row = ([head, ...cells]: (typeof rows)[number]): Markup =>
+export function table(label: string, headings: string[], rows: Row[]): Markup {
+  const row = ([head, ...cells]: Row): Markup =>
     html`<tr><th scope="row">${head}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
   return html`<div class="scrolls" role="group" aria-label="${label}" tabindex="0"><table>
 <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>

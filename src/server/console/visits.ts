@@ -1,0 +1,109 @@
+import { DateTime } from 'luxon';
+import type { Visits } from '../../catalogue/visits.js';
+import { ENGINES, type Engine } from '../../engines/crawlers.js';
+import { SECONDS_A_DAY } from '../../platform/clock.js';
+import { grouped } from '../../platform/wording.js';
+import { html, type Markup } from '../../publish/pages/markup.js';
+import type { CollectionStatus } from '../../runtime/collection.js';
+import { table } from './parts.js';
+
+const SHOWN_DAYS = 30;
+// Shown even with no visits, since that is what an administrator needs to know.
+const ALWAYS_SHOWN: Engine[] = ['Google', 'Bing'];
+
+interface Day {
+  day: number;
+  requests: Map<string, number>;
+}
+
+// In pixels. Sideways the chart is in percentages, so that its text keeps its size on any screen.
+const [TOP, PLOT, FOOT] = [22, 170, 26];
+const LABEL_EVERY = 7;
+
+export function visitsSection(visits: Visits, statuses: CollectionStatus[]): Markup {
+  const counted = visits.byDay();
+  const days = Array.from({ length: SHOWN_DAYS }, (_, at): Day => {
+    const day = visits.today - SHOWN_DAYS + 1 + at;
+    return {
+      day,
+      requests: new Map(counted.filter((row) => row.day === day).map(({ engine, requests }) => [engine, requests])),
+    };
+  });
+  const totalOf = (engine: Engine): number => days.reduce((sum, { requests }) => sum + (requests.get(engine) ?? 0), 0);
+  const engines = ENGINES.filter((engine) => ALWAYS_SHOWN.includes(engine) || totalOf(engine) > 0);
+  const busyDays = days.filter(({ requests }) => requests.size > 0).reverse();
+
+  const shares = statuses.map(({ settings: { name }, catalogue }) => {
+    const urlSets = catalogue?.urlSets ?? [];
+    return { name, total: urlSets.length, fetched: visits.currentSets(name, urlSets) };
+  });
+  const byEngine = table(
+    'Requests and URL sets by engine',
+    ['Engine', 'Requests', ...shares.map(({ name }) => name)],
+    engines.map((engine) => [
+      html`${swatch(engine)}${engine}`,
+      grouped(totalOf(engine)),
+      ...shares.map(({ total, fetched }) => share(fetched.get(engine) ?? 0, total)),
+    ]),
+  );
+  const byDay = table(
+    'Requests by day',
+    ['Day', ...engines],
+    busyDays.map(({ day, requests }) => [dayName(day), ...engines.map((engine) => grouped(requests.get(engine) ?? 0))]),
+  );
+
+  return html`<section aria-labelledby="visits">
+<h2 id="visits">Crawler visits</h2>
+<p class="quiet">Requests a day (UTC) over the last ${SHOWN_DAYS} days. A crawler is counted as what it claims to be: anyone can call themselves Googlebot. No addresses are kept.</p>
+${busyDays.length > 0 ? chart(days) : html`<p class="message answer">No crawler has come yet. After you submit a sitemap, that can take a few days.</p>`}
+${byEngine}
+<p class="quiet">Under each database: the share of its URL sets that the engine has fetched since they last changed.</p>
+${busyDays.length > 0 && html`<details><summary>The chart as a table</summary>${byDay}</details>`}
+</section>`;
+}
+
+function share(fetched: number, total: number): Markup {
+  if (total === 0) return html`–`;
+  const percent = Math.floor((100 * fetched) / total);
+  return html`<svg class="share" viewBox="0 0 100 10" preserveAspectRatio="none" aria-hidden="true"><rect width="${percent}" height="10"/></svg>${percent}% <span class="quiet">(${grouped(fetched)} of ${grouped(total)})</span>`;
+}
+
+function dayName(day: number): string {
+  return DateTime.fromSeconds(day * SECONDS_A_DAY, { zone: 'utc', locale: 'en' }).toFormat('d MMM');
+}
+
+function swatch(engine: Engine): Markup {
+  return html`<span class="swatch engine-${ENGINES.indexOf(engine)}"></span>`;
+}
+
+/** A stacked bar for each day. */
+function chart(days: Day[]): Markup {
+  const most = Math.max(...days.map(({ requests }) => [...requests.values()].reduce((sum, count) => sum + count, 0)));
+  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(most / 2)));
+  const ceiling = Math.ceil(most / step) * step;
+  const yOf = (count: number): number => TOP + PLOT * (1 - count / ceiling);
+  const percent = (dayCount: number): string => `${((100 * dayCount) / days.length).toFixed(2)}%`;
+
+  function bar({ day, requests }: Day, at: number): Markup[] {
+    let stacked = 0;
+    return ENGINES.flatMap((engine, colour) => {
+      const count = requests.get(engine);
+      if (!count) return [];
+      stacked += count;
+      return html`<rect class="engine-${colour}" x="${percent(at + 0.12)}" width="${percent(0.76)}" y="${yOf(stacked).toFixed(1)}" height="${((PLOT * count) / ceiling).toFixed(1)}"><title>${dayName(day)}, ${engine}: ${grouped(count)}</title></rect>`;
+    });
+  }
+  const dates = days.map(
+    ({ day }, at) =>
+      at > 1 &&
+      (days.length - 1 - at) % LABEL_EVERY === 0 &&
+      html`<text x="${percent(at + 0.88)}" y="${TOP + PLOT + 18}" text-anchor="end">${dayName(day)}</text>`,
+  );
+  const levels = [0, ceiling / 2, ceiling];
+  return html`<svg class="chart" width="100%" height="${TOP + PLOT + FOOT}" role="img" aria-label="Requests by day and engine; the busiest day had ${grouped(most)}. The tables below have the numbers.">
+${levels.map((level) => html`<line x2="100%" y1="${yOf(level)}" y2="${yOf(level)}"/>`)}
+${days.map(bar)}
+${levels.slice(1).map((level) => html`<text y="${yOf(level) - 5}">${grouped(level)}</text>`)}
+${dates}
+</svg>`;
+}
