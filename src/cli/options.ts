@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { normaliseUrl } from '../domain/links.js';
 import type { LoadOptions } from '../settings/load.js';
-import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/values.js';
+import { PUBLIC_URL_CURE, parsePublicUrl } from '../settings/public-url.js';
 
 /** Each flag is also a variable: --state-dir is SITEMAPPER_STATE_DIR. */
 function option(flag: string, value: string, description: string): Option {

@@ -5,6 +5,7 @@ import { MAX_PRIREF, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH } from '../domain/limit
 import { linkTo, normaliseUrl, parseDeepLink } from '../domain/links.js';
 import { SECONDS_A_DAY } from '../platform/clock.js';
 import { suggest } from '../platform/wording.js';
+import { PUBLIC_URL_CURE, parsePublicUrl } from './public-url.js';
 import { SOURCE_KINDS, type SourceType } from './source-settings.js';
 import * as is from './values.js';
 
@@ -184,7 +185,7 @@ export const mapper = z.object({
       keep: is.integer(1, 1000).prefault('5'),
     })
     .prefault({}),
-  PublicUrl: is.url(`is not a usable URL. ${is.PUBLIC_URL_CURE}`, is.parsePublicUrl).optional(),
+  PublicUrl: is.url(`is not a usable URL. ${PUBLIC_URL_CURE}`, parsePublicUrl).optional(),
   RobotsFile: optional,
   StateDir: is.text.prefault('.sitemapper'),
   PathMap: repeated(

@@ -4,7 +4,7 @@ import namesPlugin from 'colord/plugins/names';
 import iconv from 'iconv-lite';
 import { z } from 'zod';
 import { isTimeZone } from '../domain/dates.js';
-import { isHttpUrl, normaliseUrl } from '../domain/links.js';
+import { isHttpUrl } from '../domain/links.js';
 import { suggest } from '../platform/wording.js';
 
 // The kinds of value in mapper.xml. Each gets its text trimmed, with variables filled in; an empty one is absent.
@@ -108,14 +108,6 @@ export function url<T>(message: string, read: (url: string) => T | undefined): z
 export const serverUrl = url('must be a full URL, such as https://api.example.org/wwwopac.ashx.', (address) =>
   isHttpUrl(address) ? new URL(address) : undefined,
 );
-
-export const PUBLIC_URL_CURE =
-  'Write the address at which the world reaches the service, such as https://collection.example.org, without a query or password.';
-
-export function parsePublicUrl(written: string): string | undefined {
-  const address = normaliseUrl(written);
-  return address === undefined || /[?#]/.test(address) ? undefined : address.replace(/(?<!\/)\/+$/, '');
-}
 
 export interface Subnet {
   address: string;
