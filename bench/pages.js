@@ -8,7 +8,7 @@ import { CatalogueReader } from '#dist/catalogue/reader.js';
 import { pageInputOf } from '#dist/publish/pages/page-input.js';
 import { siteOf } from '#dist/publish/pages/site.js';
 import { viewOf } from '#dist/publish/pages/view/record-view.js';
-import { loadBuiltin } from '#dist/publish/xslt/builtin.js';
+import { loadBuiltin } from '#dist/publish/xslt/stylesheet.js';
 import { loadSettings } from '#dist/settings/load.js';
 import { span } from '../test/support/files.js';
 import { collectionWithPages, serve } from './collections.js';

@@ -3,7 +3,7 @@ import type { Finding } from '../commands/audit/findings.js';
 import { normaliseUrl } from '../domain/links.js';
 import { SitemapperError } from '../platform/errors.js';
 import { counted, grouped } from '../platform/wording.js';
-import { createProgress, print } from './terminal.js';
+import { type Context, createProgress, EXIT, print, printJson } from './shared.js';
 
 export interface AuditCommandOptions {
   all?: boolean;
@@ -16,16 +16,17 @@ export interface AuditCommandOptions {
 
 /** The exit status is 1 if there is a problem. */
 export async function audit(
+  context: Context,
   given: string,
   { all, sample, delay, timeout, strict, json }: AuditCommandOptions,
-): Promise<void> {
+): Promise<number> {
   const url = normaliseUrl(given);
   if (!url)
     throw new SitemapperError(
       'settings',
       'Give the full URL of a site or a sitemap, without a password, such as https://collection.example.org.',
     );
-  const progress = createProgress();
+  const progress = createProgress(context);
   const report = await auditSite(url, {
     sample: all ? 'all' : sample,
     delayMs: delay,
@@ -34,18 +35,22 @@ export async function audit(
   }).finally(progress.clear);
 
   const ok = report.findings.every(({ level }) => level === 'warning' && !strict);
-  if (!ok) process.exitCode = 1;
-  if (json) return console.log(JSON.stringify({ ok, ...report }, undefined, 2));
+  if (json) printJson(context, { ok, ...report });
+  else print(context, describe(report));
+  return ok ? EXIT.ok : EXIT.failed;
+}
+
+function describe(report: Awaited<ReturnType<typeof auditSite>>): string[] {
   const problems = report.findings.filter(({ level }) => level === 'problem').length;
   const warnings = report.findings.length - problems;
-  print([
+  return [
     ...report.findings.flatMap(describeFinding),
     `${describeCounts(report.counts)}${report.sitemaps.length > 0 ? ', from:' : '.'}`,
     ...report.sitemaps.map((sitemap) => `  ${sitemap}`),
     report.findings.length === 0
       ? 'Nothing is wrong.'
       : `${counted(problems, 'problem')}, ${counted(warnings, 'warning')}.`,
-  ]);
+  ];
 }
 
 function describeCounts({ indexes, urlSets, urls, pages }: AuditCounts): string {

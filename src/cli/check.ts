@@ -3,8 +3,7 @@ import type { Finding } from '../commands/check/finding.js';
 import { hasCode, messageOf } from '../platform/errors.js';
 import { counted } from '../platform/wording.js';
 import { loadSettings } from '../settings/load.js';
-import { loadOptionsOf, type SettingsFlags } from './options.js';
-import { createProgress, print } from './terminal.js';
+import { type Context, createProgress, EXIT, loadOptionsOf, print, printJson, type SettingsFlags } from './shared.js';
 
 export interface CheckCommandOptions extends SettingsFlags {
   against?: string[];
@@ -15,31 +14,31 @@ const LABELS = { ok: 'ok', note: 'note', warning: 'WARNING', problem: 'PROBLEM' 
 const INDENT = ' '.repeat('  WARNING  '.length);
 
 /** The exit status is 1 if there is a problem. */
-export async function check({ against = [], json, ...flags }: CheckCommandOptions): Promise<void> {
+export async function check(context: Context, { against = [], json, ...flags }: CheckCommandOptions): Promise<number> {
   // Only an exit of our own removes the temporary catalogue.
-  process.once('SIGINT', () => process.exit(1));
-  const progress = createProgress();
+  context.process.on('SIGINT', () => process.exit(EXIT.failed));
+  const progress = createProgress(context);
   try {
-    const loaded = await loadSettings(loadOptionsOf(flags));
+    const loaded = await loadSettings(loadOptionsOf(context, flags));
     const onProgress = (name: string, count: number): void =>
       progress.show(`${name}: ${counted(count, 'record')} read`);
-    const report = await checkSetUp(loaded, { against, onProgress }).finally(progress.clear);
-    if (!report.ok) process.exitCode = 1;
-    if (json) printJson(report);
-    else print(describe(flags.config, report));
+    const report = await checkSetUp(loaded, {
+      against,
+      onProgress,
+      createRenderer: context.background?.createRenderer,
+    }).finally(progress.clear);
+    if (json) printJson(context, report);
+    else print(context, describe(flags.config, report));
+    return report.ok ? EXIT.ok : EXIT.failed;
   } catch (error) {
     if (json && hasCode(error, 'settings')) {
       const findings = messageOf(error)
         .split('\n')
         .map((message): Finding => ({ level: 'problem', topic: 'settings', message }));
-      printJson({ ok: false, findings, databases: [], submit: [] });
+      printJson(context, { ok: false, findings, databases: [], submit: [] } satisfies CheckReport);
     }
     throw error;
   }
-}
-
-function printJson(report: CheckReport): void {
-  console.log(JSON.stringify(report, undefined, 2));
 }
 
 function describe(config: string, { findings, databases, submit }: CheckReport): string[] {

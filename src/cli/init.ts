@@ -5,19 +5,19 @@ import { createInterface } from 'node:readline';
 import { draftSettings } from '../commands/init/init.js';
 import type { Dialogue, InitOptions } from '../commands/init/plan.js';
 import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
-import { DEFAULT_CONFIG } from './options.js';
-import { print } from './terminal.js';
+import { type Context, DEFAULT_CONFIG, EXIT, print } from './shared.js';
 
 /** Writes a first mapper.xml, and never over another file. */
-export async function init(thing: string, options: InitOptions): Promise<void> {
+export async function init(context: Context, thing: string, options: InitOptions): Promise<number> {
   const { config } = options;
   const taken = new SitemapperError(
     'settings',
     `${config} exists, and is left as it is. Name a new file with --config.`,
   );
   if (existsSync(config)) throw taken;
-  const dialogue = process.stdin.isTTY && process.stdout.isTTY ? createConversation() : MONOLOGUE;
-  const text = await draftSettings(thing, options, dialogue, process.env).finally(dialogue.close);
+  const { stdin, stdout, env } = context.process;
+  const dialogue = stdin.isTTY && stdout.isTTY ? createConversation(context) : createMonologue(context);
+  const text = await draftSettings(thing, options, dialogue, env).finally(dialogue.close);
   try {
     await mkdir(path.dirname(config), { recursive: true });
     await writeFile(config, text, { flag: 'wx' });
@@ -30,7 +30,7 @@ export async function init(thing: string, options: InitOptions): Promise<void> {
   }
   const flag = config === DEFAULT_CONFIG ? '' : ` --config "${config}"`;
   const variables = [...new Set(text.match(/(?<=\$\{)\w+/g))];
-  print([
+  print(context, [
     '',
     `Wrote ${config}.`,
     ...variables.map((name) => `It holds no secret: set the environment variable ${name} wherever Sitemapper runs.`),
@@ -38,24 +38,28 @@ export async function init(thing: string, options: InitOptions): Promise<void> {
     `  sitemapper check${flag}`,
     `  sitemapper serve${flag}`,
   ]);
+  return EXIT.ok;
 }
 
-const MONOLOGUE: Dialogue & { close(): void } = {
-  tell: (line) => print([line]),
-  ask: async (_, read) => read(''),
-  close() {},
-};
+/** Without a terminal, every question gets its default. */
+function createMonologue(context: Context): Dialogue & { close(): void } {
+  return {
+    tell: (line) => print(context, [line]),
+    ask: async (_, read) => read(''),
+    close() {},
+  };
+}
 
-function createConversation(): typeof MONOLOGUE {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+function createConversation(context: Context): Dialogue & { close(): void } {
+  const terminal = createInterface({ input: context.process.stdin, output: context.process.stdout });
   // An iterator keeps what is typed ahead.
   const lines = terminal[Symbol.asyncIterator]();
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   return {
-    tell: MONOLOGUE.tell,
+    ...createMonologue(context),
     async ask(question, read) {
       for (;;) {
-        print(['', question]);
+        print(context, ['', question]);
         terminal.prompt();
         const { done, value } = await lines.next();
         if (done) throw new SitemapperError('settings', 'Stopped. Nothing was written.');
@@ -63,7 +67,7 @@ function createConversation(): typeof MONOLOGUE {
           return read(value.trim());
         } catch (error) {
           if (!hasCode(error, 'settings')) throw error;
-          print([messageOf(error)]);
+          print(context, [messageOf(error)]);
         }
       }
     },

@@ -7,8 +7,7 @@ import { Refresher } from '../refresh/refresher.js';
 import type { Report } from '../refresh/report.js';
 import { loadSettings } from '../settings/load.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
-import { loadOptionsOf, type SettingsFlags } from './options.js';
-import { createProgress } from './terminal.js';
+import { type Context, createProgress, EXIT, loadOptionsOf, type SettingsFlags } from './shared.js';
 
 export type RefreshCommandOptions = SettingsFlags & { full?: boolean; accept?: boolean; hold?: string };
 
@@ -16,15 +15,17 @@ const LOCK_RETRY_MS = 200;
 
 /** Brings the catalogues up to date. The exit status is 1 if one failed or needs a decision. */
 export async function refresh(
+  context: Context,
   name: string | undefined,
   { full, accept, hold, ...flags }: RefreshCommandOptions,
-): Promise<void> {
+): Promise<number> {
+  const { console } = context;
   if (hold !== undefined && !(accept && /^[0-9a-f]{8}$/.test(hold)))
     throw new SitemapperError(
       'settings',
       'Give --hold with --accept, and with the id from the message about the hold.',
     );
-  const { settings, warnings } = await loadSettings(loadOptionsOf(flags));
+  const { settings, warnings } = await loadSettings(loadOptionsOf(context, flags));
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   const chosen = settings.databases.filter(
     (database) => name === undefined || database.name.toLowerCase() === name.toLowerCase(),
@@ -34,8 +35,9 @@ export async function refresh(
     throw new SitemapperError('settings', `${flags.config} has no database named ${name}. ${suggest(name, names)}`);
   }
 
+  let status = EXIT.ok;
   for (const database of chosen) {
-    const report = await refreshInTurn(database, settings, {
+    const report = await refreshInTurn(context, database, settings, {
       full,
       accept: hold ?? accept,
       verify: full,
@@ -45,19 +47,25 @@ export async function refresh(
     for (const note of [...report.notes, ...report.events]) console.log(about(note));
     for (const warning of report.warnings) console.error(`Warning: ${about(warning)}`);
     for (const problem of report.problems) console.error(about(problem));
-    if (report.problems.length > 0) process.exitCode = 1;
+    if (report.problems.length > 0) status = EXIT.failed;
   }
+  return status;
 }
 
-async function refreshInTurn(database: DatabaseSettings, settings: Settings, options: RefreshOptions): Promise<Report> {
+async function refreshInTurn(
+  context: Context,
+  database: DatabaseSettings,
+  settings: Settings,
+  options: RefreshOptions,
+): Promise<Report> {
   const refresher = new Refresher(database, settings);
-  const progress = createProgress();
+  const progress = createProgress(context);
   const onProgress = (count: number): void => progress.show(`${database.name}: ${counted(count, 'record')} read`);
   try {
     for (let isFirst = true; ; isFirst = false) {
       const report = await refresher.run({ ...options, onProgress });
       if (report) return report;
-      if (isFirst) console.error(`${database.name}: waiting for another refresh to end.`);
+      if (isFirst) context.console.error(`${database.name}: waiting for another refresh to end.`);
       await pause(LOCK_RETRY_MS);
     }
   } finally {

@@ -1,11 +1,16 @@
+import { type EventEmitter, once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { type DestinationStream, destination, pino } from 'pino';
+import pretty from 'pino-pretty';
 import { browseUrl, indexUrl, linkTo } from '../domain/links.js';
+import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
+import { escapeControls } from '../platform/escape.js';
+import type { Log } from '../platform/log.js';
 import { Host } from '../runtime/host.js';
 import type { Service } from '../runtime/service.js';
-import { buildApp } from '../server/app.js';
-import { type ConsoleOptions, requireConsolePassword, startConsole } from './console.js';
-import { loadOptionsOf, type SettingsFlags } from './options.js';
-import { findPort, localUrl } from './port.js';
-import { createProcessLog } from './process-log.js';
+import { buildApp, type OnAnswer } from '../server/app.js';
+import { isLoopback } from '../server/clients.js';
+import { type Context, EXIT, loadOptionsOf, type SettingsFlags } from './shared.js';
 
 export interface ServeOptions extends SettingsFlags, ConsoleOptions {
   host: string;
@@ -16,30 +21,31 @@ export interface ServeOptions extends SettingsFlags, ConsoleOptions {
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGBREAK'];
 
 /** The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short. */
-export function stopSignal(): Promise<unknown> {
+export function stopSignal({ process }: Context): Promise<unknown> {
   return new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
 }
 
 /** Runs the service until it is told to stop. */
-export async function serve(options: ServeOptions, stop?: Promise<unknown>): Promise<void> {
+export async function serve(context: Context, options: ServeOptions, stop?: Promise<unknown>): Promise<number> {
   const { host: address } = options;
   requireConsolePassword(options);
-  const log = createProcessLog();
+  const log = createProcessLog(context);
   const port = await findPort(address, options.port);
-  const host = await Host.start(loadOptionsOf(options, port), log);
+  const host = await Host.start(loadOptionsOf(context, options, port), log, context.background);
   // Until here a signal ends the process, since a start can hang on a share.
-  const stopped = stop ?? stopSignal();
+  const stopped = stop ?? stopSignal(context);
   let admin: Awaited<ReturnType<typeof startConsole>>;
   const app = await buildApp(host, log, (...answer) => admin?.onAnswer(...answer));
   try {
     // The public port comes first, in case the console was given the same one.
     await app.listen({ host: address, port });
     admin = await startConsole(host, options, log);
-    console.log(describe(host.service, localUrl(address, port), admin?.url));
+    context.console.log(describe(host.service, localUrl(address, port), admin?.url));
     await stopped;
     log.info('Stopping, once the open requests are answered.');
+    return EXIT.ok;
   } finally {
     await Promise.all([app.close(), admin?.close()]);
     await host.close();
@@ -62,4 +68,93 @@ function describe({ settings, databases }: Service, listeningAt: string, console
   rows.push(['Request log', settings.log.file]);
   const width = Math.max(...rows.map(([label]) => label.length));
   return `Sitemapper is listening at ${listeningAt}\n\n${rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}\n`).join('')}`;
+}
+
+interface ConsoleOptions {
+  adminPort: number | 'off';
+  adminHost: string;
+  adminPassword?: string;
+}
+
+const SHORTEST_PASSWORD = 12;
+
+function requireConsolePassword({ adminPort, adminHost, adminPassword }: ConsoleOptions): void {
+  if (adminPort === 'off' || isLoopback(adminHost) || (adminPassword?.length ?? 0) >= SHORTEST_PASSWORD) return;
+  throw new SitemapperError(
+    'settings',
+    `Others could reach the console on ${adminHost}. Set SITEMAPPER_ADMIN_PASSWORD to ${SHORTEST_PASSWORD} characters or more, or leave out --admin-host.`,
+  );
+}
+
+/** Undefined if it is off or cannot listen: crawlers are served either way. */
+async function startConsole(
+  host: Host,
+  { adminPort, adminHost, adminPassword }: ConsoleOptions,
+  log: Log,
+): Promise<{ url: string; onAnswer: OnAnswer; close(): Promise<void> } | undefined> {
+  if (adminPort === 'off') return undefined;
+  const [{ buildConsole }, { createMetrics }] = await Promise.all([
+    import('../server/console/app.js'),
+    import('../server/console/metrics.js'),
+  ]);
+  const metrics = createMetrics(host);
+  const app = buildConsole(host, metrics, adminPassword || undefined);
+  try {
+    await app.listen({ host: adminHost, port: adminPort });
+  } catch (error) {
+    const reason = hasCode(error, 'EADDRINUSE') ? 'it is in use' : messageOf(error);
+    log.warn(
+      `There is no console, because it cannot listen on port ${adminPort}: ${reason}. Choose another with --admin-port.`,
+    );
+    return undefined;
+  }
+  const { port } = app.server.address() as AddressInfo;
+  return { url: `${localUrl(adminHost, port)}/`, onAnswer: metrics.onAnswer, close: () => app.close() };
+}
+
+/** Tries the port before anything is loaded or written, and turns 0 into a number that the settings can use. */
+export async function findPort(host: string, port: number): Promise<number> {
+  const probe = createServer((socket) => socket.destroy()).listen(port, host);
+  try {
+    await once(probe, 'listening');
+  } catch (error) {
+    const reason = hasCode(error, 'EADDRINUSE') ? 'it is in use' : messageOf(error);
+    throw new SitemapperError(
+      'unreachable',
+      `Cannot listen on port ${port} of ${host}: ${reason}. Choose another with --port or --host.`,
+    );
+  }
+  const found = (probe.address() as AddressInfo).port;
+  await once(probe.close(), 'close');
+  return found;
+}
+
+export function localUrl(host: string, port: number): string {
+  const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
+  return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
+}
+
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
+
+/** Logs to standard error: as lines for people on a terminal, as JSON anywhere else. */
+function createProcessLog({ process: { stderr } }: Context): Log {
+  // Pino's own stream for a file descriptor limits what may wait to be written.
+  const stream: DestinationStream & EventEmitter = stderr.isTTY
+    ? pretty({ destination: stderr.fd, sync: true, ignore: 'pid,hostname', translateTime: 'SYS:HH:MM:ss' })
+    : stderr.fd === undefined
+      ? stderr
+      : destination({ dest: stderr.fd, sync: true, maxLength: MAX_UNWRITTEN_BYTES });
+  // A full disk or a closed pipe must not stop the service, and there is nowhere left to say so.
+  stream.on('error', () => {});
+  const logger = pino(
+    { formatters: { level: (level) => ({ level }) }, timestamp: pino.stdTimeFunctions.isoTime },
+    stream,
+  );
+  // JSON is one line whatever the message holds; a terminal would obey what a record or request put in it.
+  const safe = stderr.isTTY ? escapeControls : String;
+  return {
+    info: (message) => logger.info(safe(message)),
+    warn: (message) => logger.warn(safe(message)),
+    error: (message) => logger.error(safe(message)),
+  };
 }

@@ -2,9 +2,7 @@ import type { Editions } from '../catalogue/editions.js';
 import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
 import { waitAtMost } from '../platform/timers.js';
-import { loadBuiltin } from '../publish/xslt/builtin.js';
-import { FileStylesheet } from '../publish/xslt/file-stylesheet.js';
-import type { Stylesheet } from '../publish/xslt/stylesheet.js';
+import { FileStylesheet, loadBuiltin, type Stylesheet } from '../publish/xslt/stylesheet.js';
 import { readRanges } from '../refresh/ranges.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { PublicFiles } from './public-files.js';
@@ -31,7 +29,12 @@ export async function checkFiles(
   const loading = new Map<string, Promise<Loaded>>();
 
   async function load(path: string): Promise<Loaded> {
-    const stylesheet = new FileStylesheet(path, { pathMaps: settings.pathMaps, editions, log });
+    const stylesheet = new FileStylesheet(path, {
+      pathMaps: settings.pathMaps,
+      stateDir: settings.stateDir,
+      editions,
+      log,
+    });
     return { stylesheet, failure: await stylesheet.compile().then(() => undefined, messageOf) };
   }
 

@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { auditSite } from '#dist/commands/audit/audit.js';
 import { leadsInside } from '#dist/commands/crawl/fetcher.js';
-import { run, startCommand } from '../support/command.js';
 import { span } from '../support/files.js';
+import { run, startCommand } from '../support/in-process.js';
 import { index, startWebSite, urlSet } from '../support/web-site.js';
 
 const PAGE = '<html><head><title>A record</title></head></html>';

@@ -1,9 +1,10 @@
 import t from 'tap';
 import { checkSetUp } from '#dist/commands/check/check.js';
 import { loadSettings } from '#dist/settings/load.js';
+import { IN_THIS_THREAD } from '../support/background.js';
 import { Collection, WEB_RULE } from '../support/collection.js';
-import { run } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record, stylesheet } from '../support/files.js';
+import { run } from '../support/in-process.js';
 import { index, startWebSite, urlSet } from '../support/web-site.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
@@ -28,7 +29,7 @@ function setUp(t, { more = WEB_RULE, databases = [databaseXml(more)], top = '', 
 /** `said` has a line for each finding: its level, its topic and its words. */
 async function check(t, { against = [], ...options }) {
   const loaded = await loadSettings({ file: setUp(t, options).at('mapper.xml'), environment: {}, port: 80 });
-  const report = await checkSetUp(loaded, { against, onProgress() {} });
+  const report = await checkSetUp(loaded, { against, onProgress() {}, createRenderer: IN_THIS_THREAD.createRenderer });
   const findings = [report, ...report.databases].flatMap((part) => part.findings);
   return {
     ...report,

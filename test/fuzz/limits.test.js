@@ -2,7 +2,7 @@ import t from 'tap';
 import { parseXmlResponse } from '#dist/axiell/xml-records.js';
 import { parseXmlTree } from '#dist/axiell/xml-tree.js';
 import { readSitemap } from '#dist/commands/crawl/sitemap-reader.js';
-import { expandEntities } from '#dist/publish/xslt/entities.js';
+import { expandEntities } from '#dist/publish/xslt/files.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { readInf } from '#dist/sources/inf-file.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';

@@ -14,7 +14,7 @@ import { decodeText } from '#dist/platform/encoding.js';
 import { resolvePath } from '#dist/platform/files/paths.js';
 import { viewOf } from '#dist/publish/pages/view/record-view.js';
 import { updateRobots } from '#dist/publish/robots/update.js';
-import { expandEntities } from '#dist/publish/xslt/entities.js';
+import { expandEntities } from '#dist/publish/xslt/files.js';
 import { Judge } from '#dist/refresh/judge.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { readExport } from '#dist/sources/files/export-reader.js';

@@ -1,4 +1,4 @@
-import { run, textAt } from '../support/command.js';
+import { textAt } from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
 import { until } from '../support/waiting.js';
 import { index, startWebSite, urlSet } from '../support/web-site.js';
@@ -40,7 +40,7 @@ export async function logFormats(files, output) {
 }
 
 /** The keys in the JSON of `check` and `audit`, and every command's flags and variables. */
-export async function commandsOf(t, command) {
+export async function commandsOf(t, run) {
   const site = await startWebSite(t, (url) => ({
     '/robots.txt': `Sitemap: ${url}/old/collect\n`,
     '/old/collect': index([`${url}/set`]),
@@ -52,7 +52,7 @@ export async function commandsOf(t, command) {
     'mapper.xml': mapperXml([databaseXml(more)], `<PublicUrl>${site.url}</PublicUrl>`),
     'export.xml': exportXml([record(1, '<web>x</web>'), 2, record(3, '<web>x</web>')]),
   });
-  const printed = async (...args) => (await run(args, { cwd, command })).stdout;
+  const printed = async (...args) => (await run(args, { cwd })).stdout;
   const flagsOf = async (name) =>
     (await printed(name, '--help')).match(/(?<=^ {2})--[\w-]+|SITEMAPPER_\w+/gm).map((flag) => `${name} ${flag}`);
   const [check, audit, ...flags] = await Promise.all([

@@ -63,7 +63,7 @@ if (format > 1) {
   Object.assign(observed.answers, await answersAt(url, setUp.OTHER_PATHS));
   observed.metrics = await metricsAt(consoleUrl);
   observed.logs = await logFormats(files, output);
-  observed.commands = await commandsOf(t, command);
+  observed.commands = await commandsOf(t, (args, { cwd }) => run(args, { cwd, command }));
   observed.fingerprints = await fingerprints();
 }
 save('observed.json', `${JSON.stringify(observed, undefined, 2)}\n`);

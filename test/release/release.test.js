@@ -2,8 +2,8 @@ import t from 'tap';
 import { fingerprint } from '#dist/platform/fingerprint.js';
 import { presentationOf, selectionOf } from '#dist/refresh/selection.js';
 import { parseSettings } from '#dist/settings/load.js';
-import { startCommand } from '../support/command.js';
 import { makeFolder, mapperXml } from '../support/files.js';
+import { run, startCommand } from '../support/in-process.js';
 import { answersAt, commandsOf, logFormats, metricsAt } from './observe.js';
 import { AWAY, FINGERPRINTED, settingsXml } from './set-up.js';
 import { cataloguesOf, observedOf } from './stored.js';
@@ -40,6 +40,6 @@ t.test('catalogues of format 1 give the answers of their release, with every sou
 });
 
 t.test('the commands keep their flags, their variables and the keys of their JSON', async (t) => {
-  const found = await commandsOf(t);
+  const found = await commandsOf(t, run);
   for (const [name, then] of Object.entries(released.commands)) t.strictSame(lost(then, found[name]), [], name);
 });

@@ -83,7 +83,7 @@ t.test('workers that die are replaced', async (t) => {
   const note = (worker) => workers.push(worker);
   process.on('worker', note);
   t.teardown(() => process.off('worker', note));
-  const site = await startSite(t, { more: RARELY });
+  const site = await startSite(t, { more: RARELY, threads: true });
   t.equal(await site.status('/details/collect/1'), 200);
   const living = workers.filter(({ threadId }) => threadId > 0);
   t.ok(living.length >= 2, 'for refresh and for pages');

@@ -3,13 +3,17 @@ import { checkSetUp } from '#dist/commands/check/check.js';
 import { escapeXml } from '#dist/platform/escape.js';
 import { buildConsole } from '#dist/server/console/app.js';
 import { createMetrics } from '#dist/server/console/metrics.js';
+import { IN_THIS_THREAD } from '../support/background.js';
 import { Collection, WEB_RULE } from '../support/collection.js';
 import { databaseXml, exportXml, mapperXml, record, span, stylesheet } from '../support/files.js';
 import { startSite } from '../support/site.js';
 import { until } from '../support/waiting.js';
+import { startWebSite } from '../support/web-site.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
 const ALL = '<Publish all="true"/>';
+// `check` asks the public URL.
+const OWN_URL = `<PublicUrl>${(await startWebSite(t, () => ({}))).url}</PublicUrl>`;
 
 function consoleOf(site) {
   const app = buildConsole(site.host(), createMetrics(site.host()), undefined);
@@ -34,7 +38,11 @@ async function expectProblem(t, site, pattern) {
 
 async function expectInCheck(t, site, message) {
   const loaded = { settings: site.service().settings, warnings: [] };
-  const { databases } = await checkSetUp(loaded, { against: [], onProgress() {} });
+  const { databases } = await checkSetUp(loaded, {
+    against: [],
+    onProgress() {},
+    createRenderer: IN_THIS_THREAD.createRenderer,
+  });
   t.ok(databases[0].findings.some((finding) => finding.message === message));
 }
 
@@ -49,13 +57,13 @@ t.test('a database with no rule, or whose index answers 404, is not green anywhe
     ['', /There is no rule or selection/],
     [WEB_RULE, /the index answers 404/],
   ]) {
-    const site = await startSite(t, { more, top: '' });
+    const site = await startSite(t, { more, top: OWN_URL });
     await expectInCheck(t, site, await expectProblem(t, site, pattern));
   }
 });
 
 t.test('nor is one with a hold, and the console keeps what the last refreshes did', async (t) => {
-  const site = await startSite(t, { more: ALL, top: '', records: span(1, 300) });
+  const site = await startSite(t, { more: ALL, top: OWN_URL, records: span(1, 300) });
   await expectGreen(t, site);
   for (const records of [span(2, 303), [2]]) {
     site.write('export.xml', exportXml(records));

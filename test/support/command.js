@@ -27,15 +27,23 @@ export function run(args, options) {
 }
 
 /** Starts a `sitemapper` that listens, and waits until every database is ready, unless `isReady` is false. */
-export async function startCommand(t, args, { isReady = true, ...options } = {}) {
-  const { child, output, ended } = launch(args, options);
+export function startCommand(t, args, { isReady, ...options } = {}) {
+  return untilListening(t, launch(args, options), isReady);
+}
+
+export async function untilListening(t, { child, output, ended }, isReady = true) {
+  let hasEnded = false;
+  const noteEnd = () => {
+    hasEnded = true;
+  };
+  ended.then(noteEnd, noteEnd);
   function stop(signal = 'SIGTERM') {
     child.kill(signal);
     return ended;
   }
   t.teardown(() => stop());
   const [, url] = await until(() => {
-    if (child.exitCode !== null) throw new Error(`sitemapper ended: ${output.stderr}`);
+    if (hasEnded) throw new Error(`sitemapper ended: ${output.stderr}`);
     return /listening at (\S+)\n/.exec(output.stdout);
   });
   if (isReady) await until(async () => (await fetch(`${url}/readyz`)).ok);

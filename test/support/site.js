@@ -2,11 +2,18 @@ import './plain-children.js';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { Host } from '#dist/runtime/host.js';
 import { buildApp } from '#dist/server/app.js';
+import { IN_THIS_THREAD } from './background.js';
 import { databaseXml, exportXml, makeFolder, mapperXml } from './files.js';
 import { until } from './waiting.js';
 
-/** The real app on a temporary folder. `more` goes into the settings of its one database, `collect`. */
-export async function startSite(t, { records = [1, 2, 3], more, top, databases = [databaseXml(more)], files } = {}) {
+/**
+ * The real app on a temporary folder. `more` goes into the settings of its one database, `collect`.
+ * With `threads` it has the product's worker threads and intervals.
+ */
+export async function startSite(
+  t,
+  { records = [1, 2, 3], more, top, databases = [databaseXml(more)], files, threads = false } = {},
+) {
   const folder = makeFolder(t, { 'mapper.xml': mapperXml(databases, top), 'export.xml': exportXml(records), ...files });
   const logged = [];
   const log = Object.fromEntries(
@@ -32,7 +39,11 @@ export async function startSite(t, { records = [1, 2, 3], more, top, databases =
 
   async function restart({ refreshes = true } = {}) {
     await stop();
-    host = await Host.start({ file: folder.at('mapper.xml'), environment: {}, port: 8080 }, log);
+    host = await Host.start(
+      { file: folder.at('mapper.xml'), environment: {}, port: 8080 },
+      log,
+      threads ? undefined : IN_THIS_THREAD,
+    );
     app = await buildApp(host, log);
     // On a busy machine the first load may outlast the start.
     if (refreshes) await refresh();

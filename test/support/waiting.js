@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { poll } from '#dist/platform/timers.js';
 
 const GIVE_UP_MS = 60_000;
 
@@ -9,7 +8,7 @@ export async function until(ask) {
   while (Date.now() - startedAt < GIVE_UP_MS) {
     const answer = await ask();
     if (answer) return answer;
-    await sleep(25);
+    await sleep(10);
   }
   throw new Error(`Gave up waiting for ${ask}`);
 }
@@ -17,9 +16,4 @@ export async function until(ask) {
 /** HTTP dates have whole seconds, so a 304 by date needs the second of the last change to be over. */
 export function nextSecond() {
   return sleep(1005 - (Date.now() % 1000));
-}
-
-/** The product's `poll`, with its intervals cut to a twenty-fifth. */
-export function pollQuickly(milliseconds, look) {
-  return poll(milliseconds / 25, look);
 }

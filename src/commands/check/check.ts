@@ -6,6 +6,7 @@ import type { Totals } from '../../catalogue/state.js';
 import { indexUrl } from '../../domain/links.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { percentEncode } from '../../platform/escape.js';
+import { createRenderer, type Renderer } from '../../publish/xslt/renderer.js';
 import { strayConcerns } from '../../runtime/health.js';
 import type { LoadedSettings } from '../../settings/load.js';
 import { type DatabaseSettings, NO_PUBLIC_URL, type Settings } from '../../settings/settings.js';
@@ -24,6 +25,7 @@ export interface CheckOptions {
   /** Old sitemap indexes. */
   against: string[];
   onProgress(name: string, count: number): void;
+  createRenderer?: typeof createRenderer;
 }
 
 export interface DatabaseResult {
@@ -44,11 +46,8 @@ export interface CheckReport {
 const FETCH_LIMITS = { timeoutSeconds: 15, delayMs: 0 };
 
 /** Tries all that the service would do. Whatever has to be written goes to a temporary folder. */
-export async function checkSetUp(
-  { settings, warnings }: LoadedSettings,
-  { against, onProgress }: CheckOptions,
-): Promise<CheckReport> {
-  const oldIndexes = new Map(against.map((url) => [databaseFor(url, settings), url]));
+export async function checkSetUp({ settings, warnings }: LoadedSettings, options: CheckOptions): Promise<CheckReport> {
+  const oldIndexes = new Map(options.against.map((url) => [databaseFor(url, settings), url]));
   const advice = settings.hasPublicUrl ? warnings : [...warnings, `${NO_PUBLIC_URL} Set it before you go live.`];
   const findings = [
     ...advice.map((line) => about('settings').warning(line)),
@@ -58,16 +57,20 @@ export async function checkSetUp(
   const scratch = { ...settings, stateDir: await mkdtemp(path.join(tmpdir(), 'sitemapper-check-')) };
   const removeScratch = (): void => rmSync(scratch.stateDir, { recursive: true, force: true, maxRetries: 5 });
   process.once('exit', removeScratch);
+  const renderer = (options.createRenderer ?? createRenderer)(settings);
   const databases: DatabaseResult[] = [];
   try {
     for (const database of settings.databases) {
       const against = oldIndexes.get(database);
-      const result = await checkDatabase(database, scratch, against, (count) => onProgress(database.name, count));
+      const result = await checkDatabase(database, scratch, against, renderer, (count) =>
+        options.onProgress(database.name, count),
+      );
       databases.push({ ...result, findings: [...checkHold(database, settings), ...result.findings] });
     }
   } finally {
     process.off('exit', removeScratch);
     removeScratch();
+    await renderer.close();
   }
   return {
     ok: [findings, ...databases.map((database) => database.findings)].flat().every(({ level }) => level !== 'problem'),
@@ -81,6 +84,7 @@ async function checkDatabase(
   database: DatabaseSettings,
   settings: Settings,
   against: string | undefined,
+  renderer: Renderer,
   onProgress: (count: number) => void,
 ): Promise<DatabaseResult> {
   const result: DatabaseResult = { name: database.name, findings: await checkRanges(database) };
@@ -90,7 +94,7 @@ async function checkDatabase(
   const fetcher = new Fetcher(FETCH_LIMITS);
   try {
     findings.push(...checkLoad(database, report, trial, findings));
-    findings.push(...(await checkContent(database, settings, trial, fetcher)));
+    findings.push(...(await checkContent(database, settings, trial, fetcher, renderer)));
     findings.push(...(await checkReach(database, settings, trial?.numbers ?? [], fetcher)));
     if (!trial) return result;
 
@@ -115,10 +119,11 @@ async function checkContent(
   settings: Settings,
   trial: Trial | undefined,
   fetcher: Fetcher,
+  renderer: Renderer,
 ): Promise<Finding[]> {
-  if (!trial?.numbers.length) return checkPage(database, settings, []);
+  if (!trial?.numbers.length) return checkPage(database, settings, [], renderer);
   const page = await (database.styleSheet ? publicRecords(database, settings, trial) : Promise.resolve([])).then(
-    (records) => checkPage(database, settings, records),
+    (records) => checkPage(database, settings, records, renderer),
     (error: unknown) => [about('page').problem(`No whole record could be read. ${messageOf(error)}`)],
   );
   return [...page, ...(database.images ? await checkImages(database.images, trial, fetcher) : [])];

@@ -5,9 +5,9 @@ import { messageOf } from '../../platform/errors.js';
 import { escapeXml } from '../../platform/escape.js';
 import { pageInputOf } from '../../publish/pages/page-input.js';
 import { siteOf } from '../../publish/pages/site.js';
-import { loadBuiltin } from '../../publish/xslt/builtin.js';
 import { type CompiledStylesheet, compileStylesheet } from '../../publish/xslt/compile.js';
-import { createRenderer } from '../../publish/xslt/renderer.js';
+import type { Renderer } from '../../publish/xslt/renderer.js';
+import { loadBuiltin } from '../../publish/xslt/stylesheet.js';
 import type { DatabaseSettings, Settings, StyleSheetSettings } from '../../settings/settings.js';
 import { about, type Finding } from './finding.js';
 
@@ -20,6 +20,7 @@ export async function checkPage(
   database: DatabaseSettings,
   settings: Settings,
   records: AdlibRecord[],
+  renderer: Renderer,
 ): Promise<Finding[]> {
   const { styleSheet, isDeepLinkOurs } = database;
   if (!styleSheet)
@@ -35,7 +36,6 @@ export async function checkPage(
     isDeepLinkOurs
       ? problem(message)
       : warning(`${message} The sitemaps work without it, since the deep links lead elsewhere.`);
-  const renderer = createRenderer(settings);
   try {
     const compiled = await compile(styleSheet, settings);
     if (!compiled || records.length === 0) return [ok(`${name} compiles. There was no public record to try it on.`)];
@@ -65,8 +65,6 @@ export async function checkPage(
     ];
   } catch (error) {
     return [fault(messageOf(error))];
-  } finally {
-    await renderer.close();
   }
 }
 
@@ -74,7 +72,7 @@ async function compile(
   styleSheet: StyleSheetSettings,
   { pathMaps, stateDir }: Settings,
 ): Promise<CompiledStylesheet | undefined> {
-  if ('path' in styleSheet) return compileStylesheet(styleSheet.path, pathMaps);
+  if ('path' in styleSheet) return compileStylesheet(styleSheet.path, { pathMaps });
   return (await (await loadBuiltin(styleSheet.builtin, createEditions(stateDir, Date.now))).current())?.compiled;
 }
 

@@ -2,7 +2,7 @@ import { imageUrl } from '../../domain/images.js';
 import { alternatesOf, translationIn, type Version } from '../../domain/languages.js';
 import { browseUrl, linkTo } from '../../domain/links.js';
 import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
-import type { PageInput } from '../xslt/worker.js';
+import type { PageInput } from '../xslt/transform.js';
 import type { Site } from './site.js';
 
 export interface PageSubject {

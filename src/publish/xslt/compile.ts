@@ -1,14 +1,16 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
+import { escapeXml } from '../../platform/escape.js';
 import type { PathMap } from '../../platform/files/paths.js';
 import { fingerprint } from '../../platform/fingerprint.js';
-import { builtinFile } from './builtin-files.js';
+import { builtinFile } from './files.js';
 import { type Module, readModules } from './modules.js';
 import { XPATH_1_FUNCTIONS } from './xpath-1.js';
 
@@ -22,8 +24,14 @@ export interface CompiledStylesheet {
   usesView: boolean;
 }
 
-const COMPILER = createRequire(import.meta.url).resolve('xslt3');
+const require = createRequire(import.meta.url);
+const COMPILER = require.resolve('xslt3');
+const COMPILER_VERSION: string = require('xslt3/package.json').version;
 const COMPILE_MS = 120_000;
+const MAX_CACHED = 20;
+const CACHED_NAME = /^[0-9a-f]+\.json\.gz$/;
+// With these attributes the result may depend on other files, or on the day, which a cache's key does not cover.
+const READS_WHILE_COMPILING = /[\s:](use-when|static|parameter-document|_[\w-]+)\s*=\s*["']/;
 
 // An importing stylesheet outranks the administrator's. We always send UTF-8, and Saxon writes no HTML but 5.
 const WRAPPER = `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
@@ -43,30 +51,30 @@ const WRAPPER = `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999
   ${XPATH_1_FUNCTIONS}
 </xsl:stylesheet>`;
 
+export interface CompileOptions {
+  pathMaps?: PathMap[];
+  /** Where compiled forms are kept, so that the same stylesheet is compiled only once. */
+  cacheFolder?: string;
+  /** Hears of each of the stylesheet's files, found or not. */
+  beforeRead?(file: string): Promise<void>;
+}
+
 /** Compiles prepared copies of a stylesheet's files, in a process of its own. An error names the original and its line. */
 export async function compileStylesheet(
   file: string,
-  pathMaps: PathMap[] = [],
-  beforeRead: (file: string) => Promise<void> = async () => {},
+  { pathMaps = [], cacheFolder, beforeRead = async () => {} }: CompileOptions = {},
 ): Promise<CompiledStylesheet> {
   const folder = await mkdtemp(path.join(tmpdir(), 'sitemapper-xslt-'));
-  const copyOf = (index: number): string => path.join(folder, `${index}.xsl`);
+  const folderUrl = pathToFileURL(folder).href;
   try {
-    const modules = await readModules(file, {
-      pathMaps,
-      beforeRead,
-      urlOf: (index) => pathToFileURL(copyOf(index)).href,
-    });
-    // Without a BOM, Saxon takes the encoding in xsl:output for the file's own.
-    await Promise.all(modules.map(({ text }, index) => writeFile(copyOf(index), `\ufeff${text}`)));
-    await writeFile(path.join(folder, 'wrapper.xsl'), WRAPPER);
-    const compilerArguments = [COMPILER, '-xsl:wrapper.xsl', '-export:program.json', '-nogo'];
-    await promisify(execFile)(process.execPath, compilerArguments, { cwd: folder, timeout: COMPILE_MS }).catch(
-      (error) => {
-        throw new SitemapperError('bad-input', describeFailure(error.stderr || messageOf(error), modules));
-      },
-    );
-    const program = await readFile(path.join(folder, 'program.json'), 'utf8');
+    const modules = await readModules(file, { pathMaps, beforeRead, urlOf: (index) => `${folderUrl}/${index}.xsl` });
+    // The temporary folder has another name each time, and makes no difference to the result.
+    const texts = modules.map(({ text }) => text.replaceAll(escapeXml(folderUrl), ''));
+    const compile = (): Promise<string> => runCompiler(modules, folder);
+    const program =
+      cacheFolder && !texts.some((text) => READS_WHILE_COMPILING.test(text))
+        ? await cached(cacheFolder, fingerprint(COMPILER_VERSION, WRAPPER, texts), compile)
+        : await compile();
     return {
       id: fingerprint(program),
       program,
@@ -76,6 +84,43 @@ export async function compileStylesheet(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+async function runCompiler(modules: Module[], folder: string): Promise<string> {
+  // Without a BOM, Saxon takes the encoding in xsl:output for the file's own.
+  await Promise.all(modules.map(({ text }, index) => writeFile(path.join(folder, `${index}.xsl`), `\ufeff${text}`)));
+  await writeFile(path.join(folder, 'wrapper.xsl'), WRAPPER);
+  const compilerArguments = [COMPILER, '-xsl:wrapper.xsl', '-export:program.json', '-nogo'];
+  await promisify(execFile)(process.execPath, compilerArguments, { cwd: folder, timeout: COMPILE_MS }).catch(
+    (error) => {
+      throw new SitemapperError('bad-input', describeFailure(error.stderr || messageOf(error), modules));
+    },
+  );
+  return readFile(path.join(folder, 'program.json'), 'utf8');
+}
+
+/** A cache that is damaged or cannot be written only costs a compilation. Gzip's checksum shows the damage. */
+async function cached(folder: string, key: string, compile: () => Promise<string>): Promise<string> {
+  const file = path.join(folder, `${key}.json.gz`);
+  const kept = await readFile(file)
+    .then(promisify(gunzip))
+    .then(String, () => '');
+  const program = kept || (await compile());
+  try {
+    await mkdir(folder, { recursive: true });
+    if (kept) await utimes(file, new Date(), new Date());
+    else await writeFile(file, await promisify(gzip)(program));
+    await removeLeastUsed(folder);
+  } catch {
+    // A state folder that cannot be written is reported by refresh, with the cure.
+  }
+  return program;
+}
+
+async function removeLeastUsed(folder: string): Promise<void> {
+  const files = (await readdir(folder)).filter((name) => CACHED_NAME.test(name)).map((name) => path.join(folder, name));
+  const dated = await Promise.all(files.map(async (file) => ({ file, usedAt: (await stat(file)).mtimeMs })));
+  for (const { file } of dated.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_CACHED)) await rm(file);
 }
 
 /** Saxon says "on line 3 in folder/name.xsl", with the last parts of the module's URL. */

@@ -5,8 +5,7 @@ import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { escapeXml } from '../../platform/escape.js';
 import type { PathMap } from '../../platform/files/paths.js';
 import { readFound } from '../../platform/files/share.js';
-import { builtinFileAt } from './builtin-files.js';
-import { locate, readXmlText } from './referenced-files.js';
+import { builtinFileAt, locate, readXmlText } from './files.js';
 import { withXPath1Calls } from './xpath-1.js';
 
 /** One file of a stylesheet, made fit for the compiler with its lines where they were. */

@@ -4,7 +4,7 @@ import { Piscina } from 'piscina';
 import { messageOf, overloaded } from '../../platform/errors.js';
 import type { Settings } from '../../settings/settings.js';
 import type { CompiledStylesheet } from './compile.js';
-import type { Outcome, PageInput, Task } from './worker.js';
+import type { Outcome, PageInput, Task } from './transform.js';
 
 export interface Renderer {
   render(stylesheet: CompiledStylesheet, input: PageInput): Promise<Outcome>;
@@ -23,7 +23,7 @@ export function createRenderer({ pathMaps, pageTimeoutSeconds }: Settings): Rend
   // Tasks wait here and not in the pool, so that the time limit counts only their own work.
   const limit = pLimit(THREADS);
   const pool = new Piscina<Task, Outcome | 'send the stylesheet'>({
-    filename: new URL('./worker.js', import.meta.url).href,
+    filename: new URL('./transform.js', import.meta.url).href,
     // What was preloaded for the main thread would only slow this one's start.
     execArgv: [],
     minThreads: 0,

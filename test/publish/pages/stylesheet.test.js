@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import t from 'tap';
-import { contentTypeOf } from '#dist/publish/xslt/content-type.js';
+import { contentTypeOf } from '#dist/publish/xslt/transform.js';
 import { PUBLIC_URL, record, stylesheet } from '../../support/files.js';
 import { startSite } from '../../support/site.js';
 import { nextSecond, until } from '../../support/waiting.js';
@@ -74,6 +74,7 @@ t.test('a stylesheet that loops or fails gives one 500, and the service goes on'
     <xsl:if test="@priref = 4"><xsl:result-document href="{resolve-uri('out.txt')}">x</xsl:result-document></xsl:if>
     <xsl:value-of select="title"/>`);
   const site = await startWith(t, xslt, {
+    threads: true,
     records: [1, 2, 3, 4, 5],
     top: `<PublicUrl>${PUBLIC_URL}</PublicUrl><PageTimeout>3</PageTimeout>`,
   });
@@ -103,6 +104,7 @@ t.test('edits to its files are picked up and count as changes; a broken edit cha
       ),
     );
   t.strictSame(await statuses(), [304, 304]);
+  t.equal(site.list('.sitemapper/stylesheets').length, 1);
 
   site.write('xsl/labels.xml', '<a>two</a>');
   await until(async () => String(await statuses()) === '200,200');

@@ -3,9 +3,10 @@ import robotsParser from 'robots-parser';
 import t from 'tap';
 import { keepRobots, RobotsFile } from '#dist/publish/robots/keeper.js';
 import { planRobots } from '#dist/publish/robots/plan.js';
+import { pollQuickly } from '../../support/background.js';
 import { settingsIn } from '../../support/catalogue.js';
 import { databaseXml, makeFolder, mapperXml, PUBLIC_URL } from '../../support/files.js';
-import { pollQuickly, until } from '../../support/waiting.js';
+import { until } from '../../support/waiting.js';
 
 const FILE = 'public/robots.txt';
 const ELSEWHERE = '<RedirectUrl>https://ais.example/details/{0}</RedirectUrl>';

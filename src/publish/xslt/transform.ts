@@ -8,8 +8,7 @@ import { spellAsOnDisk } from '../../platform/files/disk.js';
 import { isInside, type PathMap } from '../../platform/files/paths.js';
 import { type ViewContext, viewOf } from '../pages/view/record-view.js';
 import type { CompiledStylesheet } from './compile.js';
-import { contentTypeOf } from './content-type.js';
-import { locate, readXmlText } from './referenced-files.js';
+import { locate, readXmlText } from './files.js';
 
 /** What one page is made from. */
 export interface PageInput {
@@ -93,4 +92,20 @@ function viewJsonOf(document: string, context: ViewContext): string {
 function outputOf(program: ProgramNode): Record<string, string | undefined> {
   const properties = program.C?.find(({ N, name }) => N === 'output' && !name)?.C ?? [];
   return Object.fromEntries(properties.map(({ name, value }) => [name, value]));
+}
+
+const MEDIA_TYPES: Record<string, string> = {
+  html: 'text/html',
+  xhtml: 'text/html',
+  xml: 'application/xml',
+  text: 'text/plain',
+  json: 'application/json',
+};
+const HTML_START = /^\s*(?:<[?!][^>]*>\s*)*<html[\s>]/i;
+
+/** Follows `xsl:output`. Without a method, XSLT takes a result that begins with `html` for HTML. */
+export function contentTypeOf(output: Record<string, string | undefined>, body: string): string {
+  const declared = /^\s*([\w.+-]+\/[\w.+-]+)/.exec(output['media-type'] ?? '')?.[1];
+  const method = output.method ?? (HTML_START.test(body) ? 'html' : 'xml');
+  return `${declared ?? MEDIA_TYPES[method] ?? 'text/plain'}; charset=utf-8`;
 }
