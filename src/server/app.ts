@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import Fastify, { type FastifyContextConfig, type FastifyInstance, type FastifyReply } from 'fastify';
 import { engineOf } from '../engines/crawlers.js';
 import { rememberLast } from '../platform/caches.js';
@@ -94,15 +95,15 @@ function configOf({ request }: FastifyReply): FastifyContextConfig & { url?: str
 
 /** Makes closing wait for open responses. Node alone cuts one off that is complete but not yet read by a slow client. */
 function drainOnClose(app: FastifyInstance): void {
-  const open = new Set<ServerResponse>();
-  function forget(this: ServerResponse): void {
-    open.delete(this);
-  }
-  app.server.on('request', (_, response) => {
-    if (!response.writableFinished) open.add(response.on('close', forget));
-  });
+  // By connection: a set that every response entered and left would make the garbage collector keep them all for longer.
+  const latest = new Map<Socket, ServerResponse>();
+  app.server.on('connection', (socket) => socket.once('close', () => latest.delete(socket)));
+  app.server.on('request', ({ socket }, response) => latest.set(socket, response));
   app.addHook('preClose', async () => {
-    const closings = [...open].map((response) => new Promise((resolve) => response.once('close', resolve)));
-    await waitAtMost(GRACE_MS, Promise.all(closings));
+    const open = [...latest.values()].filter((response) => !response.writableFinished);
+    await waitAtMost(
+      GRACE_MS,
+      Promise.all(open.map((response) => new Promise((resolve) => response.once('close', resolve)))),
+    );
   });
 }
