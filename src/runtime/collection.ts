@@ -26,10 +26,9 @@ import type { QuerySource } from '../sources/source.js';
 import type { Background } from './background.js';
 import { CatalogueWatch, notLoaded } from './catalogue-watch.js';
 import type { DatabaseEditions } from './database-editions.js';
-import { type Concern, concernLogger, concerns, databaseConcerns, needsAttention } from './health.js';
+import { type Concern, concernLogger, concerns, databaseConcerns, needsAttention, Trouble } from './health.js';
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
-import { Trouble } from './trouble.js';
 
 export interface CollectionContext {
   service: Settings;

@@ -86,3 +86,36 @@ function noRule({ location, datasets }: DatabaseSettings): string {
   const reach = location?.dataset || datasets.length > 0 ? 'in the ranges' : 'that the source gives';
   return `There is no rule or selection at all, so every record ${reach} is published. Add a rule, such as <Publish><Require field="publish_to_web"/></Publish>, or say that this is right with <Publish all="true"/>.`;
 }
+
+// A trouble expires, because the request that failed may never come again to succeed.
+const TROUBLE_LIFE_MS = 15 * 60_000;
+
+/** The last way in which one kind of request failed, until one succeeds. */
+export class Trouble {
+  private last?: { message: string; subject: unknown; at: number };
+
+  constructor(
+    private readonly topic: Concern['topic'],
+    private readonly onNews: () => void,
+  ) {}
+
+  /** With a `subject`, such as a record, only a success for that one clears it. The first subject stays the example. */
+  note(message: string, subject?: unknown): void {
+    const kept = subject !== undefined && this.concerns.length > 0 ? this.last : undefined;
+    this.last = { message, subject, ...kept, at: performance.now() };
+    this.onNews();
+  }
+
+  clear(subject?: unknown): void {
+    if (!this.last || this.last.subject !== subject) return;
+    this.last = undefined;
+    this.onNews();
+  }
+
+  get concerns(): Concern[] {
+    const { last, topic } = this;
+    return last && performance.now() - last.at < TROUBLE_LIFE_MS
+      ? [{ level: 'problem', topic, message: last.message }]
+      : [];
+  }
+}

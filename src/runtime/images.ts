@@ -6,7 +6,7 @@ import { unreachable } from '../platform/files/share.js';
 import { folded } from '../platform/wording.js';
 import { ImageFolder, type Picture } from '../publish/pages/image-folder.js';
 import { notNow } from '../publish/pages/live-records.js';
-import type { Trouble } from './trouble.js';
+import type { Trouble } from './health.js';
 
 /** The pictures that we serve ourselves. */
 export class Images {

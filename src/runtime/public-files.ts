@@ -17,7 +17,7 @@ export interface PublicFile extends FileFacts {
 export const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
 // Hidden files, `..`, and what Windows would read as another path or a stream.
 const FORBIDDEN = /\/\.(?!well-known\/)|[\\:\0]/;
-// A place that takes longer is on a share that hangs, and counts as lying where it did.
+// Following a private file's links takes longer only on a share that hangs. Where they led last time then stands.
 const PATIENCE_MS = 2000;
 const LOOK_EVERY_MS = 1000;
 

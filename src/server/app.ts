@@ -53,7 +53,7 @@ export async function buildApp(host: Host, log: Log, onAnswer?: OnAnswer): Promi
 
   const app: FastifyInstance = Fastify({
     rewriteUrl: ({ url = '/' }) => addressesOf(host.service).rewrite(url, app),
-    routerOptions: { maxParamLength: LONGEST_PARAMETER },
+    routerOptions: { compile: true, maxParamLength: LONGEST_PARAMETER },
     forceCloseConnections: true,
     requestTimeout: REQUEST_MS,
     connectionTimeout: SILENCE_MS,

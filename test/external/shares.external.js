@@ -69,3 +69,22 @@ t.test('while a share hangs, only what lies on it fails, with 503 and a line in 
   release();
   await until(async () => (await statusAt('/images/collect/2/2.jpg')) === 200);
 });
+
+t.test("public files that hang answer 503, and leave Node's four threads to the rest", async (t) => {
+  const names = span(1, 8).map((at) => `${at}.txt`);
+  const files = makeFolder(t, {
+    'mapper.xml': mapperXml([databaseXml()]),
+    'export.xml': exportXml([1]),
+    ...Object.fromEntries(names.map((name) => [`public/${name}`, 'text'])),
+  });
+  const { url } = await startCommand(t, ['serve', '--port', '0'], { cwd: files.folder });
+  const statusAt = async (path) => (await fetch(`${url}/${path}`)).status;
+  const release = await hang(
+    t,
+    names.map((name) => files.at(`public/${name}`)),
+  );
+  t.strictSame(new Set(await Promise.all(names.map(statusAt))), new Set([503]));
+  t.equal(await statusAt('sitemap-collect-1.xml.gz'), 200, 'gzip needs one of those threads');
+  release();
+  await until(async () => (await statusAt('1.txt')) === 200);
+});

@@ -77,7 +77,6 @@ export async function sitemapRoutes(app: FastifyInstance, { host }: { host: Host
     // Found now, because a connection that has closed no longer tells its address.
     reply.logged = { client: clientFinderFor(settings.trustedProxies)(request.raw), urls: 0 };
     requireOwnAddress(settings, request.headers);
-    if (!isGzipFile) reply.header('vary', 'Accept-Encoding');
 
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const readAt = Date.now();
@@ -87,6 +86,7 @@ export async function sitemapRoutes(app: FastifyInstance, { host }: { host: Host
           'not-found',
           'There is no such sitemap. The ones that exist are named in robots.txt.',
         );
+      if (!isGzipFile) reply.header('vary', 'Accept-Encoding');
       if (isNotModified(request, sitemap)) {
         reply.sitemap = sitemap;
         sendNotModified(reply, sitemap);
