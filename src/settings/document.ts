@@ -37,17 +37,18 @@ export function namesIn(shape: Shape): { attributes: string[]; children: string[
   return { attributes: names.filter((name) => !children.includes(name)), children };
 }
 
-function nestingsIn(parent: string, shape: Shape): { parent: string; child: string }[] {
+/** For each element's name in lower case, the elements in which it may stand, the outermost first. */
+const HOMES = new Map<string, string[]>();
+noteHomes(ROOT, VOCABULARY);
+
+function noteHomes(parent: string, shape: Shape): void {
   const { children } = namesIn(shape);
-  const deeper = children.flatMap((child) => nestingsIn(child, partsOf(shape)[child] ?? {}));
-  return [...children.map((child) => ({ parent, child })), ...deeper];
+  for (const child of children) HOMES.set(child.toLowerCase(), [...homesOf(child), parent]);
+  for (const child of children) noteHomes(child, partsOf(shape)[child] ?? {});
 }
 
-const NESTINGS = nestingsIn(ROOT, VOCABULARY);
-
-/** The elements in which one of this name may stand, the outermost first. */
 function homesOf(typed: string): string[] {
-  return NESTINGS.filter(({ child }) => child.toLowerCase() === typed.toLowerCase()).map(({ parent }) => parent);
+  return HOMES.get(typed.toLowerCase()) ?? [];
 }
 
 function spelled(typed: string, names: string[]): string | undefined {
