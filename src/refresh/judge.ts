@@ -12,8 +12,7 @@ import { excludes, type FieldContent, fieldsOf, outcomeOf, type Rule, withholdin
 import { digestOf } from '../platform/fingerprint.js';
 import { groupBy } from '../platform/group-by.js';
 import { shortened } from '../platform/wording.js';
-import { isFetchedLive } from '../settings/source-settings.js';
-import { descriptorOf } from '../sources/descriptors.js';
+import { exportPathOf, isFetchedLive } from '../settings/source-settings.js';
 import { guardsOf } from './gate/guards.js';
 import type { Criteria, Plan } from './plan.js';
 
@@ -51,7 +50,7 @@ export class Judge {
     this.fields = fieldsOf(publish);
     this.countedFields = countedFieldsOf(plan);
     this.isLive = isFetchedLive(source);
-    this.isExport = descriptorOf(source).exportPath !== undefined;
+    this.isExport = exportPathOf(source) !== undefined;
     this.readTime = createTimeReader(timeZone, plan.now());
   }
 

@@ -26,7 +26,7 @@ export async function loadSettings(options: LoadOptions): Promise<LoadedSettings
 export function parseSettings(text: string, options: LoadOptions): LoadedSettings {
   const problems = new Problems(options.file);
   if (text.trim() === '')
-    throw new SitemapperError('settings', `${options.file} is empty. Start from mapper.example.xml.`);
+    throw new SitemapperError('settings', `${options.file} is empty.`, 'Start from mapper.example.xml.');
   const root = parseDocument(text, problems);
   // What a flag replaces is not read, so it may name a variable that is not set here.
   if (options.publicUrl) root.drop('PublicUrl');

@@ -1,6 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { z } from 'zod';
-import { withoutQuery } from '../domain/links.js';
 import type { Spot } from './problems.js';
 import { parseSqlUrl, type SqlServer, type SqlTls } from './sql-url.js';
 import type * as values from './values.js';
@@ -79,7 +78,6 @@ interface SourceKind<Source, Attributes extends z.ZodRawShape> {
   /** Stored fingerprints depend on the order of the keys outside `access`. */
   resolve(written: Written<Attributes>, surroundings: Surroundings): Source;
   isLive: boolean;
-  describe(source: Source): string;
   search?(source: Source): string | undefined;
   exportPath?(source: Source): string;
 }
@@ -110,7 +108,6 @@ export const SOURCE_KINDS = {
       access: { maxAgeDays: written.maxAge },
     }),
     isLive: false,
-    describe: ({ path }) => `the export ${path}`,
     exportPath: ({ path }) => path,
   }),
 
@@ -133,7 +130,6 @@ export const SOURCE_KINDS = {
       };
     },
     isLive: true,
-    describe: ({ database, url }) => `${database} in the WebAPI at ${withoutQuery(url)}`,
     search: ({ search }) => search,
   }),
 
@@ -151,7 +147,6 @@ export const SOURCE_KINDS = {
       access: httpAccessOf(written, surroundings),
     }),
     isLive: false,
-    describe: ({ url }) => `the OAI-PMH repository at ${withoutQuery(url)}`,
     search: ({ set }) => set,
   }),
 
@@ -193,8 +188,6 @@ export const SOURCE_KINDS = {
       };
     },
     isLive: true,
-    describe: ({ server }) =>
-      server ? `the SQL database ${server.database} on ${server.host}` : 'the SQL Server that the .inf names',
   }),
 } satisfies Record<SourceType, unknown>;
 
@@ -210,11 +203,6 @@ export function isFetchedLive(source: SourceSettings): boolean {
 /** What the source itself is asked to choose the public records by. */
 export function searchOf(source: SourceSettings): string | undefined {
   return kindOf(source).search?.(source);
-}
-
-/** For a sentence. It holds no secret. */
-export function describeSource(source: SourceSettings): string {
-  return kindOf(source).describe(source);
 }
 
 /** The file or folder that holds its records, if it has one. */

@@ -5,7 +5,7 @@ import type { DatabaseSettings } from '../settings/settings.js';
 import type { SourceSettings } from '../settings/source-settings.js';
 import type { Source, SummaryFields } from './source.js';
 
-/** All that the rest of the program knows of one `<Source>`. Nothing else asks which type it is. */
+/** How one `<Source>` is opened and spoken of. How it is written is in `SOURCE_KINDS`; nothing else asks its type. */
 export interface SourceDescriptor {
   /** For a sentence, so it holds no secret. */
   name: string;
@@ -15,8 +15,6 @@ export interface SourceDescriptor {
   whyAbsent: string;
   /** What is true of each record that it gives, where the settings narrow that. */
   selects?: string;
-  /** The file or folder of an export. */
-  exportPath?: string;
   /** Trying it again and again could lock an account. */
   logsIn?: boolean;
   /** It withholds what Axiell's record rights do. */
@@ -32,7 +30,6 @@ const UNREADABLE = 'It does not exist, or the login may not read it.';
 const file: Describe<'file'> = (settings) => ({
   name: `the export ${settings.path}`,
   whyAbsent: 'It is not in the export.',
-  exportPath: settings.path,
   async open({ location, datasets, publish }, { images }) {
     const { createFileSource } = await import('./files/file-source.js');
     // Ranges by hand are the way round an .inf that cannot be read.

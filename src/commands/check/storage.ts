@@ -5,7 +5,7 @@ import { messageOf } from '../../platform/errors.js';
 import { isInside } from '../../platform/files/paths.js';
 import { PublicFiles } from '../../runtime/public-files.js';
 import type { Settings } from '../../settings/settings.js';
-import { descriptorOf } from '../../sources/descriptors.js';
+import { exportPathOf } from '../../settings/source-settings.js';
 import { about, type Finding } from './finding.js';
 
 const { ok, problem, warning } = about('storage');
@@ -27,7 +27,7 @@ export async function checkStorage(settings: Settings): Promise<Finding[]> {
       warning(`${log.file} cannot be written (${logFault}). Let the service write there, or change <LogFile>.`),
     );
 
-  const exports = databases.flatMap(({ source }) => descriptorOf(source).exportPath ?? []).filter(path.isAbsolute);
+  const exports = databases.flatMap(({ source }) => exportPathOf(source) ?? []).filter(path.isAbsolute);
   for (const place of new Set([stateDir, ...exports])) {
     const sign = await webFolderAround(place, settings);
     const [what, cure] =

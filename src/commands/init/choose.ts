@@ -11,7 +11,8 @@ export async function choose(
   if (offers.length === 0)
     throw new SitemapperError(
       'bad-input',
-      `There is no database in ${what}. Give init something else, such as an export.`,
+      `There is no database in ${what}.`,
+      'Give init something else, such as an export.',
     );
   if (named.length > 0) return pick(named, offers);
   if ((areChosen || offers.length === 1) && !offers.some(isPrivateOffer)) return offers;
@@ -25,7 +26,7 @@ export async function choose(
   }
   return dialogue.ask('Which do you want to publish? Give names or numbers, with commas between them:', (answer) => {
     if (!answer)
-      throw new SitemapperError('settings', 'No database was chosen. Name each one to publish with --database.');
+      throw new SitemapperError('settings', 'No database was chosen.', 'Name each one to publish with --database.');
     return pick(
       answer.split(',').map((name) => offers[Number(name) - 1]?.name ?? name.trim()),
       offers,
@@ -41,14 +42,15 @@ function pick(names: string[], offers: Offer[]): Offer[] {
     if (!offer)
       throw new SitemapperError(
         'settings',
-        `There is no database named ${name}. ${suggest(
+        `There is no database named ${name}.`,
+        suggest(
           name,
           offers.map((each) => each.name),
-        )}`,
+        ),
       );
     if (dataset === undefined) return offer;
     if (!offer.location || offer.location.includes('>'))
-      throw new SitemapperError('settings', `A dataset of ${name} cannot be chosen here. Leave out ">${dataset}".`);
+      throw new SitemapperError('settings', `A dataset of ${name} cannot be chosen here.`, `Leave out ">${dataset}".`);
     return { ...offer, location: `${offer.location}>${dataset}` };
   });
   const hasTwin = (offer: Offer): boolean => picked.some((other) => other !== offer && other.name === offer.name);

@@ -198,7 +198,8 @@ export function deriveDeepLink(pasted: string): string {
   if (found && rival)
     throw new SitemapperError(
       'settings',
-      'That address has several numbers. Write {0} in place of the record number (priref).',
+      'That address has several numbers.',
+      'Write {0} in place of the record number (priref).',
     );
   if (found) return `${origin}${rest.slice(0, found.index)}{0}${rest.slice(found.index + found[0].length)}`;
   const cure = /\d/.test(hash)
@@ -206,6 +207,7 @@ export function deriveDeepLink(pasted: string): string {
     : 'If one is there, write {0} in its place.';
   throw new SitemapperError(
     'settings',
-    `That address shows no record number (priref). ${cure} Without a record URL, Sitemapper makes the pages itself.`,
+    'That address shows no record number (priref).',
+    `${cure} Without a record URL, Sitemapper makes the pages itself.`,
   );
 }

@@ -28,7 +28,8 @@ export async function findInFiles(given: string, config: string): Promise<Finds>
   if (isFolder && path.dirname(path.resolve(config)) === file)
     throw new SitemapperError(
       'settings',
-      `Every XML file in ${given} would be read as an export, the settings too. Name one file, or give --config another folder.`,
+      `Every XML file in ${given} would be read as an export, the settings too.`,
+      'Name one file, or give --config another folder.',
     );
   const root = isFolder ? undefined : await rootOf(file);
   if (root === 'sitemapparameters') return findInMapper(file);
@@ -77,7 +78,8 @@ async function findInMapper(file: string): Promise<Finds> {
   if (ours)
     throw new SitemapperError(
       'settings',
-      `${file} has ${ours.label}, so it was written for Sitemapper. Use it as it is: sitemapper check --config "${file}"`,
+      `${file} has ${ours.label}, so it was written for Sitemapper.`,
+      `Use it as it is: sitemapper check --config "${file}"`,
     );
 
   const textOf = (parent: Spot, name: string): string => parent.find(name)?.text.trim() ?? '';
@@ -114,7 +116,8 @@ async function findInAdlibWeb(file: string): Promise<Finds> {
     throw error instanceof FormatError
       ? new SitemapperError(
           'bad-input',
-          `${file} is not well-formed XML (${error.message}). Mend it, or give init the WebAPI's URL.`,
+          `${file} is not well-formed XML (${error.message}).`,
+          `Mend it, or give init the WebAPI's URL.`,
         )
       : error;
   }

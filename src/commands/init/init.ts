@@ -44,10 +44,11 @@ export async function draftSettings(
   } else if (options.webapi)
     throw new SitemapperError(
       'settings',
-      `--webapi does not go with ${finds.what}, which is a source itself. Leave it out.`,
+      `--webapi does not go with ${finds.what}, which is a source itself.`,
+      'Leave it out.',
     );
   if (options.search && offers.some(({ source }) => !sourceTakes(source?.type, 'search')))
-    throw new SitemapperError('settings', '--search needs a WebAPI as the source. Give --webapi, or use --publish.');
+    throw new SitemapperError('settings', '--search needs a WebAPI as the source.', 'Give --webapi, or use --publish.');
 
   const publicUrl = options.publicUrl || (await dialogue.ask(publicUrlQuestion(finds.areChosen), readPublicUrl));
   const top = topNodes(publicUrl, options);
@@ -65,7 +66,7 @@ export async function draftSettings(
 
 function requireFit({ name, recordUrl }: InitOptions, count: number): void {
   if (name && count > 1)
-    throw new SitemapperError('settings', `--name is for one database, and ${count} were chosen. Leave it out.`);
+    throw new SitemapperError('settings', `--name is for one database, and ${count} were chosen.`, 'Leave it out.');
   if (recordUrl && recordUrl.length !== count)
     throw new SitemapperError('settings', `Give --record-url once for each of the ${count} databases, in their order.`);
 }

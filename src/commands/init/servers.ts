@@ -90,7 +90,8 @@ export class Server {
     if (offers.length > 0) return offers;
     throw new SitemapperError(
       'settings',
-      'This WebAPI does not list its databases. Add ?database=collect to its URL, with your own alias from adlibweb.xml.',
+      'This WebAPI does not list its databases.',
+      'Add ?database=collect to its URL, with your own alias from adlibweb.xml.',
     );
   }
 
@@ -160,7 +161,8 @@ export async function withWebApi(
       const names = aliases.map(({ name }) => name).join(', ');
       throw new SitemapperError(
         'settings',
-        `It is not clear which of the WebAPI's databases (${names}) is ${offer.name}. Set up one at a time, with --database and ?database=alias in the URL.`,
+        `It is not clear which of the WebAPI's databases (${names}) is ${offer.name}.`,
+        'Set up one at a time, with --database and ?database=alias in the URL.',
       );
     }
     dialogue.tell(`${offer.name}: read from ${alias.name} in the WebAPI.`);

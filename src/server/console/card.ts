@@ -8,7 +8,7 @@ import { describeChange } from '../../refresh/report.js';
 import type { CollectionStatus } from '../../runtime/collection.js';
 import type { Service } from '../../runtime/service.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
-import { describeSource } from '../../settings/source-settings.js';
+import { descriptorOf } from '../../sources/descriptors.js';
 import { messages, type PageRequest, timeOf } from './parts.js';
 
 export function databaseCard(
@@ -52,7 +52,7 @@ function state({ settings, isReady, concerns, problems, refresh, catalogue }: Co
     'URL sets': catalogue.urlSets.length,
   };
   const sentences = [
-    html`From ${describeSource(settings.source)}.`,
+    html`From ${descriptorOf(settings.source).name}.`,
     last && html`${last.hasFailed ? 'Refresh failed' : 'Last refreshed'} ${timeOf(last.at)}.`,
     last?.hasFailed && succeededAt !== undefined && html`It last worked ${timeOf(succeededAt)}.`,
     running &&

@@ -27,20 +27,23 @@ export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | 
           : "Adlib's own files (CBF)";
     throw new SitemapperError(
       'bad-input',
-      `The .inf says that the records are in ${place}, which cannot be read. ${OTHER_WAYS}`,
+      `The .inf says that the records are in ${place}, which cannot be read.`,
+      OTHER_WAYS,
     );
   }
   const place = parseServerAddress(address || '.');
   if (!place || !database) {
     throw new SitemapperError(
       'bad-input',
-      'The .inf names no SQL Server database that can be reached over TCP. Add <Source type="sql" url="mssql://host/database" user="…" password="…"/>.',
+      'The .inf names no SQL Server database that can be reached over TCP.',
+      'Add <Source type="sql" url="mssql://host/database" user="…" password="…"/>.',
     );
   }
   if (!access.user && !user) {
     throw new SitemapperError(
       'bad-input',
-      String.raw`The .inf asks for Windows authentication, and the service cannot use its own account for that. Add <Source type="sql" user="DOMAIN\name" password="…"/>, or name a SQL login there.`,
+      'The .inf asks for Windows authentication, and the service cannot use its own account for that.',
+      String.raw`Add <Source type="sql" user="DOMAIN\name" password="…"/>, or name a SQL login there.`,
     );
   }
   return {
