@@ -1,9 +1,9 @@
-FROM node:22-bookworm AS build
+FROM node:26-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm ci && npm prune --omit=dev --ignore-scripts
 
-FROM node:22-bookworm-slim
+FROM node:26-slim
 WORKDIR /app
 COPY --from=build /app/package.json /app/mapper.example.xml ./
 COPY --from=build /app/node_modules node_modules

@@ -1,6 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -14,12 +13,22 @@ const NOBODY = 65_534;
 const work = makeFolder(t);
 chmodSync(work.folder, 0o755);
 
-// The checkout's SQLite binary stands in for the ready-made one, which would otherwise be compiled four times.
-const sqlite = createRequire(import.meta.url).resolve('better-sqlite3/package.json');
-const prebuild = `better-sqlite3-v${JSON.parse(readFileSync(sqlite)).version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
-execFileSync('tar', ['-czf', work.at(prebuild), '-C', path.dirname(sqlite), 'build/Release/better_sqlite3.node']);
+// Node 20 downloads a binary for better-sqlite3 12. The checkout's own, if it has one, stands in for that.
+const sqlite = path.join(PROJECT, 'node_modules/better-sqlite3');
+if (existsSync(sqlite)) {
+  const { version } = JSON.parse(readFileSync(path.join(sqlite, 'package.json')));
+  const prebuild = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  execFileSync('tar', ['-czf', work.at(prebuild), '-C', sqlite, 'build/Release/better_sqlite3.node']);
+}
+
+// Every install has only these programs: no compiler, make or Python.
+mkdirSync(work.at('bin'));
+for (const name of ['node', 'npm', 'sh', 'git', 'ln', 'mkdir', 'chown', 'chmod'])
+  symlinkSync(execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim(), work.at(`bin/${name}`));
+
 const env = {
   ...process.env,
+  PATH: work.at('bin'),
   npm_config_better_sqlite3_local_prebuilds: work.folder,
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
