@@ -6,7 +6,7 @@ import { createFileSource } from '#dist/sources/files/file-source.js';
 import { exportXml, makeFolder, span } from '../support/files.js';
 
 const look = (path, pick = 'all') =>
-  createFileSource({ type: 'file', path, pick }, { publish: { require: [], exclude: [] } }).look();
+  createFileSource({ type: 'file', path, pick, access: {} }, { publish: { require: [], exclude: [] } }).look();
 
 async function numbersIn(listing) {
   const numbers = [];
