@@ -18,14 +18,13 @@ export function loadDriver(load: (name: string) => Driver, nodeApi: number): Dri
       new driver(':memory:').close();
       return driver;
     } catch (error) {
-      failures.push(`  ${name}: ${messageOf(error).split('\n')[0]}`);
+      failures.push(`${name}: ${messageOf(error).split('\n')[0]}`);
     }
   }
-  const cure =
-    'Install Node 22.14 or later, which needs no compiler, and then install Sitemapper again without --omit=optional.';
   throw new SitemapperError(
     'catalogue',
-    [`No SQLite driver works on Node ${process.versions.node}.`, ...failures, cure].join('\n'),
+    `No SQLite driver works on Node ${process.versions.node} (${failures.join('; ')}).`,
+    "Install Sitemapper again on Node 22.14 or later, with npm's --ignore-scripts. That needs no compiler.",
   );
 }
 

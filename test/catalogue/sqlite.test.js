@@ -32,6 +32,7 @@ t.test('version 12 stands in when 13 is missing, or its binary does not load', a
 t.test('with no driver, the error says why each failed, and what to do', async (t) => {
   t.throws(() => loadDriver(from({ [OLD]: WithoutBinary }), 10), {
     code: 'catalogue',
-    message: /-13: Cannot find module.*\n {2}better-sqlite3: Could not locate the bindings file\.\nInstall Node 22\.14/,
+    problem: /-13: Cannot find module.*; better-sqlite3: Could not locate the bindings file\.\)\.$/,
+    cure: /Node 22\.14 or later/,
   });
 });
