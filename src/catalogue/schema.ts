@@ -100,8 +100,11 @@ const MIGRATIONS = [
   `,
   `
   UPDATE state SET json = json_remove(
-    json_set(json, '$.load.totals.heldBack', 0, '$.load.totals.filled', json -> '$.load.totals.marked'),
-    '$.load.totals.marked'
+    json_set(
+      json, '$.layout', json -> '$.presentation',
+      '$.load.totals.filled', json -> '$.load.totals.marked', '$.load.totals.heldBack', 0
+    ),
+    '$.presentation', '$.load.totals.marked'
   ) WHERE json_valid(json);
   ALTER TABLE records RENAME marks TO filled_fields;
   ALTER TABLE summaries RENAME marks TO filled_fields;

@@ -8,7 +8,7 @@ import { damage } from './files.js';
 import { historySchema } from './history.js';
 
 /** The settings that shape the catalogue without deciding what is public. */
-export interface Presentation extends EntryLayout {
+export interface CatalogueLayout extends EntryLayout {
   /** In record numbers, so already divided by the languages. */
   pageSize: number;
   keepsXml: boolean;
@@ -71,11 +71,11 @@ const change = z.object({
 const catalogueState = z.object({
   load: lastLoad,
   /** The rest of it is served only if its fingerprint is that of the settings. */
-  presentation: z.object({
+  layout: z.object({
     pageSize: z.number(),
     deepLink: z.array(z.string()),
     keepsXml: z.boolean(),
-  }) as z.ZodType<Presentation>,
+  }) as z.ZodType<CatalogueLayout>,
   /** The ranges have lost numbers since the load, so nothing may be served until the next. */
   isOutdated: z.boolean(),
   /** The latest `Lastmod` that any URL set has had, and the revision in which the list of them last changed. */

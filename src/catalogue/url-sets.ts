@@ -12,7 +12,7 @@ import {
 import { occupiedWindows, type Window } from '../domain/windows.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { type ListedRecords, listedRecords, pack } from './listed.js';
-import type { CatalogueState, Presentation } from './state.js';
+import type { CatalogueLayout, CatalogueState } from './state.js';
 
 /** What is stored of one URL set. */
 export interface UrlSetRow extends Window {
@@ -26,7 +26,7 @@ export interface UrlSetRow extends Window {
 /** Makes the rows of the URL sets agree with the records. A URL set whose content is the same keeps its date. */
 export function updateUrlSets(
   db: Database,
-  plan: Presentation & { ranges: Range[] },
+  plan: CatalogueLayout & { ranges: Range[] },
   index: CatalogueState['index'],
   { revision, now, touches }: { revision: number; now: number; touches(first: number, last: number): boolean },
 ): CatalogueState['index'] {

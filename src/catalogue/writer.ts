@@ -14,13 +14,13 @@ import { Revisions } from './revisions.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Sqlite } from './sqlite.js';
 import { type Scope, Scratch, Staging } from './staging.js';
-import { type CatalogueState, type Presentation, readState, writeState } from './state.js';
+import { type CatalogueLayout, type CatalogueState, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
 import { Summaries } from './summaries.js';
 import { updateUrlSets } from './url-sets.js';
 
 /** All that a merge changes, apart from the records. */
-export interface Commit extends Pick<CatalogueState, 'load' | 'presentation' | 'history' | 'changes'> {
+export interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'history' | 'changes'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   guards: Guard[];
@@ -82,7 +82,7 @@ export class CatalogueWriter {
     const apply = (): void => {
       if (notifies) merge.queueNotices();
       merge.apply();
-      if (next.presentation.summary) merge.applySummaries();
+      if (next.layout.summary) merge.applySummaries();
       for (const guard of guards) this.exclusions.update(guard, this.now());
       for (const guard of acceptedGuards) this.exclusions.forgetLapses(guard);
       this.exclusions.keepOnly([...guards, ...formerGuards]);
@@ -98,15 +98,15 @@ export class CatalogueWriter {
   }
 
   /** Cuts the same records into other URL sets, which needs no source. Summaries made under other settings go. */
-  present(state: CatalogueState, presentation: Presentation): void {
-    const differs = (part: (of: Presentation) => unknown): boolean =>
-      fingerprint(part(state.presentation)) !== fingerprint(part(presentation));
+  changeLayout(state: CatalogueState, layout: CatalogueLayout): void {
+    const differs = (part: (of: CatalogueLayout) => unknown): boolean =>
+      fingerprint(part(state.layout)) !== fingerprint(part(layout));
     const apply = (): void => {
-      if (differs(({ summary }) => summary)) this.summaries.reset(presentation.summary !== undefined);
+      if (differs(({ summary }) => summary)) this.summaries.reset(layout.summary !== undefined);
       // A queued removal would be sent under a new link that search engines never had.
       if (differs(deepLinksOf)) this.dropNotices();
     };
-    this.commit({ ...state, presentation }, { apply, touches: () => true });
+    this.commit({ ...state, layout }, { apply, touches: () => true });
     this.emptyJournal();
   }
 
@@ -132,7 +132,7 @@ export class CatalogueWriter {
   }
 
   /** Stores a change to the state that alters no answer, and so needs no revision. */
-  note(change: Partial<Omit<CatalogueState, 'presentation' | 'index' | 'lastDocument'>>): void {
+  note(change: Partial<Omit<CatalogueState, 'layout' | 'index' | 'lastDocument'>>): void {
     const { state } = this;
     if (state && JSON.stringify({ ...state, ...change }) !== JSON.stringify(state))
       writeState(this.db, { ...state, ...change });
@@ -151,7 +151,7 @@ export class CatalogueWriter {
     const change = this.db.transaction(() => {
       const revision = this.revisions.add();
       apply(revision);
-      const plan = { ...next.presentation, ranges: next.load.listedRanges };
+      const plan = { ...next.layout, ranges: next.load.listedRanges };
       const { index = { lastmod: 0, revision }, load } = this.state ?? {};
       const isCutAnew = fingerprint(load?.listedRanges) !== fingerprint(plan.ranges);
       writeState(this.db, {

@@ -41,7 +41,7 @@ export async function refresh(
       full,
       accept: hold ?? accept,
       verify: full,
-      keepPresentation: true,
+      keepLayout: true,
     });
     const about = (line: string): string => `${database.name}: ${escapeControls(line)}`;
     for (const note of [...report.notes, ...report.events]) console.log(about(note));

@@ -55,7 +55,7 @@ export class Judge {
   }
 
   entryOf(record: AdlibRecord, priref: number): Entry | Kept {
-    const { ranges, presentation, database } = this.plan;
+    const { ranges, layout, database } = this.plan;
     const { element, modification, isRestricted } = record;
     // An export is always read whole, so nothing is compared with its stamps.
     const stamp = this.isExport ? 0 : stampOf(record);
@@ -80,21 +80,21 @@ export class Judge {
     const content = {
       digest: this.isLive ? stamp : digestOf(record.xml),
       lastmod: time?.lastmod,
-      xml: presentation.keepsXml ? record.xml : undefined,
+      xml: layout.keepsXml ? record.xml : undefined,
     };
-    const summary = presentation.summary && !this.isLive ? this.summarise(record) : undefined;
+    const summary = layout.summary && !this.isLive ? this.summarise(record) : undefined;
     return { priref, status: PUBLIC, stamp, filledFields, modified, guardResults, content, summary };
   }
 
   /** For a record that was fetched for its title and pictures alone. */
   summaryOf(record: AdlibRecord, priref: number): Kept {
-    const fields = imageFieldsOf(this.plan.presentation.summary?.images);
+    const fields = imageFieldsOf(this.plan.layout.summary?.images);
     const filledFields = toFilledBits(fields, (field) => hasFieldAnywhere(record.element, field));
     return { priref, status: 'kept', summary: { ...this.summarise(record), filledFields } };
   }
 
   private summarise({ element, isRestricted }: AdlibRecord): Summary {
-    const { naming, images: choice } = this.plan.presentation.summary ?? {};
+    const { naming, images: choice } = this.plan.layout.summary ?? {};
     const name = naming && new ShownValues(element, naming.fields, naming.language).name;
     const title = shortened(name?.text ?? '', MAX_TITLE_CHARACTERS);
     // In SQL, a linked media record that may not be read restricts the whole answer.
@@ -168,8 +168,8 @@ export function countedFieldsOf(criteria: Criteria): string[] {
 }
 
 /** A live source's listings do not have them, so there they are counted in the summaries. */
-export function countedImageFields({ database, presentation }: Criteria): string[] {
-  return isFetchedLive(database.source) ? [] : imageFieldsOf(presentation.summary?.images);
+export function countedImageFields({ database, layout }: Criteria): string[] {
+  return isFetchedLive(database.source) ? [] : imageFieldsOf(layout.summary?.images);
 }
 
 export function toFilledBits(names: string[], isFilled: (name: string) => boolean | undefined): number {

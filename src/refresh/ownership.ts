@@ -1,12 +1,12 @@
 import { isLocked, tryLock } from '../catalogue/files.js';
-import type { CatalogueState, Presentation } from '../catalogue/state.js';
+import type { CatalogueLayout, CatalogueState } from '../catalogue/state.js';
 import { SitemapperError } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { inputsOf } from '../settings/invalidation.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { selectionOf } from './selection.js';
 
-const FACETS = ['selection', 'presentation', 'upkeep'] as const;
+const FACETS = ['selection', 'layout', 'upkeep'] as const;
 type Settled = Partial<Record<(typeof FACETS)[number], string>>;
 
 const CURE = 'Give every process that uses this StateDir the same mapper.xml and flags, or a StateDir of its own';
@@ -32,18 +32,18 @@ export class Ownership {
   ) {}
 
   /** Throws if another process has put its settings in place of ours. Returns the problem of having done that to one. */
-  assert(state: CatalogueState | undefined, presentation: Presentation): string[] {
+  assert(state: CatalogueState | undefined, layout: CatalogueLayout): string[] {
     const ours = {
       selection: selectionOf(this.database),
-      presentation: fingerprint(presentation),
+      layout: fingerprint(layout),
       upkeep: upkeepOf(this.database),
     };
     const found: Settled = state
-      ? { selection: state.load.selection, presentation: fingerprint(state.presentation), upkeep: state.upkeep }
+      ? { selection: state.load.selection, layout: fingerprint(state.layout), upkeep: state.upkeep }
       : {};
     // A first load may be made by the command line, which does not know our flags.
     const inherited = { ...(this.inherited ?? found) };
-    if (!state || inherited.presentation === undefined) inherited.presentation = found.presentation;
+    if (!state || inherited.layout === undefined) inherited.layout = found.layout;
     for (const facet of FACETS) if (found[facet] === ours[facet]) inherited[facet] = ours[facet];
     this.inherited = inherited;
 
@@ -65,7 +65,7 @@ export class Ownership {
   settle(state: CatalogueState): void {
     this.inherited = {
       selection: state.load.selection,
-      presentation: fingerprint(state.presentation),
+      layout: fingerprint(state.layout),
       upkeep: state.upkeep,
     };
   }

@@ -39,7 +39,7 @@ export async function commitProposals(strategy: Strategy, context: RefreshContex
     change = withChanges(change, causes, facts, load.totals.public);
     catalogue.merge(merge, {
       load,
-      presentation: plan.presentation,
+      layout: plan.layout,
       history: next,
       changes: (change ? [change, ...earlierChanges] : earlierChanges).slice(0, REMEMBERED_CHANGES),
       notifies: plan.notifies,
@@ -70,7 +70,7 @@ function lastLoadOf(
   merge: Merge,
   { plan, catalogue, intake }: RefreshContext,
 ): LastLoad {
-  const { selection, ranges, database, presentation } = plan;
+  const { selection, ranges, database, layout } = plan;
   const before = catalogue.state?.load;
   const totals = merge.totals(countedFieldsOf(plan).length);
   const mayHoldOutside = before !== undefined && totals.held > 0 && !covers(ranges, before.listedRanges);
@@ -80,7 +80,7 @@ function lastLoadOf(
     version,
     ranges,
     listedRanges: mayHoldOutside ? disjointRanges([...ranges, ...before.listedRanges]) : ranges,
-    hasXml: presentation.keepsXml,
+    hasXml: layout.keepsXml,
     totals,
     skipped: intake.skipped(staging.scope, before?.skipped, repeated),
   };

@@ -1,4 +1,4 @@
-import type { Presentation } from '../catalogue/state.js';
+import type { CatalogueLayout } from '../catalogue/state.js';
 import type { Range } from '../domain/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
@@ -12,7 +12,7 @@ export interface RefreshOptions {
   /** Look for damage in the whole catalogue first. */
   verify?: boolean;
   /** For the command line, which does not know the flags of the server whose catalogue this is. */
-  keepPresentation?: boolean;
+  keepLayout?: boolean;
   /** How long the daily sweep, and the fetching of titles, may each go on before making way for the next look at the changes. */
   sweepMilliseconds?: number;
   /** Hears how many records have been read so far. */
@@ -23,7 +23,7 @@ export interface RefreshOptions {
 /** What it takes to judge a record. */
 export interface Criteria {
   database: DatabaseSettings;
-  presentation: Presentation;
+  layout: CatalogueLayout;
 }
 
 /** What one refresh of one database is to do. */

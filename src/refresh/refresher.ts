@@ -1,5 +1,5 @@
 import { catalogueFile, isReadOnly } from '../catalogue/files.js';
-import type { CatalogueState, Presentation } from '../catalogue/state.js';
+import type { CatalogueLayout, CatalogueState } from '../catalogue/state.js';
 import { type CatalogueWriter, withWriter } from '../catalogue/writer.js';
 import { covers } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
@@ -21,7 +21,7 @@ import { ANY_HOLD, type Plan, type RefreshOptions } from './plan.js';
 import { currentRanges } from './ranges.js';
 import { failure, holdProblems, notesOn, type Remarks, type Report, skippedWarnings } from './report.js';
 import { ruleWarnings, SeenValues } from './rule-warnings.js';
-import { presentationOf, selectionOf } from './selection.js';
+import { layoutOf, selectionOf } from './selection.js';
 import { fromExport } from './strategies/export.js';
 import { fromHarvest } from './strategies/harvest.js';
 import { fromQuery } from './strategies/query.js';
@@ -84,7 +84,7 @@ export class Refresher {
     const context: RefreshContext = { plan, catalogue, intake, remarks };
     carryLapsesOver(context);
     forgetOldLapses(context);
-    this.opened ??= await this.open(plan.presentation);
+    this.opened ??= await this.open(plan.layout);
     const wasHolding = catalogue.state?.history?.hold !== undefined;
     const hasAccepted = await commitProposals(this.opened.strategy, context);
     catalogue.note({ upkeep: upkeepOf(this.database) });
@@ -114,23 +114,22 @@ export class Refresher {
   private async prepare(catalogue: CatalogueWriter, options: RefreshOptions, remarks: Remarks): Promise<Plan> {
     const { database, selection, now } = this;
     const found = catalogue.state;
-    if (found && !found.history) startHistory(catalogue, found, { database, presentation: found.presentation });
+    if (found && !found.history) startHistory(catalogue, found, { database, layout: found.layout });
     const { state } = catalogue;
     const own = state?.load.selection === selection ? state.load : undefined;
-    const presentation = (options.keepPresentation && state?.presentation) || presentationOf(database);
-    remarks.problems.push(...this.ownership.assert(state, presentation));
-    if (state && fingerprint(state.presentation) !== fingerprint(presentation)) {
+    const layout = (options.keepLayout && state?.layout) || layoutOf(database);
+    remarks.problems.push(...this.ownership.assert(state, layout));
+    if (state && fingerprint(state.layout) !== fingerprint(layout)) {
       // A live source is asked for new summaries apart. The others have to be read again.
       const needsLoad =
-        !isFetchedLive(database.source) &&
-        fingerprint(state.presentation.summary) !== fingerprint(presentation.summary);
-      catalogue.present(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, presentation);
+        !isFetchedLive(database.source) && fingerprint(state.layout.summary) !== fingerprint(layout.summary);
+      catalogue.changeLayout(needsLoad ? { ...state, load: { ...state.load, version: '' } } : state, layout);
     }
     const history = state?.history;
-    if (history?.hold && history.hold.rules !== fingerprint(ruleSetOf({ database, presentation })))
+    if (history?.hold && history.hold.rules !== fingerprint(ruleSetOf({ database, layout })))
       catalogue.note({ history: { ...history, needsReview: true } });
     if (!database.notifies) catalogue.dropNotices();
-    const notifies = database.notifies && !isFirstLoad(state, selection, presentation);
+    const notifies = database.notifies && !isFirstLoad(state, selection, layout);
 
     const accepts = options.accept === true ? (state?.history?.hold?.id ?? ANY_HOLD) : options.accept || undefined;
     const knownRanges = state?.isOutdated || accepts === ANY_HOLD ? undefined : own?.ranges;
@@ -138,10 +137,10 @@ export class Refresher {
     if (own && !covers(ranges, own.ranges)) catalogue.note({ isOutdated: true });
     remarks.notes.push(...notes);
     remarks.warnings.push(...warnings);
-    return { database, selection, ranges, presentation, notifies, accepts, options, now };
+    return { database, selection, ranges, layout, notifies, accepts, options, now };
   }
 
-  private async open({ summary }: Presentation): Promise<NonNullable<Refresher['opened']>> {
+  private async open({ summary }: CatalogueLayout): Promise<NonNullable<Refresher['opened']>> {
     const source = await createSource(this.database, this.service.pathMaps, {
       naming: summary?.naming?.fields ?? [],
       images: summary?.images,
@@ -153,8 +152,8 @@ export class Refresher {
 }
 
 /** IndexNow is not told of a first load. New links count as one, and so do the first settings that publish anything. */
-function isFirstLoad(state: CatalogueState | undefined, selection: string, presentation: Presentation): boolean {
-  if (!state || fingerprint(deepLinksOf(state.presentation)) !== fingerprint(deepLinksOf(presentation))) return true;
+function isFirstLoad(state: CatalogueState | undefined, selection: string, layout: CatalogueLayout): boolean {
+  if (!state || fingerprint(deepLinksOf(state.layout)) !== fingerprint(deepLinksOf(layout))) return true;
   return state.load.selection !== selection && state.load.totals.public + state.load.totals.held === 0;
 }
 

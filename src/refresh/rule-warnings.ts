@@ -23,7 +23,7 @@ export function ruleWarnings(
   if (totals.inSource === totals.outOfRange) return [];
   const { publish, source } = plan.database;
   const { summaries, exclusions } = catalogue;
-  const choice = plan.presentation.summary?.images;
+  const choice = plan.layout.summary?.images;
   const arePicturesRead = choice !== undefined && totals.public > 0 && summaries.staleFrom(1, 1).length === 0;
   const pictureFields = imageFieldsOf(choice);
   const isUnused = (field: string): boolean => totals.filled[countedFieldsOf(plan).indexOf(field)] === 0;

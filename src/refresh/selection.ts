@@ -1,5 +1,5 @@
 import { NAMING_FIELDS } from '../axiell/shown-values.js';
-import type { CatalogueState, Presentation, SummaryPlan } from '../catalogue/state.js';
+import type { CatalogueLayout, CatalogueState, SummaryPlan } from '../catalogue/state.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { inputsOf, type SettingsBehind } from '../settings/invalidation.js';
 import type { DatabaseSettings } from '../settings/settings.js';
@@ -10,7 +10,7 @@ export function selectionOf(database: DatabaseSettings): string {
   return fingerprint(...inputsOf('selection', database));
 }
 
-export function presentationOf(database: SettingsBehind<'layout'>): Presentation {
+export function layoutOf(database: SettingsBehind<'layout'>): CatalogueLayout {
   const { pageSize, deepLink, versions, styleSheet, source, images } = database;
   return {
     pageSize: Math.max(1, Math.floor(pageSize / versions.length)),
@@ -38,7 +38,6 @@ function summaryPlanOf({
 /** Tells whether a catalogue was built for these settings, so that it may be served under them. */
 export function createFitTest(database: DatabaseSettings): (state: CatalogueState) => boolean {
   const selection = selectionOf(database);
-  const presentation = fingerprint(presentationOf(database));
-  return (state) =>
-    !state.isOutdated && state.load.selection === selection && fingerprint(state.presentation) === presentation;
+  const layout = fingerprint(layoutOf(database));
+  return (state) => !state.isOutdated && state.load.selection === selection && fingerprint(state.layout) === layout;
 }

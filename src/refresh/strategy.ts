@@ -51,8 +51,8 @@ export const SWEEP_EVERY_MS = 20 * 3_600_000;
 const CLOCK_SLACK_MS = 2 * 3_600_000;
 
 /** A fingerprint of everything that makes the same source give the same catalogue. */
-export function versionOf({ selection, ranges, database, presentation }: Plan, sourceVersion: string): string {
-  return fingerprint(sourceVersion, selection, ranges, ...inputsOf('reading', database), presentation.keepsXml);
+export function versionOf({ selection, ranges, database, layout }: Plan, sourceVersion: string): string {
+  return fingerprint(sourceVersion, selection, ranges, ...inputsOf('reading', database), layout.keepsXml);
 }
 
 /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */

@@ -58,9 +58,9 @@ export function startHistory(catalogue: CatalogueWriter, state: CatalogueState &
 
 /** A record that had the field is taken to have been withheld for it. The next load puts that right. */
 function assumeExclusions(catalogue: CatalogueWriter, guard: Guard, criteria: Criteria): void {
-  const { database, presentation } = criteria;
+  const { database, layout } = criteria;
   const isInSummaries = guard.of === 'pictures' && isFetchedLive(database.source);
-  const names = isInSummaries ? imageFieldsOf(presentation.summary?.images) : countedFieldsOf(criteria);
+  const names = isInSummaries ? imageFieldsOf(layout.summary?.images) : countedFieldsOf(criteria);
   const bit = toFilledBits(names, (name) => name === (guard.rule?.field ?? RESTRICTED));
   catalogue.exclusions.assume(guard, isInSummaries ? 'summaries' : 'records', bit);
 }

@@ -110,7 +110,7 @@ export class Collection {
 
   get isReady(): boolean {
     const state = this.tryOpen()?.snapshot.state;
-    return state !== undefined && (state.load.hasXml || !state.presentation.keepsXml);
+    return state !== undefined && (state.load.hasXml || !state.layout.keepsXml);
   }
 
   /** Throws unless there is a catalogue that was built under today's settings. */

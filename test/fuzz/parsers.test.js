@@ -39,7 +39,7 @@ const VIEW = {
   collection: {},
 };
 const database = { publish: { require: [], exclude: [] }, source: { type: 'file' } };
-const judge = new Judge({ database, presentation: { summary: SUMMARY }, now: Date.now }, () => {});
+const judge = new Judge({ database, layout: { summary: SUMMARY }, now: Date.now }, () => {});
 
 /** What a reader gives has to stand alone as XML, and be fit for the lists and the page. */
 function use(record) {

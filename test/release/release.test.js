@@ -1,6 +1,6 @@
 import t from 'tap';
 import { fingerprint } from '#dist/platform/fingerprint.js';
-import { presentationOf, selectionOf } from '#dist/refresh/selection.js';
+import { layoutOf, selectionOf } from '#dist/refresh/selection.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { makeFolder, mapperXml } from '../support/files.js';
 import { run, startCommand } from '../support/in-process.js';
@@ -21,7 +21,7 @@ async function serveStateOf(t, commit, format) {
 t.test('settings have their released fingerprints, without which a catalogue would look foreign', async (t) => {
   const found = Object.entries(FINGERPRINTED).map(([name, xml]) => {
     const [database] = parseSettings(mapperXml([xml]), { file: 'mapper.xml', environment: {} }).settings.databases;
-    return [name, selectionOf(database), fingerprint(presentationOf(database)), fingerprint(database.publish)];
+    return [name, selectionOf(database), fingerprint(layoutOf(database)), fingerprint(database.publish)];
   });
   t.strictSame(found, released.fingerprints);
 });

@@ -3,7 +3,7 @@ import t from 'tap';
 import ts from 'typescript';
 import { fingerprint } from '#dist/platform/fingerprint.js';
 import { upkeepOf } from '#dist/refresh/ownership.js';
-import { presentationOf, selectionOf } from '#dist/refresh/selection.js';
+import { layoutOf, selectionOf } from '#dist/refresh/selection.js';
 import { versionOf } from '#dist/refresh/strategy.js';
 import { settleEditions } from '#dist/runtime/database-editions.js';
 import { holdingsOf } from '#dist/settings/invalidation.js';
@@ -18,8 +18,8 @@ async function fingerprintsOf(xml) {
   return {
     holdings: fingerprint(holdingsOf(database)),
     selection: selectionOf(database),
-    layout: fingerprint(presentationOf(database)),
-    reading: versionOf({ selection: '', ranges: [], database, presentation: { keepsXml: true } }, ''),
+    layout: fingerprint(layoutOf(database)),
+    reading: versionOf({ selection: '', ranges: [], database, layout: { keepsXml: true } }, ''),
     upkeep: upkeepOf(database),
     ...(await settleEditions(database, settings, { settle: (_, edition) => edition.settings })),
   };

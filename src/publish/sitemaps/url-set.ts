@@ -38,20 +38,20 @@ async function write(
   window: DatedUrlSet,
   from: number,
 ): Promise<Buffer | undefined> {
-  const { presentation } = snapshot.state;
+  const { layout } = snapshot.state;
   if (catalogue.isClosed) return undefined;
   const content = catalogue.atOnce(() => {
     const now = catalogue.snapshot();
     const same = now === snapshot ? window : now?.urlSets.find(({ start }) => start === window.start);
     if (same?.revision !== window.revision) return undefined;
-    const images = presentation.imageLink && new Map(catalogue.listed.imagesBetween(from, window.last));
+    const images = layout.imageLink && new Map(catalogue.listed.imagesBetween(from, window.last));
     return { ...catalogue.listed.columnsOf(window), images };
   });
   if (!content) return undefined;
 
   const { prirefs, lastmods, images } = content;
   const skipped = prirefs.findIndex((priref) => priref >= from);
-  const writer = new UrlSetWriter(presentation, prirefs.length - skipped);
+  const writer = new UrlSetWriter(layout, prirefs.length - skipped);
   for (let at = skipped; at < prirefs.length; at += SLICE) {
     await yieldToOthers();
     writer.addAll({ prirefs: prirefs.subarray(at, at + SLICE), lastmods: lastmods.subarray(at, at + SLICE) }, images);

@@ -5,8 +5,8 @@ import { searchOf } from '../../settings/source-settings.js';
 import { descriptorOf } from '../../sources/descriptors.js';
 import type { Criteria } from '../plan.js';
 
-export function ruleSetOf({ database: { publish, hasPublish, source }, presentation }: Criteria): RuleSet {
-  const pictureExcludes = presentation.summary?.images?.rules.exclude ?? [];
+export function ruleSetOf({ database: { publish, hasPublish, source }, layout }: Criteria): RuleSet {
+  const pictureExcludes = layout.summary?.images?.rules.exclude ?? [];
   return { publish, pictureExcludes, hasPublish, search: searchOf(source) };
 }
 

@@ -204,7 +204,7 @@ class QueryRefresh {
   }
 
   private get hasImageRules(): boolean {
-    return imageFieldsOf(this.context.plan.presentation.summary?.images).length > 1;
+    return imageFieldsOf(this.context.plan.layout.summary?.images).length > 1;
   }
 
   private async trustInStored(): Promise<Trust> {

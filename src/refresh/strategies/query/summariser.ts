@@ -30,8 +30,8 @@ export class Summariser {
 
   async *proposals(context: RefreshContext, version: string): AsyncGenerator<Proposal, void> {
     const { catalogue, intake, remarks } = context;
-    const { presentation, options } = context.plan;
-    const plan = presentation.summary;
+    const { layout, options } = context.plan;
+    const plan = layout.summary;
     if (!plan) return;
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
     let unreadable = 0;
