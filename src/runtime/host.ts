@@ -5,8 +5,8 @@ import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText 
 import { NO_PUBLIC_URL } from '../settings/settings.js';
 import { BACKGROUND, type Background } from './background.js';
 import { type Concern, concerns } from './health.js';
+import { SourceTrial } from './preflight.js';
 import { type Service, startService } from './service.js';
-import { SourceTrial } from './source-trial.js';
 
 const LOOK_EVERY_MS = 500;
 // What is wrong may lie in another file, such as a stylesheet, and be mended there.

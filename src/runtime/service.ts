@@ -18,9 +18,9 @@ import { Collection } from './collection.js';
 import { type DatabaseEditions, settleEditions } from './database-editions.js';
 import { type Concern, concernLogger, concerns, strayConcerns } from './health.js';
 import { type Notifier, startNotifying } from './notifier.js';
+import { checkFiles } from './preflight.js';
 import { PublicFiles } from './public-files.js';
 import { openRequestLog, type RequestLog } from './request-log.js';
-import { checkFiles } from './start-up.js';
 
 export interface Service {
   settings: Settings;

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import t from 'tap';
 import * as real from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
-import { run, startCommand } from '../support/in-process.js';
+import { launch, run, startCommand } from '../support/in-process.js';
 import { infWith } from '../support/inf-writer.js';
 import { locsOf, numbersOf } from '../support/sitemaps.js';
 import { until } from '../support/waiting.js';
@@ -65,7 +65,7 @@ t.test('a flag beats a variable, and a variable the file; a busy port exits with
     SITEMAPPER_PUBLIC_URL: 'https://variable.example',
     SITEMAPPER_STATE_DIR: files.at('variable'),
   };
-  const { url } = await real.startCommand(t, ['serve', '--state-dir', files.at('flag'), '--admin-port', 'off'], {
+  const { url } = await startCommand(t, ['serve', '--state-dir', files.at('flag'), '--admin-port', 'off'], {
     env,
   });
   t.match(await textAt(`${url}/sitemapper/collect`), '<loc>https://variable.example/');
@@ -73,7 +73,7 @@ t.test('a flag beats a variable, and a variable the file; a busy port exits with
     files.list().filter((name) => /flag|variable|\.sitemapper/.test(name)),
     ['flag'],
   );
-  t.match(await real.run(['serve', '--port', new URL(url).port], { env }), {
+  t.match(await run(['serve', '--port', new URL(url).port], { env }), {
     status: 1,
     stderr: /in use\. Choose another with --port/,
   });
@@ -98,7 +98,7 @@ t.test('SIGTERM lets a slow client finish its download', async (t) => {
   const files = makeSetUp(t, `<RedirectUrl>https://ais.example/${'x'.repeat(1500)}/{0}</RedirectUrl>`, {
     'export.xml': exportXml(span(1, 20_000)),
   });
-  const { url, output, stop } = await real.startCommand(t, ['serve', '--port', '0'], { cwd: files.folder });
+  const { url, output, stop } = await startCommand(t, ['serve', '--port', '0'], { cwd: files.folder });
   const [response] = await once(get(`${url}/sitemapper/collect/sitemap/1`), 'response');
   const ended = stop();
   await until(() => output.stderr.includes('Stopping'));
@@ -120,7 +120,7 @@ t.test("a source's text forges no line of output", async (t) => {
 
 t.test('Ctrl+C while the demo is starting still removes its copy', async (t) => {
   const { folder, list } = makeFolder(t);
-  const { child, output, ended } = real.launch(['demo', '--port', '0'], { env: { TMPDIR: folder, TEMP: folder } });
+  const { child, output, ended } = launch(['demo', '--port', '0'], { env: { TMPDIR: folder, TEMP: folder } });
   await until(() => output.stdout.includes(`from ${folder}`));
   child.kill('SIGINT');
   t.equal((await ended).status, 0);

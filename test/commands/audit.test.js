@@ -4,6 +4,7 @@ import { auditSite } from '#dist/commands/audit/audit.js';
 import { leadsInside } from '#dist/commands/crawl/fetcher.js';
 import { span } from '../support/files.js';
 import { run, startCommand } from '../support/in-process.js';
+import { volume } from '../support/seed.js';
 import { index, startWebSite, urlSet } from '../support/web-site.js';
 
 const PAGE = '<html><head><title>A record</title></head></html>';
@@ -164,14 +165,14 @@ t.test('a public site cannot lead the audit into our own network', async (t) => 
 
 t.test('the command passes our own service, and its exit status tells of faults', async (t) => {
   const { url } = await startCommand(t, ['demo', '--port', '0']);
-  const all = await run(['audit', url, '--all', '--delay', '0', '--strict', '--json']);
+  const all = await run(['audit', url, ...volume([], ['--all']), '--delay', '0', '--strict', '--json']);
   t.match(
     { status: all.status, ...JSON.parse(all.stdout) },
-    { status: 0, ok: true, findings: { length: 0 }, counts: { urls: 293, pages: 293 } },
+    { status: 0, ok: true, findings: { length: 0 }, counts: { urls: 293, pages: volume(20, 293) } },
   );
 
   const broken = await startSiteWith(t, () => ({ '/r/2': '<html><link rel="canonical" href="http://[\x1b[2J">' }));
-  t.match(await run(['audit', broken.url, '--delay', '0']), {
+  t.match(await run(['audit', broken.url, '--all', '--delay', '0']), {
     status: 1,
     stdout: /Problem: A foreign canonical link\n.*r\/2 names .*\\u001b.*1 problem, 0 warnings/s,
   });

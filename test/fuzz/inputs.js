@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { FormatError, SitemapperError } from '#dist/platform/errors.js';
-import { SEED } from '../support/seed.js';
+import { SEED, volume } from '../support/seed.js';
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 300);
+const RUNS = Number(process.env.FUZZ_RUNS ?? volume(50, 300));
 const HAZARDS = [
   ...'<>&"\'\\/%#?=;:{}[]$+*.- \t\r\n\0\x1a\x1b\x85\ufeff\uffff\u2028é😀',
   ...[

@@ -7,6 +7,7 @@ import { parseSettings } from '#dist/settings/load.js';
 import { readInf } from '#dist/sources/inf-file.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
+import { volume } from '../support/seed.js';
 
 const settingsOf = (inside) => () =>
   parseSettings(mapperXml([databaseXml(inside)]), { file: 'mapper.xml', environment: {}, port: 80 });
@@ -19,10 +20,11 @@ t.test('files over a limit are refused by name', async (t) => {
   t.throws(settingsOf(`<Title>${'x'.repeat(10_001)}</Title>`), /over 10,000 characters/);
 });
 
-// Any of these would outlast the runner's time limit if its cost were the square of its length.
-t.test('repetition up to the limits ends', async (t) => {
+// In the long run, any of these would outlast the time limit if its cost were the square of its length.
+t.test('repetition up to the limits ends', { timeout: 120_000 }, async (t) => {
+  const times = volume(5000, 100_000);
   for (const piece of ['<?', '<![CDATA[', '<!--', '<a', '<a/>', '</a>'])
-    t.throws(settingsOf(piece.repeat(1_000_000 / piece.length)), { code: 'settings' }, piece);
+    t.throws(settingsOf(piece.repeat((10 * times) / piece.length)), { code: 'settings' }, piece);
   t.ok(expandEntities(`<!DOCTYPE a [${'<!-- c -->'.repeat(1000)}`));
   const catalogue = makeCatalogue(t, '<Images field="image" path="x"><Require field="web"/></Images>');
   const pieces = [
@@ -31,8 +33,8 @@ t.test('repetition up to the limits ends', async (t) => {
     '<image>a.jpg</image><web>x</web>',
   ];
   await catalogue.load([
-    ...pieces.map((piece, at) => record(at + 1, piece.repeat(100_000))),
-    record(4, `<Title>${pieces[0].repeat(100_000)}</Title>`),
+    ...pieces.map((piece, at) => record(at + 1, piece.repeat(times))),
+    record(4, `<Title>${pieces[0].repeat(times)}</Title>`),
   ]);
   t.strictSame(catalogue.listed(), [1, 2, 3, 4]);
 });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { databaseXml, PUBLIC_URL, record } from '../support/files.js';
 import { infWith } from '../support/inf-writer.js';
+import { volume } from '../support/seed.js';
 import { startSite } from '../support/site.js';
 import { fuzz, mutationsOf } from './inputs.js';
 
@@ -74,7 +75,7 @@ t.test('and none of them forged a line of the log', async (t) => {
   const quoted = String.raw`"(?:[^"\\\p{Cc}\p{Zl}\p{Zp}]|\\.)*"`;
   const wellFormed = new RegExp(String.raw`^[\dTZ:.-]{24} [\w:.%-]+ ${quoted} ${quoted} \d{3} \d+ URLs \d+ ms$`, 'u');
   const lines = site.read('mapper.txt').trimEnd().split('\n');
-  t.ok(lines.length > 10);
+  t.ok(lines.length > volume(1, 10));
   t.strictSame(
     lines.filter((line) => !wellFormed.test(line)),
     [],

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SEED } from '../support/seed.js';
+import { SEED, volume } from '../support/seed.js';
 import { EDIT_KINDS, Museum, SLIPS } from './museum.js';
 import { Promises } from './promises.js';
 import { makeService } from './service.js';
@@ -28,7 +28,7 @@ const STEP = fc.oneof(
 
 // On both sides of each threshold: 100 records lost, and 10 released.
 const GAME = fc.record({
-  size: fc.constantFrom(30, 110, 260),
+  size: fc.constantFrom(30, 110, volume(110, 260)),
   guarded: fc.constantFrom(0, 3, 10, 11, 14, 40),
   steps: fc.array(STEP, { minLength: 12, maxLength: 12 }),
 });

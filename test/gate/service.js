@@ -4,6 +4,7 @@ import { Host } from '#dist/runtime/host.js';
 import { buildApp } from '#dist/server/app.js';
 import { makeFolder, mapperXml, span } from '../support/files.js';
 import { entriesOf } from '../support/sitemaps.js';
+import { pollWhileWaiting } from '../support/waiting.js';
 
 const SILENT = { info() {}, warn() {}, error() {} };
 const NOTHING = { notes: [], warnings: [], problems: [], held: [], events: [] };
@@ -19,7 +20,7 @@ export function makeService(t, now) {
   let app;
   let refresher;
   const background = {
-    poll: () => ({ stop: async () => {} }),
+    poll: pollWhileWaiting,
     keepRefreshing(_, onMessage) {
       nextTurn().then(() => onMessage({ report: NOTHING }));
       return { ask: ({ doubt }) => doubt && doubts.push(doubt), stop: async () => {} };

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { span } from '../support/files.js';
 import { startOai } from '../support/oai-stand-in.js';
+import { volume } from '../support/seed.js';
 import { DAY, follow } from '../support/source-suite.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
@@ -37,11 +38,19 @@ async function followEmbargoes(t, start, size, embargoed) {
 t.test(
   'an Exclude field that a WebAPI stops giving publishes nothing, by an edit or by the daily comparison',
   async (t) => {
+    const embargoed = volume(40, 400);
     for (const isEdited of [true, false]) {
-      const { collection, catalogue, after, secret, open, undated } = await followEmbargoes(t, startWebApi, 5200, 400);
+      const { collection, catalogue, after, secret, open, undated } = await followEmbargoes(
+        t,
+        startWebApi,
+        13 * embargoed,
+        embargoed,
+      );
       undated(secret, { embargo: false });
       if (isEdited) collection.save(13);
-      t.match((await after(isEdited ? 60 : DAY)).problems, [/embargo has vanished from 400 of the 400 records/]);
+      t.match((await after(isEdited ? 60 : DAY)).problems, [
+        `embargo has vanished from ${embargoed} of the ${embargoed} records`,
+      ]);
       await after(DAY);
       t.strictSame(catalogue.listed(), open);
     }
@@ -51,15 +60,16 @@ t.test(
 t.test(
   'a Require field that a WebAPI stops giving is held within a refresh, without a request for each record',
   async (t) => {
-    const { catalogue, standIn, after, open, undated } = await followEmbargoes(t, startWebApi, 10_200, 10);
-    undated(span(1, 10_200), { isPublic: false });
+    const size = volume(2200, 10_200);
+    const { catalogue, standIn, after, open, undated } = await followEmbargoes(t, startWebApi, size, 10);
+    undated(span(1, size), { isPublic: false });
     const asked = standIn.requests.length;
-    t.match((await after(60)).problems, [/Holding 10,190 records/]);
+    t.match((await after(60)).problems, [`Holding ${open.length.toLocaleString('en')} records`]);
     t.ok(standIn.requests.length - asked < 1000);
     await after(DAY);
     t.strictSame(catalogue.listed(), open);
-    undated(span(1, 10_200), { isPublic: true });
-    t.strictSame([(await after(60)).problems, catalogue.counts().public], [[], 10_190], 'and is back within one');
+    undated(span(1, size), { isPublic: true });
+    t.strictSame([(await after(60)).problems, catalogue.counts().public], [[], size - 10], 'and is back within one');
   },
 );
 

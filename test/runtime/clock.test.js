@@ -1,4 +1,5 @@
 import t from 'tap';
+import { latestTime } from '#dist/platform/clock.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { record } from '../support/files.js';
 import { startOai } from '../support/oai-stand-in.js';
@@ -8,6 +9,14 @@ import { startWebApi } from '../support/webapi-stand-in.js';
 
 const [HOUR_MS, YEAR_MS] = [3_600_000, 365 * 86_400_000];
 const changedAt = (catalogue, priref) => catalogue.inspect((reader) => reader.record(priref).changedAt);
+
+/** For the tests that follow. A clock that goes back by a year was wrong, so the times that it gave are dropped. */
+function forgetLatestTime() {
+  const { now } = Date;
+  Date.now = () => now() + YEAR_MS;
+  latestTime();
+  Date.now = now;
+}
 
 for (const [name, start] of Object.entries({ 'a WebAPI': startWebApi, 'an OAI repository': startOai })) {
   t.test(
@@ -69,6 +78,7 @@ t.test(
 
     const visit = now() + HOUR_MS;
     t.capture(Date, 'now', () => visit);
+    t.teardown(forgetLatestTime);
     t.equal(await statusSince(visit), 304);
     Date.now = now;
     site.write('mapper.xml', site.read('mapper.xml').replace('museum.example', 'www.museum.example'));

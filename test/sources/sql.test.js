@@ -1,3 +1,4 @@
+import { createServer } from 'node:http';
 import knex from 'knex';
 import t from 'tap';
 import { parseInf } from '#dist/axiell/inf.js';
@@ -6,6 +7,7 @@ import { connectionFor, knexConfigFor } from '#dist/sources/sql/connection.js';
 import { Queries } from '#dist/sources/sql/queries.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { database, writeInf } from '../support/inf-writer.js';
+import { listen } from '../support/stand-in.js';
 
 // No SQL Server takes part here: these tests hold what would be sent to one against what it should be.
 
@@ -92,12 +94,16 @@ t.test('what cannot be connected to gets the way out', async (t) => {
   await t.rejects(connectionOf(t, '', { 19: 3 }), /Oracle.*type="file"/);
 });
 
-t.test('a SQL Server that is not there is a problem without the password', async (t) => {
+t.test('a SQL Server that hangs up is a problem without the password', async (t) => {
+  const port = await listen(
+    t,
+    createServer().on('connection', (socket) => socket.destroy()),
+  );
   const catalogue = makeCatalogue(t, '', {
-    'collect.inf': writeInf([database('collect', { ...IN_SQL_SERVER, 36: '127.0.0.1,1' })]),
+    'collect.inf': writeInf([database('collect', { ...IN_SQL_SERVER, 36: `127.0.0.1,${port}` })]),
   });
   catalogue.connect('<Location>collect</Location>');
   t.match((await catalogue.refresh()).problems, [
-    /^(?!.*inf-secret)The database museum on 127\.0\.0\.1 cannot be read \(Failed to connect/,
+    /^(?!.*inf-secret)The database museum on 127\.0\.0\.1 cannot be read \(.*connect/i,
   ]);
 });

@@ -1,14 +1,9 @@
-import { poll } from '#dist/platform/timers.js';
 import { keepRefreshing } from '#dist/refresh/loop.js';
-
-/** The product's `poll`, with its intervals cut to a twenty-fifth. */
-export function pollQuickly(milliseconds, look) {
-  return poll(milliseconds / 25, look);
-}
+import { pollWhileWaiting } from './waiting.js';
 
 /** The product's background work, in this thread: a worker takes longer to start than most tests to run. */
 export const IN_THIS_THREAD = {
-  poll: pollQuickly,
+  poll: pollWhileWaiting,
   // A thread would get a copy of the settings, and be heard only after the caller has gone on.
   keepRefreshing: (job, tell) => keepRefreshing(structuredClone(job), (news) => queueMicrotask(() => tell(news))),
   createRenderer: ({ pathMaps }) => ({

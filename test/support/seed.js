@@ -1,2 +1,5 @@
 /** For the property tests. A failure names the seed that repeats it. */
 export const SEED = process.env.SEED === 'random' ? Date.now() % 2 ** 31 : Number(process.env.SEED ?? 20_240_611);
+
+/** How many cases to try: a few in `npm test`, and many in test/external/long-runs.external.js. */
+export const volume = (few, many) => (process.env.LONG_RUNS ? many : few);

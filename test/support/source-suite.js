@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { makeCatalogue } from './catalogue.js';
 import { Collection, WEB_RULE } from './collection.js';
 import { span } from './files.js';
-import { SEED } from './seed.js';
+import { SEED, volume } from './seed.js';
 
 export const DAY = 86_400;
 
@@ -46,7 +46,7 @@ export async function follow(t, start, { numbers, more = WEB_RULE, attributes, p
 }
 
 /** What must hold for every kind of source. */
-export function testSource(t, start, { runs = 15, size = 300 } = {}) {
+export function testSource(t, start, { runs = volume(2, 15), size = 300 } = {}) {
   t.test('each kind of change arrives with the next refresh', async (t) => {
     const { catalogue, collection, standIn, after, isEqual } = await follow(t, start);
     t.strictSame((await after(0)).problems, []);

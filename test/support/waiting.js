@@ -2,13 +2,33 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const GIVE_UP_MS = 60_000;
 
+const polls = new Set();
+
+/** In place of the product's `poll`. It has no timer: it looks whenever a test waits in `until`, and so costs nothing meanwhile. */
+export function pollWhileWaiting(_, look) {
+  let looking;
+  function lookNow() {
+    looking ??= Promise.resolve(look()).finally(() => {
+      looking = undefined;
+    });
+  }
+  polls.add(lookNow);
+  return {
+    async stop() {
+      polls.delete(lookNow);
+      await looking;
+    },
+  };
+}
+
 /** Asks until the answer is truthy, and returns it. */
 export async function until(ask) {
   const startedAt = Date.now();
   while (Date.now() - startedAt < GIVE_UP_MS) {
     const answer = await ask();
     if (answer) return answer;
-    await sleep(10);
+    for (const lookNow of polls) lookNow();
+    await sleep(20);
   }
   throw new Error(`Gave up waiting for ${ask}`);
 }

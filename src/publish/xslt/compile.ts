@@ -12,7 +12,7 @@ import type { PathMap } from '../../platform/files/paths.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { builtinFile } from './files.js';
 import { type Module, readModules } from './modules.js';
-import { XPATH_1_FUNCTIONS } from './xpath-1.js';
+import { xPath1FunctionsFor } from './xpath-1.js';
 
 export interface CompiledStylesheet {
   id: string;
@@ -33,12 +33,7 @@ const CACHED_NAME = /^[0-9a-f]+\.json\.gz$/;
 // With these attributes the result may depend on other files, or on the day, which a cache's key does not cover.
 const READS_WHILE_COMPILING = /[\s:](use-when|static|parameter-document|_[\w-]+)\s*=\s*["']/;
 
-// An importing stylesheet outranks the administrator's. We always send UTF-8, and Saxon writes no HTML but 5.
-const WRAPPER = `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
-    xmlns:msxsl="urn:schemas-microsoft-com:xslt" xmlns:exsl="http://exslt.org/common">
-  <xsl:import href="0.xsl"/>
-  <xsl:output encoding="UTF-8" html-version="5" byte-order-mark="no"/>
-  <xsl:function name="msxsl:node-set">
+const NODE_SET_FUNCTIONS = `<xsl:function name="msxsl:node-set">
     <xsl:param name="tree"/>
     <xsl:for-each select="$tree">
       <xsl:choose>
@@ -47,9 +42,7 @@ const WRAPPER = `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999
       </xsl:choose>
     </xsl:for-each>
   </xsl:function>
-  <xsl:function name="exsl:node-set"><xsl:param name="tree"/><xsl:sequence select="msxsl:node-set($tree)"/></xsl:function>
-  ${XPATH_1_FUNCTIONS}
-</xsl:stylesheet>`;
+  <xsl:function name="exsl:node-set"><xsl:param name="tree"/><xsl:sequence select="msxsl:node-set($tree)"/></xsl:function>`;
 
 export interface CompileOptions {
   pathMaps?: PathMap[];
@@ -70,10 +63,11 @@ export async function compileStylesheet(
     const modules = await readModules(file, { pathMaps, beforeRead, urlOf: (index) => `${folderUrl}/${index}.xsl` });
     // The temporary folder has another name each time, and makes no difference to the result.
     const texts = modules.map(({ text }) => text.replaceAll(escapeXml(folderUrl), ''));
-    const compile = (): Promise<string> => runCompiler(modules, folder);
+    const wrapper = wrapperFor(texts.join(''));
+    const compile = (): Promise<string> => runCompiler(wrapper, modules, folder);
     const program =
       cacheFolder && !texts.some((text) => READS_WHILE_COMPILING.test(text))
-        ? await cached(cacheFolder, fingerprint(COMPILER_VERSION, WRAPPER, texts), compile)
+        ? await cached(cacheFolder, fingerprint(COMPILER_VERSION, wrapper, texts), compile)
         : await compile();
     return {
       id: fingerprint(program),
@@ -86,10 +80,24 @@ export async function compileStylesheet(
   }
 }
 
-async function runCompiler(modules: Module[], folder: string): Promise<string> {
+/**
+ * An importing stylesheet outranks the administrator's. We always send UTF-8, and Saxon writes no HTML but 5.
+ * The XPath 1.0 functions take longer to compile than a small stylesheet, so only those that it calls are added.
+ */
+function wrapperFor(text: string): string {
+  return `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:msxsl="urn:schemas-microsoft-com:xslt" xmlns:exsl="http://exslt.org/common">
+  <xsl:import href="0.xsl"/>
+  <xsl:output encoding="UTF-8" html-version="5" byte-order-mark="no"/>
+  ${NODE_SET_FUNCTIONS}
+  ${xPath1FunctionsFor(text)}
+</xsl:stylesheet>`;
+}
+
+async function runCompiler(wrapper: string, modules: Module[], folder: string): Promise<string> {
   // Without a BOM, Saxon takes the encoding in xsl:output for the file's own.
   await Promise.all(modules.map(({ text }, index) => writeFile(path.join(folder, `${index}.xsl`), `\ufeff${text}`)));
-  await writeFile(path.join(folder, 'wrapper.xsl'), WRAPPER);
+  await writeFile(path.join(folder, 'wrapper.xsl'), wrapper);
   const compilerArguments = [COMPILER, '-xsl:wrapper.xsl', '-export:program.json', '-nogo'];
   await promisify(execFile)(process.execPath, compilerArguments, { cwd: folder, timeout: COMPILE_MS }).catch(
     (error) => {

@@ -21,10 +21,15 @@ const DEFINITIONS = [
   ['sum', 'a b', 'sum($a ! number(), $b)'],
 ] as const;
 
-export const XPATH_1_FUNCTIONS: string = DEFINITIONS.map(([name, parameters, body]) => {
-  const declared = parameters.replace(/\w/g, '<xsl:param name="$&"/>');
-  return `<xsl:function name="one:${name}" xmlns:one="${NAMESPACE}">${declared}<xsl:sequence select="${body}"/></xsl:function>`;
-}).join('\n');
+/** The definitions that a text needs after `withXPath1Calls`. */
+export function xPath1FunctionsFor(text: string): string {
+  return DEFINITIONS.filter(([name]) => text.includes(`Q{${NAMESPACE}}${name}`))
+    .map(([name, parameters, body]) => {
+      const declared = parameters.replace(/\w/g, '<xsl:param name="$&"/>');
+      return `<xsl:function name="one:${name}" xmlns:one="${NAMESPACE}">${declared}<xsl:sequence select="${body}"/></xsl:function>`;
+    })
+    .join('\n');
+}
 
 /** Rewrites the calls in one start tag: in an instruction's expressions, and between braces in any other attribute. */
 export function withXPath1Calls(tag: string, isInstruction: boolean): string {

@@ -76,14 +76,14 @@ t.test('a stylesheet that loops or fails gives one 500, and the service goes on'
   const site = await startWith(t, xslt, {
     threads: true,
     records: [1, 2, 3, 4, 5],
-    top: `<PublicUrl>${PUBLIC_URL}</PublicUrl><PageTimeout>3</PageTimeout>`,
+    top: `<PublicUrl>${PUBLIC_URL}</PublicUrl><PageTimeout>2</PageTimeout>`,
   });
   const looping = site.get(page(1));
   t.equal(await site.body(page(5)), 'Object 5');
   t.match(await looping, { statusCode: 500, body: /^(?!.*xslt).*cause is in the log/s });
   t.strictSame(await Promise.all([2, 3, 4, 5].map((priref) => site.status(page(priref)))), [500, 500, 500, 200]);
   for (const cause of [
-    /record 1: it was stopped after 3 s/,
+    /record 1: it was stopped after 2 s/,
     /record 2: .*outside the stylesheet's folder/,
     /record 3: .*is not fetched/,
   ])

@@ -3,10 +3,9 @@ import robotsParser from 'robots-parser';
 import t from 'tap';
 import { keepRobots, RobotsFile } from '#dist/publish/robots/keeper.js';
 import { planRobots } from '#dist/publish/robots/plan.js';
-import { pollQuickly } from '../../support/background.js';
 import { settingsIn } from '../../support/catalogue.js';
 import { databaseXml, makeFolder, mapperXml, PUBLIC_URL } from '../../support/files.js';
-import { until } from '../../support/waiting.js';
+import { pollWhileWaiting, until } from '../../support/waiting.js';
 
 const FILE = 'public/robots.txt';
 const ELSEWHERE = '<RedirectUrl>https://ais.example/details/{0}</RedirectUrl>';
@@ -19,7 +18,7 @@ const block = (names, end = '\n') =>
 
 async function start(files, databases = [databaseXml()], top = undefined) {
   files.write('mapper.xml', mapperXml(databases, top));
-  return keepRobots(await settingsIn(files), pollQuickly);
+  return keepRobots(await settingsIn(files), pollWhileWaiting);
 }
 
 /** One start and stop of the service's robots.txt keeper. */

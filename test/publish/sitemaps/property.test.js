@@ -6,7 +6,7 @@ import { formatLastmod } from '#dist/domain/dates.js';
 import { describeUrlSet } from '#dist/publish/sitemaps/url-set.js';
 import { makeCatalogue, settingsIn } from '../../support/catalogue.js';
 import { record } from '../../support/files.js';
-import { SEED } from '../../support/seed.js';
+import { SEED, volume } from '../../support/seed.js';
 import { numbersOf } from '../../support/sitemaps.js';
 
 const HIGHEST = 120;
@@ -117,7 +117,7 @@ t.test(
       }
     }
 
-    await fc.assert(fc.asyncProperty(scenarios, play), { seed: SEED, numRuns: 60 });
-    t.ok(keptSets > 100 && changedSets > 10, `${keptSets} sets kept and ${changedSets} changed`);
+    await fc.assert(fc.asyncProperty(scenarios, play), { seed: SEED, numRuns: volume(8, 60) });
+    t.ok(keptSets > volume(10, 100) && changedSets > volume(1, 10), `${keptSets} sets kept and ${changedSets} changed`);
   },
 );

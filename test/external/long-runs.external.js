@@ -1,0 +1,21 @@
+import t from 'tap';
+import { runFiles } from '../support/suites.js';
+
+// The files that ask `volume` how much to try, at the volume that `npm test` has no time for.
+
+t.setTimeout(1_800_000);
+process.env.LONG_RUNS = 'yes';
+runFiles([
+  'commands/audit.test.js',
+  'fuzz/limits.test.js',
+  'fuzz/parsers.test.js',
+  'fuzz/requests.test.js',
+  'gate/export.test.js',
+  'gate/oai.test.js',
+  'gate/webapi.test.js',
+  'publish/sitemaps/property.test.js',
+  'refresh/witnesses.test.js',
+  'sources/export-suite.test.js',
+  'sources/oai-suite.test.js',
+  'sources/webapi-suite.test.js',
+]);
