@@ -23,7 +23,7 @@ if (existsSync(sqlite)) {
 
 // Every install has only these programs: no compiler, make or Python.
 mkdirSync(work.at('bin'));
-for (const name of ['node', 'npm', 'sh', 'git', 'ln', 'mkdir', 'chown', 'chmod'])
+for (const name of ['node', 'npm', 'sh', 'git', 'ln', 'mkdir', 'chown', 'chmod', 'basename', 'sed', 'uname'])
   symlinkSync(execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim(), work.at(`bin/${name}`));
 
 const env = {
