@@ -45,7 +45,7 @@ await shell(
 );
 
 const SITE = {
-  'mapper.xml': mapperXml([databaseXml('<StyleSheet>own.xslt</StyleSheet>')]),
+  'mapper.xml': mapperXml([databaseXml('<Publish all="true"/><StyleSheet>own.xslt</StyleSheet>')]),
   'export.xml': exportXml([1, 2]),
   'own.xslt': stylesheet('<xsl:import href="builtin:page"/><xsl:template name="extra"><p>Own</p></xsl:template>'),
 };
