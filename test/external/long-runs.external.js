@@ -13,9 +13,11 @@ runFiles([
   'gate/export.test.js',
   'gate/oai.test.js',
   'gate/webapi.test.js',
+  'publish/sitemaps/cache.test.js',
   'publish/sitemaps/property.test.js',
   'refresh/witnesses.test.js',
   'sources/export-suite.test.js',
   'sources/oai-suite.test.js',
   'sources/webapi-suite.test.js',
+  'sources/webapi.test.js',
 ]);

@@ -38,7 +38,7 @@ async function followEmbargoes(t, start, size, embargoed) {
 t.test(
   'an Exclude field that a WebAPI stops giving publishes nothing, by an edit or by the daily comparison',
   async (t) => {
-    const embargoed = volume(40, 400);
+    const embargoed = volume(12, 400);
     for (const isEdited of [true, false]) {
       const { collection, catalogue, after, secret, open, undated } = await followEmbargoes(
         t,
@@ -60,12 +60,12 @@ t.test(
 t.test(
   'a Require field that a WebAPI stops giving is held within a refresh, without a request for each record',
   async (t) => {
-    const size = volume(2200, 10_200);
+    const size = volume(800, 10_200);
     const { catalogue, standIn, after, open, undated } = await followEmbargoes(t, startWebApi, size, 10);
     undated(span(1, size), { isPublic: false });
     const asked = standIn.requests.length;
     t.match((await after(60)).problems, [`Holding ${open.length.toLocaleString('en')} records`]);
-    t.ok(standIn.requests.length - asked < 1000);
+    t.ok(standIn.requests.length - asked < volume(400, 1000));
     await after(DAY);
     t.strictSame(catalogue.listed(), open);
     undated(span(1, size), { isPublic: true });
@@ -107,12 +107,13 @@ for (const [name, start] of Object.entries(SOURCES)) {
     );
     collection.save(3);
     t.match((await after(60)).problems, [/Holding 50 records.*that nobody edited/]);
-    for (const priref of span(151, 170)) {
+    const added = volume(5, 20);
+    for (const priref of span(151, 150 + added)) {
       collection.save(priref);
       await after(60);
     }
     t.equal(catalogue.counts().held, 50, 'whichever records would be witnesses now');
-    t.strictSame([(await after(60, { accept: true })).problems, catalogue.listed().length], [[], 120]);
+    t.strictSame([(await after(60, { accept: true })).problems, catalogue.listed().length], [[], 100 + added]);
   });
 }
 

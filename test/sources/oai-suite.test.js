@@ -1,5 +1,6 @@
 import t from 'tap';
 import { startOai } from '../support/oai-stand-in.js';
+import { volume } from '../support/seed.js';
 import { testSource } from '../support/source-suite.js';
 
 const EVERY_QUIRK = {
@@ -13,5 +14,5 @@ const EVERY_QUIRK = {
 t.test('an OAI repository', async (t) => testSource(t, startOai));
 
 t.test('an OAI repository with every quirk', async (t) =>
-  testSource(t, (t, collection) => startOai(t, collection, { ...EVERY_QUIRK })),
+  testSource(t, (t, collection) => startOai(t, collection, { ...EVERY_QUIRK }), { size: volume(40, 300) }),
 );

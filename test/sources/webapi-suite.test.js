@@ -1,4 +1,5 @@
 import t from 'tap';
+import { volume } from '../support/seed.js';
 import { testSource } from '../support/source-suite.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
@@ -14,5 +15,5 @@ const EVERY_QUIRK = {
 t.test('a WebAPI', async (t) => testSource(t, (t, collection) => startWebApi(t, collection, { pageCap: 100 })));
 
 t.test('a WebAPI with every quirk', async (t) =>
-  testSource(t, (t, collection) => startWebApi(t, collection, { ...EVERY_QUIRK })),
+  testSource(t, (t, collection) => startWebApi(t, collection, { ...EVERY_QUIRK }), { size: volume(40, 300) }),
 );

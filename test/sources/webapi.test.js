@@ -2,6 +2,7 @@ import t from 'tap';
 import { formatLastmod } from '#dist/domain/dates.js';
 import { WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
+import { volume } from '../support/seed.js';
 import { DAY, follow } from '../support/source-suite.js';
 import { startWebApi, WEBAPI_FAULTS } from '../support/webapi-stand-in.js';
 
@@ -23,10 +24,12 @@ t.test('listings ask only for numbers, rule fields and titles, and never join a 
 });
 
 t.test('an idle refresh takes three requests, and a deletion is found by halving', async (t) => {
-  const { collection, after, costAfter, isEqual } = await follow(t, startWebApi, { numbers: span(1, 20_000) });
+  const { collection, after, costAfter, isEqual } = await follow(t, startWebApi, {
+    numbers: span(1, volume(6000, 20_000)),
+  });
   await after(0);
   t.equal((await costAfter(60)).requests, 3);
-  collection.delete(12_345);
+  collection.delete(volume(3456, 12_345));
   collection.delete(20);
   const { requests, records } = await costAfter(60);
   t.ok(requests <= 20 && records <= 1200, `${requests} requests, ${records} records`);
@@ -108,7 +111,7 @@ t.test('a record that leaves the saved search goes at once, and a swap within a 
     attributes: 'search="pointer 12 sort title ascending"',
   });
   const setListed = (priref, isListed) => Object.assign(collection.records.get(priref), { isUnlisted: !isListed });
-  const missing = () => span(1, 500).filter((priref) => !catalogue.listed().includes(priref));
+  const missing = (listed = catalogue.listed()) => span(1, 500).filter((priref) => !listed.includes(priref));
   await after(0);
   setListed(1, false);
   await after(60);

@@ -46,7 +46,7 @@ export async function follow(t, start, { numbers, more = WEB_RULE, attributes, p
 }
 
 /** What must hold for every kind of source. */
-export function testSource(t, start, { runs = volume(2, 15), size = 300 } = {}) {
+export function testSource(t, start, { runs = volume(2, 15), size = volume(120, 300) } = {}) {
   t.test('each kind of change arrives with the next refresh', async (t) => {
     const { catalogue, collection, standIn, after, isEqual } = await follow(t, start);
     t.strictSame((await after(0)).problems, []);

@@ -10,7 +10,8 @@ const TESTS = new URL('../', import.meta.url);
 const FOLDERS = {
   commands: ['cli', 'commands', 'release'],
   pages: ['publish'],
-  service: ['server', 'runtime', 'engines', 'gate'],
+  service: ['server', 'runtime', 'engines'],
+  refresh: ['refresh', 'gate'],
 };
 
 function suiteOf(file) {

@@ -1,13 +1,15 @@
 import t from 'tap';
 import { createSitemapCache } from '#dist/publish/sitemaps/cache.js';
 import { span } from '../../support/files.js';
+import { volume } from '../../support/seed.js';
 import { startSite } from '../../support/site.js';
 import { numbersOf } from '../../support/sitemaps.js';
 import { until } from '../../support/waiting.js';
 
 t.test('20 requests for a cold URL set build it once, and robots.txt answers meanwhile', async (t) => {
+  const records = span(1, volume(20_000, 50_000));
   const site = await startSite(t, {
-    records: span(1, 50_000),
+    records,
     more: '<RedirectUrl>https://ais.example/{0}</RedirectUrl>',
   });
   const { listed } = site.service().databases[0].open().catalogue;
@@ -20,7 +22,7 @@ t.test('20 requests for a cold URL set build it once, and robots.txt answers mea
   site.status('/robots.txt').then((status) => events.push(`robots ${status}`));
   const bodies = await Promise.all(span(1, 20).map(() => site.body('/sitemapper/collect/sitemap/1')));
   t.equal(new Set(bodies).size, 1);
-  t.strictSame(numbersOf(bodies[0]), span(1, 50_000));
+  t.strictSame(numbersOf(bodies[0]), records);
   t.equal(reads().length, 1);
   t.strictSame(events, ['robots 200', 'built']);
 });
