@@ -25,7 +25,7 @@ for (const [name, content] of Object.entries({
   'export.csv': `priref;title\n1;a\n2;${'a$'.repeat(MILLIONS)}\n3;a\n`,
 })) {
   t.test(`a record with millions of values in ${name} is unreadable, and the others load`, async (t) => {
-    const site = await startSite(t, { records: [], databases: [databaseXml('', 'collect', 'absent')] });
+    const site = await startSite(t, { threads: true, records: [], databases: [databaseXml('', 'collect', 'absent')] });
     writeSettled(site, `absent/${name}`, content);
     await expectOnlyTheHugeOneLeftOut(t, site);
   });
@@ -36,7 +36,7 @@ for (const [name, start] of Object.entries({ 'a WebAPI': startWebApi, 'an OAI-PM
     const collection = new Collection({ now: Date.now() }, []);
     const standIn = await start(t, collection);
     const rule = '<Publish><Exclude field="embargo" equals="x"/></Publish>';
-    const site = await startSite(t, { databases: [`<Name>collect</Name>${standIn.source()}${rule}`] });
+    const site = await startSite(t, { threads: true, databases: [`<Name>collect</Name>${standIn.source()}${rule}`] });
     for (const priref of [1, 2, 3]) collection.save(priref, { embargo: priref === 2 ? ELEMENTS : 'no' });
     await expectOnlyTheHugeOneLeftOut(t, site);
   });

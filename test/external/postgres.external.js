@@ -77,6 +77,7 @@ t.test("Axiell's stored fields become grouped XML, with links resolved and right
     { ...row(4), data: null },
   ]);
   const site = await startSite(t, {
+    threads: true,
     databases: [
       `<Name>collect</Name><Location>data/collect</Location><Source type="sql" url="${url}"/><StyleSheet>copy.xslt</StyleSheet><Publish><Exclude field="creator" equals="embargoed"/></Publish>`,
     ],
@@ -129,6 +130,7 @@ t.test('any view with a number and a date is a collection', async (t) => {
     insert into flags values (3, 'loan'), (1000, 'loan'), (1000, 'secret'), (1000, 'zoo')`);
   const source = `<Source type="sql" url="${url}" table="public.web things" number="id" date="Changed"/>`;
   const site = await startSite(t, {
+    threads: true,
     databases: [
       `<Name>collect</Name>${source}<Publish><Require field="is_online"/><Exclude field="flag" equals="secret"/></Publish>`,
     ],

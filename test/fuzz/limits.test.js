@@ -20,7 +20,7 @@ t.test('files over a limit are refused by name', async (t) => {
   t.throws(settingsOf(`<Title>${'x'.repeat(10_001)}</Title>`), /over 10,000 characters/);
 });
 
-// In the long run, any of these would outlast the time limit if its cost were the square of its length.
+// At full volume, any of these would outlast the time limit if its cost were the square of its length.
 t.test('repetition up to the limits ends', { timeout: 120_000 }, async (t) => {
   const times = volume(5000, 100_000);
   for (const piece of ['<?', '<![CDATA[', '<!--', '<a', '<a/>', '</a>'])

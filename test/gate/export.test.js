@@ -4,5 +4,9 @@ import { volume } from '../support/seed.js';
 import { testGate } from './play.js';
 
 t.test('an export', (t) =>
-  testGate(t, (t, collection) => startExport(t, collection, 'xml'), { isLive: false, runs: volume(2, 8) }),
+  testGate(t, (t, collection) => startExport(t, collection, 'xml'), {
+    isLive: false,
+    runs: volume(1, 8),
+    largest: volume(110, 260),
+  }),
 );

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SEED, volume } from '../support/seed.js';
+import { SEED } from '../support/seed.js';
 import { EDIT_KINDS, Museum, SLIPS } from './museum.js';
 import { Promises } from './promises.js';
 import { makeService } from './service.js';
@@ -27,17 +27,18 @@ const STEP = fc.oneof(
 );
 
 // On both sides of each threshold: 100 records lost, and 10 released.
-const GAME = fc.record({
-  size: fc.constantFrom(30, 110, volume(110, 260)),
-  guarded: fc.constantFrom(0, 3, 10, 11, 14, 40),
-  steps: fc.array(STEP, { minLength: 12, maxLength: 12 }),
-});
+const gamesUpTo = (largest) =>
+  fc.record({
+    size: fc.constantFrom(30, 110, largest),
+    guarded: fc.constantFrom(0, 3, 10, 11, 14, 40),
+    steps: fc.array(STEP, { minLength: 12, maxLength: 12 }),
+  });
 
 /** Plays random edits, faults and slips against a source, and holds every answer to the product's two promises. */
-export async function testGate(t, start, { isLive, runs }) {
+export async function testGate(t, start, { isLive, runs, largest = 260 }) {
   const tally = { holds: 0, accepts: 0, truths: 0 };
   await fc.assert(
-    fc.asyncProperty(fc.noBias(GAME), (game) => play(t, start, isLive, game, tally)),
+    fc.asyncProperty(fc.noBias(gamesUpTo(largest)), (game) => play(t, start, isLive, game, tally)),
     {
       seed: SEED,
       numRuns: Number(process.env.FUZZ_RUNS ?? 0) / 200 || runs,
