@@ -10,7 +10,7 @@ export interface GuardCounts {
   /** Those that it withheld until its field went empty or missing, and a digest of their numbers. */
   lapsed: number;
   lapsedDigest: number;
-  /** How many of them have had no new date since, and the first record of which that is news. */
+  /** How many of the lapsed have had no new date since, and the first record among those that lapses only now. */
   undated: number;
   firstUndated: number | null;
 }

@@ -38,7 +38,7 @@ const exportAge = z.object({
   outdated: z.array(z.string()),
 });
 
-/** Set if witnesses have lost the same: the most records that were seen without it and with no new date. */
+/** Only for a cause that witnesses raised: the most records so far that had lost the field without being edited. */
 const undated = z.number().optional();
 
 const loss = z.object({

@@ -26,7 +26,7 @@ export interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'histor
   guards: Guard[];
   /** The guards of the last accepted rules. What they withheld is remembered while an edit to the rules is held. */
   formerGuards: Guard[];
-  /** Those whose empty fields were accepted. */
+  /** The guards whose hold has just been accepted. The records that lost their field are forgotten. */
   acceptedGuards: Guard[];
 }
 

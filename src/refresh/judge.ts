@@ -148,8 +148,8 @@ function resultsByPicture(rules: Rule[], pictures: Picture[]): Summary['pictures
     digest,
     together(same),
   ]);
-  // Key 0 is for a row from format 2, which knew only that some picture of this record was withheld. It keeps that row
-  // while the field is empty, and clears it once the pictures have rows of their own.
+  // Format 2 knew only that some picture of a record was withheld, and its exclusion has the key 0. The result under
+  // that key keeps the exclusion if the field is empty, and otherwise removes it, since each picture now has its own.
   return {
     ...Object.fromEntries(byName),
     0: together(pictures).replaceAll(GuardResult.Withholds, GuardResult.OtherValue),

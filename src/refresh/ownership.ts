@@ -23,7 +23,7 @@ export function upkeepOf(database: DatabaseSettings): string {
  */
 export class Ownership {
   private inherited?: Settled;
-  /** The one that has lost holds a lock, by which the other knows of it for as long as it lives. */
+  /** A process whose settings were replaced holds a lock file, which tells the other process that it is still running. */
   private releaseObjection?: () => void;
 
   constructor(

@@ -28,7 +28,7 @@ import { fromQuery } from './strategies/query.js';
 import type { RefreshContext, Strategy } from './strategy.js';
 import { startHistory } from './upgrade.js';
 
-// How much later than due a refresh may begin, and how far ahead a change is dated at most for that.
+// Visits may have gone on for one interval after the last refresh, plus this much if the next was late, up to an hour.
 const LATE_MS = 5000;
 const LONGEST_UNSEEN_MS = 3_600_000;
 

@@ -4,7 +4,7 @@ import { hasCode, SitemapperError } from '../platform/errors.js';
 import type { Poll, Polling } from '../platform/timers.js';
 
 const LOOK_EVERY_MS = 1000;
-// Reading the whole file is slow, and a fault that it does not find would ask for it with every request.
+// Verifying reads the whole file. Without this pause, an error that it does not explain would start it at every request.
 const VERIFY_EVERY_MS = 60_000;
 
 /** Keeps a catalogue open for reading, and has it made again when it is deleted or damaged. */

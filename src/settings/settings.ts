@@ -46,6 +46,7 @@ export interface DatabaseSettings extends Plain<typeof plainInDatabase> {
   /** File, line and name of the setting that names the source, for a message. */
   sourcePlace: string;
   publish: PublishRules;
+  /** Whether there is a `Publish` element, even one without rules. */
   hasPublish: boolean;
   /** Whether there is a `Publish`, a search or a set. */
   saysWhatIsPublic: boolean;

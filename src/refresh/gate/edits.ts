@@ -17,7 +17,7 @@ export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent
     ...rulesNotIn(old.exclude, publish.exclude),
   ]);
   const reasons = rulesOf(publish).flatMap((rule, at) => {
-    // A record without a field that was required before too has lost it, whatever the rule now asks of its value.
+    // Where the old rules required this field too, a record that lacks it was changed by the source and not by the edit.
     const wasRequired = old.require.some(({ field }) => isSameName(field, rule.field));
     const outcomes = OUTCOMES.filter((outcome) => added.includes(rule) && !(wasRequired && outcome === 'lacks'));
     return outcomes.map((outcome): Reason => `${outcome} ${at}`);

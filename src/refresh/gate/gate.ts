@@ -45,7 +45,7 @@ export interface LossFacts {
 
 export interface GuardFacts extends GuardCounts {
   guard: Guard;
-  /** Whether something would become public in which its field is empty: anything, and something that it withheld. */
+  /** Whether a record or picture with this field empty would become public; and whether the guard had withheld one. */
   hasGain: boolean;
   hasRelease: boolean;
   isWitnessed: boolean;
@@ -197,7 +197,7 @@ function holdFor(causes: Cause[], { hold }: History, { losses, gains, guards, ru
   return { id, causes, rules: fingerprint(rules), drops, since: hold?.since ?? revision };
 }
 
-/** What the next proposal is compared with. An export that is held for a loss or a release still dates the next. */
+/** The history for the next proposal. The age of a held export is remembered too, unless it is held for its age. */
 function remembered(history: History, facts: Facts, hold: Hold | undefined, isAccepted: boolean): History {
   const { now, before, losses, age } = facts;
   const has = (kind: Cause['kind']): boolean => hold?.causes.some((cause) => cause.kind === kind) ?? false;
@@ -224,7 +224,7 @@ function following(previous: ExportAge | undefined, age: ExportAge, isHeld: bool
   return { ...age, newest, outdated: files.filter((file) => file !== age.file).slice(-REMEMBERED_FILES) };
 }
 
-/** A high that was noted while the clock was ahead counts as today's. */
+/** The highest public counts of the last days. One that is dated in the future, by a wrong clock, counts as today's. */
 function recentHighs(highs: History['highs'], now: number): History['highs'] {
   const today = Math.floor(now / MS_A_DAY);
   return highs

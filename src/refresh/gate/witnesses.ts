@@ -48,7 +48,7 @@ export class Witnesses {
     return this.ask(this.aboutGuard(guard, false), suspect);
   }
 
-  /** Absence counts only where the source's counts have not explained it. */
+  /** With `countsAbsence`, a witness that the source no longer gives has lost too. That is for when no count shows it. */
   ofPublicRecords(suspect?: number, countsAbsence = false): Promise<Testimony> {
     return this.ask(this.aboutRecords({ status: PUBLIC }, countsAbsence), suspect);
   }
@@ -132,7 +132,7 @@ export function createReviewTest(refetch: Refetch): (context: RefreshContext) =>
     const now = context.plan.now();
     const recent = last && Math.abs(now - last.at) < PAUSE_MS ? last : undefined;
     const isWitnessedLoss = hold?.causes.some((cause) => cause.kind === 'loss' && isWitnessed(cause)) ?? false;
-    // The last such hold was over as soon as everything was listed, and here is the next.
+    // The last review ended such a hold at once, and witnesses have raised another: the source contradicts itself.
     if (recent?.wasFirstOfLoss && recent.since !== hold?.since && (isWitnessedLoss || !hold)) return false;
     const mayHaveRecovered = !needsReview && hold !== undefined && recent?.recovered !== hold.id;
     const hasRecovered = mayHaveRecovered && (await new Witnesses(context, refetch).haveRecovered());

@@ -53,7 +53,7 @@ export function fromQuery(source: QuerySource): Strategy {
     // Fetched whole, as their pages were, so that refresh sees what the page saw.
     yield* refresh.recheck(plan.options.doubts ?? [], 'all');
 
-    // A Require field can vanish with no date and no count to show it, so each refresh sees it in some record.
+    // A Require field can vanish with no new date or count. So if no public record was listed, one is fetched.
     if (followed?.sawPublic === false && plan.database.publish.require.length > 0) {
       spotChecked = catalogue.stored.publicAfter(spotChecked) ?? catalogue.stored.publicAfter(0) ?? 0;
       yield* refresh.recheck([spotChecked], 'rules');
