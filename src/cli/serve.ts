@@ -12,13 +12,18 @@ import { buildApp, type OnAnswer } from '../server/app.js';
 import { isLoopback } from '../server/clients.js';
 import { type Context, EXIT, loadOptionsOf, type SettingsFlags } from './shared.js';
 
-export interface ServeOptions extends SettingsFlags, ConsoleOptions {
+export interface ServeOptions extends SettingsFlags {
   host: string;
   port: number;
+  adminPort: number | 'off';
+  adminHost: string;
+  adminPassword?: string;
 }
 
 // Windows has no SIGTERM: its service wrappers send Ctrl+C or Ctrl+Break.
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGBREAK'];
+const SHORTEST_PASSWORD = 12;
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
 /** The handlers stay: npm and a terminal both pass on one Ctrl+C, and the second must not cut the stop short. */
 export function stopSignal({ process }: Context): Promise<unknown> {
@@ -70,15 +75,7 @@ function describe({ settings, databases }: Service, listeningAt: string, console
   return `Sitemapper is listening at ${listeningAt}\n\n${rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}\n`).join('')}`;
 }
 
-interface ConsoleOptions {
-  adminPort: number | 'off';
-  adminHost: string;
-  adminPassword?: string;
-}
-
-const SHORTEST_PASSWORD = 12;
-
-function requireConsolePassword({ adminPort, adminHost, adminPassword }: ConsoleOptions): void {
+function requireConsolePassword({ adminPort, adminHost, adminPassword }: ServeOptions): void {
   if (adminPort === 'off' || isLoopback(adminHost) || (adminPassword?.length ?? 0) >= SHORTEST_PASSWORD) return;
   throw new SitemapperError(
     'settings',
@@ -89,7 +86,7 @@ function requireConsolePassword({ adminPort, adminHost, adminPassword }: Console
 /** Undefined if it is off or cannot listen: crawlers are served either way. */
 async function startConsole(
   host: Host,
-  { adminPort, adminHost, adminPassword }: ConsoleOptions,
+  { adminPort, adminHost, adminPassword }: ServeOptions,
   log: Log,
 ): Promise<{ url: string; onAnswer: OnAnswer; close(): Promise<void> } | undefined> {
   if (adminPort === 'off') return undefined;
@@ -133,8 +130,6 @@ export function localUrl(host: string, port: number): string {
   const name = host === '0.0.0.0' || host === '::' ? 'localhost' : host;
   return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }
-
-const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
 /** Logs to standard error: as lines for people on a terminal, as JSON anywhere else. */
 function createProcessLog({ process: { stderr } }: Context): Log {

@@ -7,7 +7,7 @@ import { failure } from './report.js';
 const FIRST_RESTART_MS = 1000;
 const LONGEST_RESTART_MS = 10 * 60_000;
 const STOP_MS = 5000;
-// A load needs a fraction of this; the limit makes the collector keep it that way.
+// A load needs a fraction of this. Without a limit, the garbage collector lets the heap grow far larger.
 const HEAP_MB = 512;
 
 /** Runs `keepRefreshing` in a worker thread, so that no load keeps a request waiting, and replaces the worker if it dies. */
@@ -18,7 +18,7 @@ export function refreshInThread(job: RefreshJob, tell: (news: RefreshNews) => vo
   let isStopping = false;
   let deaths = 0;
   /** What was asked while there was no worker. */
-  const unheard = new Set<Command>();
+  const pending = new Set<Command>();
 
   function start(): void {
     worker = new Worker(new URL(import.meta.url), {
@@ -28,8 +28,8 @@ export function refreshInThread(job: RefreshJob, tell: (news: RefreshNews) => vo
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
     restart = undefined;
-    for (const command of unheard) worker.postMessage(command);
-    unheard.clear();
+    for (const command of pending) worker.postMessage(command);
+    pending.clear();
     exited = new Promise((resolve) => worker.once('exit', resolve));
     let cause = 'its thread ended';
     worker.on('message', (news: RefreshNews) => {
@@ -50,14 +50,14 @@ export function refreshInThread(job: RefreshJob, tell: (news: RefreshNews) => vo
   return {
     ask(command) {
       if (!restart) worker.postMessage(command);
-      // A doubt comes up again when its page is next asked for.
-      else if (typeof command === 'string' || 'accept' in command) unheard.add(command);
+      // A doubt is not kept, since it comes up again when its page is next asked for.
+      else if (typeof command === 'string' || 'accept' in command) pending.add(command);
     },
     async stop() {
       isStopping = true;
       clearTimeout(restart);
       worker.postMessage('stop');
-      // One that hangs on a dead share is left behind; what it has not committed does not count.
+      // A worker that hangs on a dead share is left behind; what it has not committed does not count.
       await waitAtMost(STOP_MS, exited);
       worker.unref();
     },

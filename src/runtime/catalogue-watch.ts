@@ -28,7 +28,7 @@ export class CatalogueWatch {
     if (this.isSuspect) return undefined;
     try {
       this.reader ??= CatalogueReader.tryOpen(this.file);
-      // Asking takes a file lock. Dates have no finer grain than this, so no visit can miss a change by it.
+      // A snapshot takes a file lock, so one serves a whole millisecond. Changes are dated no finer, so none is missed.
       const now = Date.now();
       if (this.last?.at === now) return this.last;
       const snapshot = this.reader?.snapshot();
@@ -37,17 +37,18 @@ export class CatalogueWatch {
     } catch (error) {
       // Refresh reports the cause, with the cure.
       this.closeReader();
-      this.heed(error);
+      this.suspectDamage(error);
       return undefined;
     }
   }
 
-  /** Throws a request's error on, as a 503 if it is the catalogue's. */
+  /** Rethrows a request's error, as a 503 if it came from the catalogue. */
   readonly fail = (error: unknown): never => {
-    this.heed(error);
+    this.suspectDamage(error);
     throw isCatalogueError(error) ? notLoaded() : error;
   };
 
+  /** Asks for a new catalogue if the open one has been deleted or replaced. */
   async look(): Promise<void> {
     const { reader } = this;
     if (!(await reader?.isOrphaned()) || reader !== this.reader) return;
@@ -61,7 +62,7 @@ export class CatalogueWatch {
   }
 
   /** After damage nothing is served until the file has been verified, since a missing row would pass for a 404. */
-  private heed(error: unknown): void {
+  private suspectDamage(error: unknown): void {
     if (!isCatalogueError(error) || hasCode(error, 'SQLITE_BUSY')) return;
     if (performance.now() - this.suspectedAt < VERIFY_EVERY_MS) return;
     [this.isSuspect, this.suspectedAt] = [true, performance.now()];
@@ -72,7 +73,7 @@ export class CatalogueWatch {
     });
   }
 
-  /** The next read opens another. */
+  /** The next read opens the catalogue again. */
   closeReader(): void {
     this.reader?.close();
     this.reader = undefined;

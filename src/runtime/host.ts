@@ -9,7 +9,7 @@ import { SourceTrial } from './preflight.js';
 import { type Service, startService } from './service.js';
 
 const LOOK_EVERY_MS = 500;
-// What is wrong may lie in another file, such as a stylesheet, and be mended there.
+// A refused edit is tried again, since its fault may be mended in another file, such as a stylesheet.
 const RETRY_MS = 10_000;
 // Requests that began under the old settings get this long to end.
 const RETIRE_MS = 30_000;
@@ -44,7 +44,7 @@ export class Host {
     this.polling = background.poll(LOOK_EVERY_MS, () => this.look());
   }
 
-  /** Those that concern no one database. */
+  /** The concerns that belong to no single database. */
   get concerns(): Concern[] {
     return [
       ...concerns('problem', 'settings', this.refusal?.split('\n') ?? []),

@@ -6,7 +6,7 @@ import type { Settings } from '../settings/settings.js';
 import type { Collection } from './collection.js';
 
 const LOOK_EVERY_MS = 1000;
-// A submission that is under way gets this long to be answered and written off.
+// A submission that is under way gets this long to be answered and taken off the queue.
 const PATIENCE_MS = 3000;
 
 export interface Notifier {

@@ -8,7 +8,7 @@ import type { Background } from './background.js';
 import { type Concern, concerns } from './health.js';
 
 const LOG_PROGRESS_MS = 15_000;
-// A refresh hangs if it shows no progress for three of its intervals, within these limits.
+// A refresh counts as hung if it shows no progress for three of its intervals, within these limits.
 const [LEAST_PATIENCE_MS, MOST_PATIENCE_MS] = [30_000, 300_000];
 // Another process may be in a first load, of which we see nothing.
 const LOCK_PATIENCE_MS = 3_600_000;
@@ -18,7 +18,7 @@ export class Refreshing {
   running?: { since: number; read: number; log(read: number): void };
   last?: { at: number; report: Report };
   succeededAt?: number;
-  private heard = { at: 0, isWaiting: false };
+  private lastProgress = { at: 0, isWaiting: false };
   private readonly patienceMs: number;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly loop: RefreshLoop;
@@ -35,7 +35,7 @@ export class Refreshing {
       if ('read' in news) {
         const { read, isWaiting = false } = news;
         const logRead = (count: number): void => say(`${counted(count, 'record')} read so far.`);
-        if (!(isWaiting && this.heard.isWaiting)) this.heard = { at: performance.now(), isWaiting };
+        if (!(isWaiting && this.lastProgress.isWaiting)) this.lastProgress = { at: performance.now(), isWaiting };
         this.running ??= { since: Date.now(), read, log: everyFew(LOG_PROGRESS_MS, logRead) };
         if (read > this.running.read) this.running.log(read);
         this.running.read = read;
@@ -54,7 +54,7 @@ export class Refreshing {
   }
 
   get concerns(): Concern[] {
-    const { at, isWaiting } = this.heard;
+    const { at, isWaiting } = this.lastProgress;
     if (!this.running || performance.now() - at < (isWaiting ? LOCK_PATIENCE_MS : this.patienceMs)) return [];
     return concerns('problem', 'source', [
       isWaiting
@@ -74,7 +74,7 @@ export class Refreshing {
     return once(this.events, 'answer');
   }
 
-  /** Has a record looked at again at once. */
+  /** Asks refresh to read this record again soon, because its page found it gone or withheld. */
   doubt(priref: number): void {
     this.loop.ask({ doubt: priref });
   }

@@ -36,7 +36,7 @@ export interface Service {
   notifier?: Notifier;
   requestLog: RequestLog;
   visits: Visits;
-  /** Those that concern no one database. */
+  /** The concerns that belong to no single database. */
   concerns(): Concern[];
   /** Stops all that writes in the background. Requests are still answered. */
   stopJobs(): Promise<void>;
@@ -79,7 +79,7 @@ export async function startService(
   const firstLoads = databases.filter(({ isReady }) => !isReady).map(({ refreshing }) => refreshing.nextEnd());
   const robots = await keepRobots(settings, poll);
   const notifier = await startNotifying(settings, databases, log, poll);
-  // Stricter rules must not wait while the previous service goes on answering.
+  // After an edit there is no waiting: the previous service would go on answering meanwhile, under the old rules.
   if (!previous) await waitAtMost(FIRST_LOAD_PATIENCE_MS, Promise.all(firstLoads));
 
   const rootDatabases = databases.filter((database) => rootIndexed(settings).includes(database.settings));

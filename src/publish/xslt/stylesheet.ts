@@ -128,7 +128,7 @@ export class FileStylesheet implements Stylesheet {
 
 const ABSENT = 'absent';
 
-/** Files whose content matters, each with a digest of it as it was when it joined. */
+/** Files that are watched for edits, each with a digest of its content when it was added. */
 class WatchedFiles {
   private readonly files = new Map<string, { signature: string; digest: string }>();
 
