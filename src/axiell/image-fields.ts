@@ -8,7 +8,7 @@ import { shownValueOf } from './shown-values.js';
 const MAX_OCCURRENCES = 3000;
 const MAX_DOUBTS = 20;
 
-export interface ImageOccurrence {
+interface ImageOccurrence {
   value: string;
   /** What the record says about this image in another field. */
   contentOf(field: string): FieldContent;

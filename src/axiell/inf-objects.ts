@@ -19,7 +19,7 @@ export interface InfObject {
   isFoundByShape?: true;
 }
 
-export interface InfObjects {
+interface InfObjects {
   objects: InfObject[];
   /** Why reading in order had to stop, if it did. Of what follows that point, only datasets and rights are found. */
   stoppedBy?: string;

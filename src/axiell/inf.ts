@@ -206,7 +206,7 @@ export interface Restriction {
 const READING_LEVELS = [0, 2, 3, 4];
 
 /** A rights object belongs to the latest dataset or field before it. */
-export function restrictionsIn(objects: InfObject[]): Restriction[] {
+function restrictionsIn(objects: InfObject[]): Restriction[] {
   const restrictions: Restriction[] = [];
   let dataset: Pick<Restriction, 'name' | 'range'> = {};
   let field: Pick<Restriction, 'name' | 'tag' | 'range'> = {};

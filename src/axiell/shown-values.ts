@@ -132,20 +132,20 @@ const NUMBERED_LANGUAGES: Record<string, string> = {
 };
 
 /** Undefined for a value that is in no language, or in one that we cannot name. */
-export function languageOf(element: XmlElement): string | undefined {
+function languageOf(element: XmlElement): string | undefined {
   const mark = markOf(element);
   return /^[a-z]{2,3}(-[a-z0-9]{2,8})*$/i.test(mark) ? mark : NUMBERED_LANGUAGES[Number.parseInt(mark, 10)];
 }
 
 /** Of values that may be translations of each other: those in the nearest language, and those that name none. */
-export function inNearestLanguage<T>(values: T[], elementOf: (value: T) => XmlElement, wanted: string): T[] {
+function inNearestLanguage<T>(values: T[], elementOf: (value: T) => XmlElement, wanted: string): T[] {
   const marked = values.map(elementOf).filter((element) => markOf(element) !== '');
   const nearest = nearestOf(marked, wanted) ?? marked[0];
   return nearest ? values.filter((value) => ['', markOf(nearest)].includes(markOf(elementOf(value)))) : values;
 }
 
 /** The filled translation that serves a reader of this language best. */
-export function nearestOf(translations: XmlElement[], wanted: string): XmlElement | undefined {
+function nearestOf(translations: XmlElement[], wanted: string): XmlElement | undefined {
   return translations
     .filter(({ text }) => text.trim() !== '')
     .sort((a, b) => distance(a, wanted) - distance(b, wanted))[0];

@@ -1,7 +1,7 @@
 import { SideFile } from './side-file.js';
 
 /** What was last fetched for a record's page. */
-export interface Fetch {
+interface Fetch {
   digest: number;
   fetchedAt: number;
   /** When we saw its content change without the catalogue knowing, as it does when a linked record is edited. */

@@ -11,7 +11,7 @@ import type { StoredRecords, StoredRow } from './stored.js';
 /** What a load speaks for: every number, some disjoint ranges, or just the records that it staged. */
 export type Scope = 'everything' | Range[] | 'staged';
 
-export interface StagingContext {
+interface StagingContext {
   scope: Scope;
   stored: StoredRecords;
   scratch: Scratch;

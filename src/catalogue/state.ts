@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import type { ImageChoice } from '../domain/images.js';
 import type { EntryLayout } from '../domain/url-entries.js';
+import { rememberLast } from '../platform/caches.js';
 import { parseJson } from '../platform/json.js';
 import { checkpointSchema, rangeSchema } from './checkpoints.js';
 import { damage } from './files.js';
@@ -97,16 +98,19 @@ export type LastLoad = z.infer<typeof lastLoad>;
 export type Change = z.infer<typeof change>;
 export type CatalogueState = z.infer<typeof catalogueState>;
 
+// A refresh reads the same state many times, and checking it costs more than parsing it.
+const isState = rememberLast((json: string) => parseJson(json, catalogueState) !== undefined);
+
 export function readState(db: Database): CatalogueState | undefined {
   const json = db.prepare<[], string>('SELECT json FROM state').pluck().get();
   if (json === undefined) return undefined;
-  const state = parseJson(json, catalogueState);
-  if (!state) throw damage('its state cannot be read');
-  return state;
+  if (!isState(json)) throw damage('its state cannot be read');
+  return JSON.parse(json);
 }
 
 export function writeState(db: Database, state: CatalogueState): void {
-  // A state that could not be read back would count as damage, and cost the gate its history.
-  catalogueState.parse(state);
-  db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(JSON.stringify(state));
+  const json = JSON.stringify(state);
+  // Stored, it would count as damage, and cost the gate its history.
+  if (!isState(json)) throw new Error('its new state could not be read back');
+  db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(json);
 }

@@ -3,7 +3,7 @@ import { MS_A_DAY } from '../platform/clock.js';
 import { SideFile } from './side-file.js';
 
 /** `day` counts from 1970, in UTC. */
-export interface DailyVisits {
+interface DailyVisits {
   day: number;
   engine: string;
   requests: number;

@@ -20,7 +20,7 @@ import { Summaries } from './summaries.js';
 import { updateUrlSets } from './url-sets.js';
 
 /** All that a merge changes, apart from the records. */
-export interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'history' | 'changes'> {
+interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'history' | 'changes'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   guards: Guard[];

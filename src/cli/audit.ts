@@ -5,7 +5,7 @@ import { SitemapperError } from '../platform/errors.js';
 import { counted, grouped } from '../platform/wording.js';
 import { type Context, createProgress, EXIT, print, printJson } from './shared.js';
 
-export interface AuditCommandOptions {
+interface AuditCommandOptions {
   all?: boolean;
   sample: number;
   delay: number;

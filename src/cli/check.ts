@@ -5,7 +5,7 @@ import { counted } from '../platform/wording.js';
 import { loadSettings } from '../settings/load.js';
 import { type Context, createProgress, EXIT, loadOptionsOf, print, printJson, type SettingsFlags } from './shared.js';
 
-export interface CheckCommandOptions extends SettingsFlags {
+interface CheckCommandOptions extends SettingsFlags {
   against?: string[];
   json?: boolean;
 }

@@ -12,7 +12,8 @@ export async function init(context: Context, thing: string, options: InitOptions
   const { config } = options;
   const taken = new SitemapperError(
     'settings',
-    `${config} exists, and is left as it is. Name a new file with --config.`,
+    `${config} exists, and is left as it is.`,
+    'Name a new file with --config.',
   );
   if (existsSync(config)) throw taken;
   const { stdin, stdout, env } = context.process;
@@ -25,7 +26,8 @@ export async function init(context: Context, thing: string, options: InitOptions
     if (hasCode(error, 'EEXIST') && existsSync(config)) throw taken;
     throw new SitemapperError(
       'unreachable',
-      `${config} cannot be written (${messageOf(error)}). Name another place with --config.`,
+      `${config} cannot be written (${messageOf(error)}).`,
+      'Name another place with --config.',
     );
   }
   const flag = config === DEFAULT_CONFIG ? '' : ` --config "${config}"`;

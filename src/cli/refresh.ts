@@ -9,7 +9,7 @@ import { loadSettings } from '../settings/load.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
 import { type Context, createProgress, EXIT, loadOptionsOf, type SettingsFlags } from './shared.js';
 
-export type RefreshCommandOptions = SettingsFlags & { full?: boolean; accept?: boolean; hold?: string };
+type RefreshCommandOptions = SettingsFlags & { full?: boolean; accept?: boolean; hold?: string };
 
 const LOCK_RETRY_MS = 200;
 
@@ -32,7 +32,7 @@ export async function refresh(
   );
   if (name !== undefined && chosen.length === 0) {
     const names = settings.databases.map((database) => database.name);
-    throw new SitemapperError('settings', `${flags.config} has no database named ${name}. ${suggest(name, names)}`);
+    throw new SitemapperError('settings', `${flags.config} has no database named ${name}.`, suggest(name, names));
   }
 
   let status = EXIT.ok;

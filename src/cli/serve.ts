@@ -79,7 +79,8 @@ function requireConsolePassword({ adminPort, adminHost, adminPassword }: ServeOp
   if (adminPort === 'off' || isLoopback(adminHost) || (adminPassword?.length ?? 0) >= SHORTEST_PASSWORD) return;
   throw new SitemapperError(
     'settings',
-    `Others could reach the console on ${adminHost}. Set SITEMAPPER_ADMIN_PASSWORD to ${SHORTEST_PASSWORD} characters or more, or leave out --admin-host.`,
+    `Others could reach the console on ${adminHost}.`,
+    `Set SITEMAPPER_ADMIN_PASSWORD to ${SHORTEST_PASSWORD} characters or more, or leave out --admin-host.`,
   );
 }
 
@@ -118,7 +119,8 @@ export async function findPort(host: string, port: number): Promise<number> {
     const reason = hasCode(error, 'EADDRINUSE') ? 'it is in use' : messageOf(error);
     throw new SitemapperError(
       'unreachable',
-      `Cannot listen on port ${port} of ${host}: ${reason}. Choose another with --port or --host.`,
+      `Cannot listen on port ${port} of ${host}: ${reason}.`,
+      'Choose another with --port or --host.',
     );
   }
   const found = (probe.address() as AddressInfo).port;

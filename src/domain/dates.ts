@@ -13,7 +13,7 @@ export const HALF_A_DAY_MS = MS_A_DAY / 2;
 export const ZONES_SECONDS = 14 * 3600;
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/;
 
-export interface SourceTime {
+interface SourceTime {
   /** Orders two copies of one record. */
   milliseconds: number;
   lastmod: Lastmod;

@@ -24,7 +24,7 @@ export interface FieldContent {
 export type RuleOutcome = 'matches' | 'lacks' | 'differs' | 'unclear';
 
 /** The rule that withholds, by its place in `rulesOf`, and how the field stands to it. */
-export type RuleReason = `${RuleOutcome} ${number}`;
+type RuleReason = `${RuleOutcome} ${number}`;
 
 /** Why a record is not public. `held back` is the gate's doing: the rules would publish it. */
 export type Reason = RuleReason | 'deleted' | 'restricted' | 'unreadable' | 'absent' | 'held back';

@@ -8,7 +8,7 @@ export interface Window {
   last: number;
 }
 
-export interface WindowPlan {
+interface WindowPlan {
   ranges: readonly Range[];
   pageSize: number;
   /** Whether the records with these numbers fit in the bytes that a URL set may have. */

@@ -112,7 +112,7 @@ export class IndexNowSender {
 }
 
 /** What came of one submission. */
-export interface Submission {
+interface Submission {
   isSent: boolean;
   /** The endpoint may have taken it, so it counts against a repeat. */
   mayHaveArrived: boolean;
@@ -153,7 +153,7 @@ export function outcomeOf(status: number, retryAfterMs: number | undefined, keyU
   return failed(REFUSED_MS, `did not take the request (${status}). Check the endpoint in <IndexNow>.`);
 }
 
-export function outcomeOfError(error: unknown): Submission {
+function outcomeOfError(error: unknown): Submission {
   const { code = '' } = error as NodeJS.ErrnoException;
   return {
     isSent: false,

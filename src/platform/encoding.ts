@@ -2,7 +2,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { FormatError } from './errors.js';
 
-export interface TextDecoder {
+interface TextDecoder {
   write(bytes: Buffer): string;
   end(): string | undefined;
 }

@@ -11,7 +11,7 @@ export interface Answer {
   body: Buffer;
 }
 
-export interface TransportOptions {
+interface TransportOptions {
   timeoutSeconds: number;
   /** The PEM file of a private certificate authority. */
   ca?: string;

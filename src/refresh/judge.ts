@@ -168,7 +168,7 @@ export function countedFieldsOf(criteria: Criteria): string[] {
 }
 
 /** A live source's listings do not have them, so there they are counted in the summaries. */
-export function countedImageFields({ database, layout }: Criteria): string[] {
+function countedImageFields({ database, layout }: Criteria): string[] {
   return isFetchedLive(database.source) ? [] : imageFieldsOf(layout.summary?.images);
 }
 

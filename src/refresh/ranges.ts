@@ -4,7 +4,7 @@ import { suggest } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { readInf } from '../sources/inf-file.js';
 
-export interface PublishedRanges {
+interface PublishedRanges {
   ranges: Range[];
   notes: string[];
   warnings: string[];

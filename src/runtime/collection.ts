@@ -30,7 +30,7 @@ import { type Concern, concernLogger, concerns, databaseConcerns, needsAttention
 import { Images } from './images.js';
 import { Refreshing } from './refreshing.js';
 
-export interface CollectionContext {
+interface CollectionContext {
   service: Settings;
   site: Site;
   editions: DatabaseEditions;

@@ -8,7 +8,7 @@ import { waitAtMost } from '../platform/timers.js';
 import { privatePlacesOf, publicFolderOf, type Settings } from '../settings/settings.js';
 import { listExportFiles } from '../sources/files/export-files.js';
 
-export interface PublicFile extends FileFacts {
+interface PublicFile extends FileFacts {
   file: string;
   /** With every link followed. */
   realFile: string;

@@ -6,7 +6,7 @@ import { escapeControls } from '../platform/escape.js';
 import { type Log, onlyNews } from '../platform/log.js';
 import type { Settings } from '../settings/settings.js';
 
-export interface LoggedRequest {
+interface LoggedRequest {
   client: string;
   agent: string;
   method: string;

@@ -7,7 +7,7 @@ import { mapper, ROOT, type WrittenSettings } from './schema.js';
 export type Environment = Record<string, string | undefined>;
 
 /** The part of JSON Schema that describes mapper.xml, with what values.ts adds to it. */
-export interface Shape {
+interface Shape {
   type?: string;
   properties?: Record<string, Shape>;
   /** Of an element that repeats. */

@@ -6,7 +6,7 @@ import type { SourceSettings } from '../settings/source-settings.js';
 import type { Source, SummaryFields } from './source.js';
 
 /** How one `<Source>` is opened and spoken of. How it is written is in `SOURCE_KINDS`; nothing else asks its type. */
-export interface SourceDescriptor {
+interface SourceDescriptor {
   /** For a sentence, so it holds no secret. */
   name: string;
   /** Loads its adapter only now, so that nobody waits for a database driver that they do not use. */

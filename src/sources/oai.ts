@@ -176,7 +176,7 @@ export function parseResponse(xml: string): XmlElement {
   );
 }
 
-export function identifierOf(record: XmlElement): string {
+function identifierOf(record: XmlElement): string {
   return childNamed(childNamed(record, 'header'), 'identifier')?.text.trim() ?? '';
 }
 

@@ -7,7 +7,7 @@ import { SitemapWalk } from './sitemap-walk.js';
 import { Sample, type UrlMemory } from './url-memory.js';
 import { Visitor } from './visitor.js';
 
-export interface AuditOptions extends FetchLimits {
+interface AuditOptions extends FetchLimits {
   /** How many pages to fetch. */
   sample: number | 'all';
   onProgress(counts: AuditCounts): void;
@@ -15,7 +15,7 @@ export interface AuditOptions extends FetchLimits {
 
 export type AuditCounts = SitemapWalk['counts'] & { pages: number; requests: number };
 
-export interface AuditReport {
+interface AuditReport {
   url: string;
   sitemaps: string[];
   counts: AuditCounts;
@@ -96,7 +96,7 @@ const PROBED_SHAPES = 5;
 const UNLIKELY = String(UNLIKELY_PRIREF);
 
 /** Fetches listed pages and judges them. */
-export class PageCheck {
+class PageCheck {
   count = 0;
   /** For each shape of URL that works, one that should not. */
   private readonly probes = new Set<string>();

@@ -73,7 +73,7 @@ const KINDS = {
   'gave-up': ['problem', 'The audit was cut short', 'Run it again when the server is well.'],
 } as const;
 
-export type Kind = keyof typeof KINDS;
+type Kind = keyof typeof KINDS;
 
 export interface Finding {
   kind: Kind;

@@ -99,12 +99,7 @@ const LASTMOD = /^(\d{4}-\d\d-\d\d)(T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[
 const FUTURE_MS = MS_A_DAY;
 
 /** What the protocol asks of a document as a whole. */
-export function judgeDocument(
-  url: string,
-  bytes: Buffer,
-  { namespace, entries }: ReadSitemap,
-  findings: Findings,
-): void {
+function judgeDocument(url: string, bytes: Buffer, { namespace, entries }: ReadSitemap, findings: Findings): void {
   if (!isUtf8(bytes)) findings.add('invalid-xml', url, 'is not in UTF-8');
   if (namespace !== SITEMAP_NAMESPACE)
     findings.add('invalid-xml', url, namespace ? `has the namespace ${namespace}` : 'has no namespace');
@@ -114,11 +109,7 @@ export function judgeDocument(
 }
 
 /** Returns the entry's URL, if it has one that can be used. */
-export function judgeEntry(
-  sitemap: string,
-  { loc, lastmod, images }: SitemapEntry,
-  findings: Findings,
-): URL | undefined {
+function judgeEntry(sitemap: string, { loc, lastmod, images }: SitemapEntry, findings: Findings): URL | undefined {
   if (!loc) return void findings.add('invalid-xml', sitemap, 'has an entry without <loc>');
   if (loc.length > MAX_URL_LENGTH) findings.add('limit', loc, `has ${grouped(loc.length)} characters`);
   if (images > MAX_IMAGES) findings.add('limit', loc, `has ${grouped(images)} images`);

@@ -21,14 +21,14 @@ import { checkStorage } from './storage.js';
 import { type Comparison, compare, judgeSwitch } from './switch.js';
 import { loadTrial, publicRecords, type Trial } from './trial-load.js';
 
-export interface CheckOptions {
+interface CheckOptions {
   /** Old sitemap indexes. */
   against: string[];
   onProgress(name: string, count: number): void;
   createRenderer?: typeof createRenderer;
 }
 
-export interface DatabaseResult {
+interface DatabaseResult {
   name: string;
   /** Absent if the source could not be read. */
   counts?: Pick<Totals, 'public' | 'withheld' | 'outOfRange'>;

@@ -2,7 +2,7 @@ import { Parser } from 'htmlparser2';
 import type { Answered } from './fetcher.js';
 
 /** What a page tells search engines about itself, in its headers and its HTML. */
-export interface PageDirectives {
+interface PageDirectives {
   isNoindex: boolean;
   /** A canonical link to another URL. */
   foreignCanonical?: string;

@@ -16,9 +16,9 @@ import { wordsIn } from './words.js';
 // levels cover every number, so a record is at most six clicks from the front page, and a block's address never changes.
 
 /** A record, or a block with the title of its first record. */
-export type BrowseEntry = Titled & { block?: Range };
+type BrowseEntry = Titled & { block?: Range };
 
-export const EVERY_BLOCK: Range = { lower: 1, upper: BLOCK_SIZE ** 5 };
+const EVERY_BLOCK: Range = { lower: 1, upper: BLOCK_SIZE ** 5 };
 
 export function isBlock({ lower, upper }: Range): boolean {
   const size = upper - lower + 1;
@@ -26,7 +26,7 @@ export function isBlock({ lower, upper }: Range): boolean {
 }
 
 /** What a block's page lists: its records if they fit, else its parts, past any level that has only one. */
-export function entriesIn(records: BrowsableRecords, block: Range): BrowseEntry[] {
+function entriesIn(records: BrowsableRecords, block: Range): BrowseEntry[] {
   const few = records.firstIn(block, BLOCK_SIZE + 1);
   const [first] = few;
   if (!first || few.length <= BLOCK_SIZE) return few;
@@ -78,12 +78,7 @@ export function describeBrowseList(
  * A list has no links to its neighbours: a crawler that goes deep first would reach blocks along them, and drop
  * their records for lying too deep.
  */
-export function browsePage(
-  site: Site,
-  database: DatabaseSettings,
-  block: Range | undefined,
-  entries: BrowseEntry[],
-): string {
+function browsePage(site: Site, database: DatabaseSettings, block: Range | undefined, entries: BrowseEntry[]): string {
   const { language, deepLink } = database.versions[0];
   const say = wordsIn(language);
   const root = browseUrl(site.publicUrl, database.name);

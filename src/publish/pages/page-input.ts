@@ -5,7 +5,7 @@ import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
 import type { PageInput } from '../xslt/transform.js';
 import type { Site } from './site.js';
 
-export interface PageSubject {
+interface PageSubject {
   priref: number;
   version: Version;
   xml: string;

@@ -13,7 +13,7 @@ import { type Content, type LiveRecords, notNow } from './live-records.js';
 import { pageInputOf } from './page-input.js';
 import type { Site } from './site.js';
 
-export type RecordAnswer =
+type RecordAnswer =
   | { kind: 'redirect'; to: string }
   | { kind: 'unchanged'; validators: Validators }
   | ({ kind: 'page'; validators: Validators } & Page);

@@ -28,7 +28,7 @@ const DARK_GROUND = '#272522';
 const CONTRAST = 4.8;
 
 /** CSS for the site's colours. Links are darkened or lightened until they can be read. */
-export function themeOf({ colour, accent = colour, logo }: SiteSettings): string {
+function themeOf({ colour, accent = colour, logo }: SiteSettings): string {
   // Logos are mostly drawn for a white ground.
   const band = colour ?? (logo && '#ffffff');
   const rules: string[] = [];

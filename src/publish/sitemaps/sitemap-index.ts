@@ -14,7 +14,7 @@ import { documentStart, type Sitemap } from './sitemap.js';
 const SLICE = 250;
 
 /** One database's share of an index. */
-export interface IndexPart {
+interface IndexPart {
   snapshot: Snapshot;
   /** The address of its URL sets, by their start. */
   link: DeepLink;

@@ -44,7 +44,7 @@ const NODE_SET_FUNCTIONS = `<xsl:function name="msxsl:node-set">
   </xsl:function>
   <xsl:function name="exsl:node-set"><xsl:param name="tree"/><xsl:sequence select="msxsl:node-set($tree)"/></xsl:function>`;
 
-export interface CompileOptions {
+interface CompileOptions {
   pathMaps?: PathMap[];
   /** Where compiled forms are kept, so that the same stylesheet is compiled only once. */
   cacheFolder?: string;

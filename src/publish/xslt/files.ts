@@ -24,7 +24,8 @@ export function locate(href: string, folder: string, pathMaps: PathMap[]): strin
   if (mapped !== undefined) return mapped;
   throw new SitemapperError(
     'unreachable',
-    `${href} is not fetched. Save a copy, and add <PathMap from="${href}" to="the copy"/> to the settings.`,
+    `${href} is not fetched.`,
+    `Save a copy, and add <PathMap from="${href}" to="the copy"/> to the settings.`,
   );
 }
 

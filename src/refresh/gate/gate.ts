@@ -51,7 +51,7 @@ export interface GuardFacts extends GuardCounts {
   isWitnessed: boolean;
 }
 
-export interface Decision {
+interface Decision {
   /** With the hold, if there is one. */
   history: History;
   accepted?: Hold;

@@ -9,7 +9,7 @@ import { vanishingReasons } from './edits.js';
 import { isWitnessed } from './gate.js';
 
 /** How many of the records that were asked have lost what they had, with no new date, and how many still have it. */
-export interface Testimony {
+interface Testimony {
   lost: number;
   kept: number;
 }

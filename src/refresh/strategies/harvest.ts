@@ -169,7 +169,7 @@ const OVERLAP_SECONDS = 10;
 const CHEAP_RECORDS = 100;
 
 /** Works out, from the pages of one harvest, where the next should begin. */
-export class NextHarvest {
+class NextHarvest {
   pages = 0;
   /** A first page that is short is only an estimate that is off. */
   mayHaveMissed = false;

@@ -140,7 +140,7 @@ function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][
 
 // One stray quote or delimiter still gives a CSV file, with one record's tick on another's text. These tell such rows.
 
-export interface Headings {
+interface Headings {
   delimiter: string;
   /** Among the file's rows. */
   row: number;
@@ -152,7 +152,7 @@ export interface Headings {
   isSpaced: boolean;
 }
 
-export const LINE_BREAK = /\r\n|\n|\r/;
+const LINE_BREAK = /\r\n|\n|\r/;
 
 const isEmpty = (cell: string | undefined): boolean => cell?.trim() === '';
 
@@ -160,7 +160,7 @@ const isEmpty = (cell: string | undefined): boolean => cell?.trim() === '';
  * A quote that was not meant to open a cell takes the next rows into it.
  * They show as lines with a record number in its place.
  */
-export function hasSwallowedRows(values: string[], { delimiter, cells, numberAt, isSpaced }: Headings): boolean {
+function hasSwallowedRows(values: string[], { delimiter, cells, numberAt, isSpaced }: Headings): boolean {
   const linesOf = (some: string[]): string[] =>
     some
       .map((cell) => (LINE_BREAK.test(cell) ? cell : cell.replaceAll(delimiter, '')))
@@ -180,7 +180,7 @@ export function hasSwallowedRows(values: string[], { delimiter, cells, numberAt,
 }
 
 /** Whether no value can be trusted to stand under its heading. `lastExcluding` is an Exclude's last column. */
-export function isMisaligned(values: string[], { cells, usualWidth }: Headings, lastExcluding: number): boolean {
+function isMisaligned(values: string[], { cells, usualWidth }: Headings, lastExcluding: number): boolean {
   // A stray line break cuts a row short.
   if (values.length <= lastExcluding || !values.slice(cells.length).every(isEmpty)) return true;
   if (lastExcluding < 0 || values.length === cells.length || values.length === usualWidth) return false;

@@ -13,7 +13,7 @@ export interface Hits {
   records: (AdlibRecord & { priref: number })[];
 }
 
-export interface Paging {
+interface Paging {
   limit: number;
   startFrom?: number;
 }

@@ -23,7 +23,7 @@ export interface ViewContext {
 }
 
 /** What the built-in stylesheets get as `$view`: the allowed fields and nothing else. See docs/stylesheets.md. */
-export interface RecordView extends Pick<ViewContext, 'site' | 'language' | 'alternates' | 'collection'> {
+interface RecordView extends Pick<ViewContext, 'site' | 'language' | 'alternates' | 'collection'> {
   title: ShownValue;
   pageTitle: string;
   /** For the description in search results. */
