@@ -91,9 +91,9 @@ export class Merge {
   /** The catalogue's totals as they will be, with a count for each of the first `fieldCount` counted fields. */
   totals(fieldCount: number): Totals {
     const having = (status: Status): string => `count(*) FILTER (WHERE status = ${status})`;
-    const filled_fields = Array.from({ length: fieldCount }, (_, bit) => `total(filled_fields >> ${bit} & 1)`);
+    const fieldCounts = Array.from({ length: fieldCount }, (_, bit) => `total(filled_fields >> ${bit} & 1)`);
     const statuses = ([PUBLIC, HELD, WITHHELD, OUT_OF_RANGE] as const).map(having);
-    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...filled_fields];
+    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...fieldCounts];
     const sumsIn = (rows: string): number[] =>
       this.db.prepare<[], number[]>(`SELECT ${columns} FROM ${rows}`).raw().get() ?? [];
 

@@ -45,7 +45,7 @@ function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
     case 'absent':
       return `The source did not give it at the last refresh. ${descriptorOf(database.source).whyAbsent}`;
     case 'deleted':
-      return 'The source filledFields it as deleted.';
+      return 'The source marks it as deleted.';
     case 'restricted':
       return "Axiell's rights restrict it, or a rule rests on another record that may not or cannot be read.";
     case 'unreadable':
