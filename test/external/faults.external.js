@@ -10,6 +10,12 @@ import { serve } from './serve.js';
 
 const SET = '/sitemapper/collect/sitemap/1';
 
+// Each URL set is 20 MB, far more than a socket takes without being read.
+const link = `<RedirectUrl>https://ais.example/${'x'.repeat(2000)}/{0}</RedirectUrl><PageSize>10000</PageSize>`;
+const site = await serve(t, [databaseXml(link), databaseXml('', 'pages')], {
+  files: { 'export.xml': exportXml(span(1, 80_000)) },
+});
+
 async function answerAt(url, headers) {
   const response = await fetch(url, { headers });
   return { status: response.status, retryAfter: response.headers.get('retry-after'), body: await response.text() };
@@ -45,11 +51,6 @@ t.test('on a full disk the last good state is served, and the service goes on on
   await until(async () => numbersOf((await answerAt(url + SET)).body).length === 5000);
 });
 
-// Each URL set is 20 MB, far more than a socket takes without being read.
-const link = `<RedirectUrl>https://ais.example/${'x'.repeat(2000)}/{0}</RedirectUrl><PageSize>10000</PageSize>`;
-const site = await serve(t, [databaseXml(link), databaseXml('', 'pages')], {
-  files: { 'export.xml': exportXml(span(1, 80_000)) },
-});
 const setAt = (at) => `/sitemapper/collect/sitemap/${at * 10_000 + 1}`;
 const PLAIN = { 'accept-encoding': 'identity' };
 
