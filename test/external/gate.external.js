@@ -6,7 +6,6 @@ import { startWebApi } from '../support/webapi-stand-in.js';
 
 // More games than `npm test` has time for. Those against a SQL table are in postgres.external.js.
 
-t.setTimeout(600_000);
 for (const [name, start, isLive, runs] of [
   ['an export', (t, collection) => startExport(t, collection, 'xml'), false, 40],
   ['a WebAPI', startWebApi, true, 15],

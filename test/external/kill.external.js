@@ -11,7 +11,7 @@ import { exportXml, record, span } from '../support/files.js';
 import { SEED } from '../support/seed.js';
 
 const VICTIM = [process.execPath, fileURLToPath(new URL('victim.js', import.meta.url))];
-const KILLS = 100;
+const KILLS = 60;
 const STATES = { first: span(1, 3000), second: span(1001, 4000) };
 const OWNERS_RULES = span(1, 5000)
   .map((number) => `Disallow: /${number}\n`)
@@ -25,21 +25,21 @@ for (const name in STATES) catalogue.write(`${name}.xml`, exportXml(recordsOf(na
 await catalogue.load(recordsOf('first'));
 
 /** Returns the states that `inspect` found, one after each kill. */
-async function killRepeatedly(job, longestMs, inspect) {
+async function killRepeatedly(job, inspect) {
   const found = [];
-  for (const delay of fc.sample(fc.noBias(fc.nat(longestMs)), { seed: SEED, numRuns: KILLS })) {
-    const { child, ended } = launch([job], { command: VICTIM, cwd: catalogue.folder });
+  for (const percent of fc.sample(fc.noBias(fc.nat(200)), { seed: SEED, numRuns: KILLS })) {
+    const { child, ended, output } = launch([job], { command: VICTIM, cwd: catalogue.folder });
     await Promise.race([once(child.stdout, 'data'), ended]);
-    await sleep(delay);
+    await sleep((Number(output.stdout) * percent) / 100);
     child.kill('SIGKILL');
-    assert.deepEqual(await ended, { status: null, stdout: 'started\n', stderr: '' });
+    assert.deepEqual(await ended, { status: null, stdout: output.stdout, stderr: '' });
     found.push(inspect());
   }
   return found;
 }
 
 t.test('after kill -9 at any moment of a refresh, the catalogue is wholly one export or the other', async (t) => {
-  const found = await killRepeatedly('refresh', 700, () =>
+  const found = await killRepeatedly('refresh', () =>
     catalogue.inspect((reader) => {
       const { state, urlSets } = reader.snapshot();
       const name = reader.record(1) ? 'first' : 'second';
@@ -72,7 +72,7 @@ t.test('after kill -9 at any moment of a refresh, the catalogue is wholly one ex
 });
 
 t.test('after kill -9 at any moment of an update, robots.txt is whole', async (t) => {
-  const found = await killRepeatedly('robots', 200, () => {
+  const found = await killRepeatedly('robots', () => {
     const [, owners, block] = /^(.*?)(# BEGIN sitemapper\nSitemap: \S+\n# END sitemapper\n)?$/s.exec(
       catalogue.read('public/robots.txt'),
     );

@@ -9,21 +9,22 @@ const { settings } = await loadSettings({ file: 'mapper.xml', environment: {}, p
 const refresher = new Refresher(settings.databases[0], settings);
 const { own } = planRobots(settings);
 
-async function keepRefreshing() {
-  for (let turn = 0; ; turn++) {
-    copyFileSync(`${turn % 2 ? 'first' : 'second'}.xml`, 'next.xml');
-    renameSync('next.xml', 'export.xml');
-    const { problems } = await refresher.run();
-    if (problems.length > 0) throw new Error(problems[0]);
-  }
+async function refresh(turn) {
+  copyFileSync(`${turn % 2 ? 'first' : 'second'}.xml`, 'next.xml');
+  renameSync('next.xml', 'export.xml');
+  const { problems } = await refresher.run();
+  if (problems.length > 0) throw new Error(problems[0]);
 }
 
-async function keepUpdating() {
-  for (let turn = 0; ; turn++)
-    await new RobotsFile({ ...own, indexUrls: [`${own.origin}/${turn % 2}`] }, settings).update();
+function updateRobots(turn) {
+  return new RobotsFile({ ...own, indexUrls: [`${own.origin}/${turn % 2}`] }, settings).update();
 }
 
 // In case the test does not live to kill it.
-setTimeout(() => process.exit(1), 30_000);
-console.log('started');
-await (process.argv[2] === 'robots' ? keepUpdating() : keepRefreshing());
+setTimeout(() => process.exit(1), 120_000);
+const change = process.argv[2] === 'robots' ? updateRobots : refresh;
+const startedAt = performance.now();
+await change(0);
+// The test spreads its kills over the time that a change takes on this machine, however busy it is.
+console.log(Math.ceil(performance.now() - startedAt));
+for (let turn = 1; ; turn++) await change(turn);
