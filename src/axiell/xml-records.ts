@@ -10,6 +10,7 @@ import {
   unreadableRecord,
   type XmlElement,
 } from './record.js';
+import { findFault, hasSwallowedRecords, MalformedXml, type Place, placeAfter } from './xml-faults.js';
 
 const RECORD_DEPTH = 2;
 
@@ -33,11 +34,19 @@ class RecordParser {
   private records: AdlibRecord[] = [];
   /** Decoded text that ends inside a tag or a character reference. */
   private unparsed = '';
-  /** Parsed text that a record may still be cut from, and its place in the whole. */
+  /** Parsed text that a record may still be cut from, or a fault be found in, and its place in the whole. */
   private kept = '';
   private keptFrom = 0;
-  /** The record or diagnostic that is open, where it began, and how many elements it has so far. */
-  private collecting: { element: XmlElement; from: number; size: number } | undefined;
+  /** The last start tag that is not inside a record: where it begins and ends, and the elements around it. */
+  private landmark: Place & { from: number; to: number; around: string[] } = {
+    from: 0,
+    to: 0,
+    line: 1,
+    column: 0,
+    around: [],
+  };
+  /** The record or diagnostic that is open, and how many elements it has so far. */
+  private collecting: { element: XmlElement; size: number } | undefined;
   /** The namespace prefixes in it. */
   private readonly prefixes = new Set<string>();
   private isEnding = false;
@@ -48,9 +57,14 @@ class RecordParser {
     this.sax.on('attribute', ({ name }) => this.notePrefix(name));
     this.sax.on('closetag', () => this.onClose());
     this.sax.on('text', (text) => this.onText(text));
-    this.sax.on('cdata', (text) => this.onText(text));
+    this.sax.on('cdata', (text) => {
+      if (hasSwallowedRecords(text)) this.failAtFault(this.sax.position);
+      this.onText(text);
+    });
     this.sax.on('error', ({ message }) => {
-      this.fail(this.isEnding ? 'it ends before its last tag' : message.replace(/^\d+:\d+: |\.$/g, ''));
+      this.failAtFault(this.sax.position);
+      if (this.isEnding) this.fail('it ends before its last tag');
+      throw new MalformedXml(located(message.replace(/^\d+:\d+: |\.$/g, ''), this.sax));
     });
   }
 
@@ -62,7 +76,10 @@ class RecordParser {
       this.unparsed = '';
     }
     this.unparsed += text.slice(end);
-    if (this.kept.length + this.unparsed.length > MAX_RECORD_CHARACTERS) this.fail('a record is over 16 MB long');
+    if (this.kept.length + this.unparsed.length > MAX_RECORD_CHARACTERS) {
+      this.failAtFault(Infinity);
+      this.fail('a record is over 16 MB long', this.landmark);
+    }
     return this.records.splice(0);
   }
 
@@ -75,20 +92,28 @@ class RecordParser {
   }
 
   private parse(text: string): void {
-    // The XML declaration is only legal as the very first thing.
-    const legal = replaceIllegalCharacters(this.sax.position === 0 ? text.trimStart() : text);
+    const legal = replaceIllegalCharacters(this.sax.position === 0 ? this.withoutLeadingSpace(text) : text);
     this.kept += legal;
     this.sax.write(legal);
-    // Outside a record or the diagnostic, only a tag that is still open need be kept.
-    const keepFrom = this.collecting?.from ?? this.keptFrom + Math.max(0, this.kept.lastIndexOf('<'));
-    this.kept = this.kept.slice(keepFrom - this.keptFrom);
-    this.keptFrom = keepFrom;
+    this.kept = this.kept.slice(this.landmark.from - this.keptFrom);
+    this.keptFrom = this.landmark.from;
+  }
+
+  /** The XML declaration is only legal as the very first thing. The lines before it still count. */
+  private withoutLeadingSpace(text: string): string {
+    const rest = text.trimStart();
+    this.landmark.line = placeAfter(this.landmark, text.slice(0, text.length - rest.length)).line;
+    this.sax.line = this.landmark.line;
+    return rest;
   }
 
   private onOpen({ name, attributes }: SaxesTagPlain): void {
     const depth = this.open.length;
     if (depth === 0 && name.toLowerCase() !== 'adlibxml') this.fail(`it begins with <${name}>, not <adlibXML>`);
-    if (depth > MAX_DEPTH) this.fail(`its elements are nested over ${MAX_DEPTH} deep`);
+    if (depth > MAX_DEPTH) {
+      this.failAtFault(this.sax.position);
+      this.fail(`its elements are nested over ${MAX_DEPTH} deep`);
+    }
 
     const element: XmlElement = { name, attributes, children: [], text: '' };
     if (this.collecting) {
@@ -96,10 +121,13 @@ class RecordParser {
       if (++this.collecting.size <= MAX_RECORD_ELEMENTS) parent?.children.push(element);
       // Past the limit only the record's number is still wanted.
       else if (name === 'priref' && parent === this.collecting.element) parent.children = [element];
-    } else if (name.toLowerCase() === 'record' || (depth === 1 && name === 'diagnostic')) {
-      if (name !== 'diagnostic' && depth !== RECORD_DEPTH) this.fail('a <record> lies outside <recordList>');
-      const from = this.keptFrom + this.kept.lastIndexOf('<', this.sax.position - this.keptFrom - 1);
-      this.collecting = { element, from, size: 0 };
+    } else {
+      const { position: to, line, column } = this.sax;
+      const from = this.keptFrom + this.kept.lastIndexOf('<', to - this.keptFrom - 1);
+      this.landmark = { from, to, line, column, around: this.open.map((each) => each.name) };
+      const isRecord = name.toLowerCase() === 'record';
+      if (isRecord && depth !== RECORD_DEPTH) this.fail('a <record> lies outside <recordList>');
+      if (isRecord || (depth === 1 && name === 'diagnostic')) this.collecting = { element, size: 0 };
     }
     this.open.push(element);
     if (this.collecting) this.notePrefix(name);
@@ -118,7 +146,7 @@ class RecordParser {
       this.onText(element.text);
       return;
     }
-    const xml = this.kept.slice(this.collecting.from - this.keptFrom, this.sax.position - this.keptFrom);
+    const xml = this.kept.slice(this.landmark.from - this.keptFrom, this.sax.position - this.keptFrom);
     const isTooLarge = this.collecting.size > MAX_RECORD_ELEMENTS;
     this.collecting = undefined;
     if (element.name === 'diagnostic') this.readDiagnostic(element);
@@ -154,7 +182,20 @@ class RecordParser {
     if (message) throw new FormatError(`it is an error response: ${message.replace(/\s+/g, ' ').slice(0, 200)}`);
   }
 
-  private fail(reason: string): never {
-    throw new FormatError(`${reason} (line ${this.sax.line}, column ${this.sax.column})`);
+  /** Throws if the text before `position` has a mistake that explains the failure there. */
+  private failAtFault(position: number): void {
+    const { from, to, around } = this.landmark;
+    const text = (this.kept + this.unparsed).slice(from - this.keptFrom, position - this.keptFrom);
+    const fault = findFault(text, around);
+    if (fault)
+      throw new MalformedXml(located(fault.reason, placeAfter(this.landmark, text.slice(to - from, fault.at + 1))));
   }
+
+  private fail(reason: string, place: Place = this.sax): never {
+    throw new FormatError(located(reason, place));
+  }
+}
+
+function located(reason: string, { line, column }: Place): string {
+  return `${reason} (line ${line}, column ${column})`;
 }

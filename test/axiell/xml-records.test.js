@@ -2,7 +2,7 @@ import iconv from 'iconv-lite';
 import t from 'tap';
 import { readXmlRecords } from '#dist/axiell/xml-records.js';
 import { createDecoder } from '#dist/platform/encoding.js';
-import { exportXml, record } from '../support/files.js';
+import { exportXml, record, span } from '../support/files.js';
 
 async function read(content, chunkSize = 65_536) {
   const bytes = Buffer.from(content);
@@ -115,4 +115,50 @@ t.test('other things are refused with the cause', async (t) => {
   await t.rejects(read(exportXml([record(1, '<a>'.repeat(200))])), /nested over 100/);
   await t.rejects(read(exportXml([record(1, 'x'.repeat(17_000_000))])), /over 16 MB/);
   await t.rejects(read(`<!DOCTYPE a [<!ENTITY x "y">]>${exportXml([record(1, '&x;')])}`), /undefined entity/);
+});
+
+t.test('a mistake that the parser notices far later is reported where it begins', async (t) => {
+  const others = (fields) => span(3, 40).map((priref) => record(priref, `\r\n${fields}\r\n`));
+  for (const [mistake, reason, later = '<title>Jug</title>'] of [
+    [record(2, '<title>Smith & Sons</title>'), /bare &.*\(line 4, column 33\)/],
+    [record(2, '<title>R&D</title>'), /bare &.*\(line 4,/, '<title>Jug; &amp; lid</title>'],
+    [record(2, '<title>R&</title>'), /bare &.*\(line 4,/],
+    [record(2, '<a href="?a=1&b=2"/>'), /bare &.*\(line 4,/],
+    [record(2, '<!-- & --><a><![CDATA[ & <b> ]]></a>\n<a b=">&amp;">&#38;</a>\n&'), /bare &.*\(line 6, column 1\)/],
+    ['& more', /bare &.*\(line 4, column 1\)/],
+    [record(2, '<!-- check this'), /comment is not closed.*\(line 4, column 20\)/],
+    ['<!-- check this', /comment is not closed.*\(line 4,/, '<!-- fine -->'],
+    [record(2, '<title><![CDATA[Jug</title>'), /CDATA section is not closed.*\(line 4,/],
+    [
+      record(2, '<title><![CDATA[Jug</title>'),
+      /CDATA section is not closed.*\(line 4,/,
+      '<title><![CDATA[a]]></title>',
+    ],
+    [record(2, '<title>Who<?a</title>'), /processing instruction name \(line 4,/],
+    [record(2, '<?note '), /<\? is not closed.*\(line 4,/],
+    [record(2, '<title lang="nl>a\nb\nc</title>'), /quote in <title> is not closed.*\(line 4,/],
+    [record(2, '<title>a\n<b/>\n<c>d</c>\n'), /<title> is not closed \(line 4, column 20\)/],
+    [record(2, '<title>a\n</titel>'), /<\/titel> stands where <\/title> should \(line 5,/],
+    ['<record priref="2">', /<record> is not closed \(line 4,/],
+  ]) {
+    const xml = `\n\n${exportXml([1, mistake, ...others(later)])}`;
+    for (const size of [7, 65_536]) await t.rejects(read(xml, size), reason, `${mistake} in chunks of ${size}`);
+  }
+});
+
+t.test('in a large file such a mistake is not taken for a record that is too long', async (t) => {
+  const rest = span(3, 19).map((priref) => record(priref, 'x'.repeat(1_000_000)));
+  for (const [mistake, reason] of [
+    [record(2, 'Smith & Sons'), /bare &.*\(line 2,/],
+    ['<record priref="2">', /<record> is not closed \(line 2,/],
+  ])
+    await t.rejects(read(exportXml([1, mistake, ...rest]), 4_000_000), reason);
+});
+
+t.test('a file that is only cut off is not said to have a mistake', async (t) => {
+  const xml = exportXml([1, record(2, '<a b="c &amp; d">e &amp; f<![CDATA[<p>g</p>]]><!-- h --></a>')]);
+  const reasons = new Set();
+  for (const length of span(1, xml.length - 1))
+    await read(xml.slice(0, length)).catch(({ message }) => reasons.add(message.replace(/ \(line.*/, '')));
+  t.strictSame([...reasons], ['it ends before its last tag']);
 });
