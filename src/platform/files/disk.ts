@@ -2,9 +2,11 @@ import {
   accessSync,
   closeSync,
   existsSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   readSync,
   realpathSync,
   statSync,
@@ -68,7 +70,16 @@ export const disk = {
   },
 
   followLinks,
+  danglingLink,
 };
+
+/** The link that leads nowhere, if the file or one of its folders is one. */
+function danglingLink(file: string): { link: string; target: string } | undefined {
+  const link = spellAsOnDisk(file);
+  if (existsSync(link) || path.dirname(link) === link) return undefined;
+  const isLink = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? { link, target: readlinkSync(link) } : danglingLink(path.dirname(link));
+}
 
 /** What does not exist in any spelling keeps the one it has. */
 export function spellAsOnDisk(file: string): string {

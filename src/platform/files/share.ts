@@ -126,9 +126,20 @@ function retireSpare(): void {
 /** The file as the disk spells it. */
 export async function findFile(file: string, share = Share.at(file)): Promise<string> {
   if (isUnmapped(file)) throw new SitemapperError('unreachable', `${file} is a Windows path.`, PATH_MAP_CURE);
-  return share.call('find', file).catch((error: unknown) => {
-    throw unreachable(file, error);
+  return share.call('find', file).catch(async (error: unknown) => {
+    throw await whyUnreachable(file, error, share);
   });
+}
+
+/** A link that leads nowhere shows in its folder, so "does not exist" would only puzzle. */
+export async function whyUnreachable(file: string, error: unknown, share: Share): Promise<SitemapperError> {
+  const dangling = hasCode(error, 'ENOENT') && (await share.call('danglingLink', file).catch(() => undefined));
+  if (!dangling) return unreachable(file, error);
+  return new SitemapperError(
+    'unreachable',
+    `${dangling.link} is a link to ${dangling.target}, which does not exist.`,
+    'Connect its share, or mend or remove the link.',
+  );
 }
 
 /** A small file, whole, and its name as the disk spells it. */
