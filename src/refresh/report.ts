@@ -68,7 +68,7 @@ export function skippedWarnings({ skipped }: CatalogueState['load']): string[] {
     ...about(
       skipped.misdated,
       (records) =>
-        `${records} had a modification date that could be read in more than one way, and was left out. Write dates as 2024-01-31.`,
+        `${records} had a modification date that was left out: its form is unknown, or the other dates do not settle whether the day or the month comes first. Write dates as 2024-01-31.`,
     ),
     ...about(
       skipped.repeated,

@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs';
+import { symlinkSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
@@ -66,4 +66,29 @@ t.test('what cannot be read whole is refused by name', async (t) => {
   await t.rejects(numbersIn(look(at('hole.xml'))), /has not been written/);
   await t.rejects(look(at('unmounted')), { code: 'unreachable', message: /holds no \.xml/ });
   await t.rejects(look(at('gone.xml')), { code: 'unreachable', message: /does not exist/ });
+});
+
+t.test('JSON and a mistake in the XML are called what they are, with the cure', async (t) => {
+  const { at } = makeFolder(t, {
+    'answer.xml': '\ufeff{"adlibJSON":{"recordList":{"record":[]}}}',
+    'saved/list.json': '[\n  {"priref": 1}\n]',
+    'typed.xml': exportXml([1, '<record priref="2">R&D</record>', 3]),
+  });
+  for (const name of ['answer.xml', 'saved/list.json', 'saved'])
+    await t.rejects(async () => numbersIn(look(at(name))), /(answer\.xml|list\.json) is JSON.*as Adlib XML or CSV/);
+  await t.rejects(numbersIn(look(at('typed.xml'))), {
+    code: 'bad-input',
+    message: /typed\.xml is not well-formed XML: a bare & .*\(line 2, column 21\)\. Mend it/,
+  });
+});
+
+t.test('a link that leads nowhere is named, and is not passed over', async (t) => {
+  const { at, folder } = makeFolder(t, { 'a.xml': exportXml([1]) });
+  // A junction is the kind of link that Windows lets anyone make.
+  symlinkSync(at('unmounted'), at('latest.xml'), 'junction');
+  for (const path of [folder, at('latest.xml'), at('latest.xml/inner.xml')])
+    await t.rejects(look(path), {
+      code: 'unreachable',
+      message: /latest\.xml is a link to .*unmounted.?, which does not/,
+    });
 });

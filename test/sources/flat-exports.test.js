@@ -5,7 +5,7 @@ import t from 'tap';
 import { formatLastmod } from '#dist/domain/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { writeSettled } from '../support/export-stand-in.js';
-import { exportXml } from '../support/files.js';
+import { exportXml, span } from '../support/files.js';
 import { database, writeInf } from '../support/inf-writer.js';
 
 const INF = writeInf([
@@ -237,4 +237,46 @@ t.test('a delimiter too many or too few does not move a value out from under its
     t.strictSame(listed(), [1, 2, 3]);
     t.match(warnings.at(-1), /2 records cannot be read/);
   }
+});
+
+t.test("the order of day and month is settled by the file's own dates, or said to be open", async (t) => {
+  for (const [dates, expected, leftOut] of [
+    [['01/02/2020', '13/02/2020', '00/00/0000'], ['2020-02-01', '2020-02-13', null], 1],
+    [
+      ['1/2/20 2:05 PM', '1/13/20 12:05:09 AM'],
+      ['2020-01-02T14:05:00Z', '2020-01-13T00:05:09Z'],
+    ],
+    [
+      ['01.02.2020$31.12.2019', '2020-1-2 9:05'],
+      ['2020-02-01', '2020-01-02T09:05:00Z'],
+    ],
+    [
+      ['01-02-20', '31-12-99'],
+      ['2020-02-01', '1999-12-31'],
+    ],
+    [['2 Jan 2020', 'January 3, 2020', '01/02/2020'], ['2020-01-02', '2020-01-03', null], 1],
+    [['01/02/2020', '03/03/2020', '2019-01-01$04/05/2020'], [null, '2020-03-03', null], 2],
+    [['01/02/2020', '13/02/2020', '02/14/2020'], [null, '2020-02-13', '2020-02-14'], 1],
+    [['13/02/20'], [null], 1],
+  ]) {
+    const rows = dates.map((date, at) => `${at + 1};${date}\n`).join('');
+    const { lastmods, warnings } = await load(t, 'a.csv', `priref;edit.date\n${rows}`, {
+      more: '<TimeZone>UTC</TimeZone>',
+    });
+    t.strictSame(
+      lastmods().map((lastmod) => lastmod && formatLastmod(lastmod)),
+      expected,
+      dates.join(' '),
+    );
+    t.strictSame(
+      warnings.map((warning) => Number(/^(\d) .* do not settle whether the day or the month/.exec(warning)?.[1])),
+      leftOut ? [leftOut] : [],
+    );
+  }
+});
+
+t.test('a date at the end of a long file settles those before it, in any date field', async (t) => {
+  const early = span(1, 2500).map((priref) => `%0 ${priref}\ndm 01/02/2020\n**\n`);
+  const { lastmods, problems } = await load(t, 'a.dat', `${early.join('')}%0 9999\ndi 01/31/2020\ndm 2020-01-02\n**\n`);
+  t.strictSame([problems, lastmods().length, [...new Set(lastmods().map(formatLastmod))]], [[], 2501, ['2020-01-02']]);
 });

@@ -2,12 +2,12 @@ import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { isSameName } from '../../axiell/fields.js';
-import { type AdlibRecord, MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS, unreadableRecord } from '../../axiell/record.js';
+import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../axiell/record.js';
 import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
 import { FormatError, SitemapperError } from '../../platform/errors.js';
 import { groupBy } from '../../platform/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
-import { type FieldNaming, numberIn, toFlatRecord } from './flat-records.js';
+import { type FieldNaming, type FlatRow, numberIn } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
 // Headings follow the language of the interface.
@@ -31,7 +31,7 @@ export async function* readCsvExport(
   { head, texts, isLineEnded }: { head: string; texts: AsyncIterable<string>; isLineEnded(): boolean },
   { numberHeading, occurrenceMark }: FileSourceSettings,
   naming: FieldNaming,
-): AsyncGenerator<AdlibRecord[]> {
+): AsyncGenerator<FlatRow[]> {
   const headings = findHeadings(file, head, numberHeading);
   const { delimiter, row, cells, numberAt } = headings;
   const columns = cells.map((heading, at) => (at === numberAt || heading === '' ? [] : fieldsUnder(heading, naming)));
@@ -48,7 +48,7 @@ export async function* readCsvExport(
     fields.some(({ name }) => naming.excludeFields.some((field) => isSameName(field, name))),
   );
 
-  function toRecord(values: string[]): AdlibRecord {
+  function toRow(values: string[]): FlatRow {
     const fields = columns.flatMap((targets, at) => {
       const cell = values[at]?.trim() ?? '';
       const occurrences =
@@ -57,8 +57,10 @@ export async function* readCsvExport(
         occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
       );
     });
-    const record = toFlatRecord(values[numberAt] ?? '', fields);
-    return isMisaligned(values, headings, lastExcluding) ? unreadableRecord(record.priref) : record;
+    return {
+      number: values[numberAt] ?? '',
+      values: isMisaligned(values, headings, lastExcluding) ? undefined : fields,
+    };
   }
 
   // The parser counts a CRLF inside a cell as two lines.
@@ -76,13 +78,13 @@ export async function* readCsvExport(
     );
   }
 
-  const batch: AdlibRecord[] = [];
+  const batch: FlatRow[] = [];
   let lastRow = cells;
   try {
     const parser = parse({ ...LENIENT, delimiter, from: row + 2, on_record: refuseSwallowedRows });
     const rows: AsyncIterable<string[]> = pipeline(texts, parser, () => {});
     for await (lastRow of rows) {
-      if (lastRow.some((cell) => cell.trim() !== '')) batch.push(toRecord(lastRow));
+      if (lastRow.some((cell) => cell.trim() !== '')) batch.push(toRow(lastRow));
       if (batch.length >= BATCH_ROWS) yield batch.splice(0);
     }
   } catch (error) {

@@ -2,6 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { AdlibRecord } from '../../axiell/record.js';
 import { looksTagged } from '../../axiell/tagged.js';
+import { MalformedXml } from '../../axiell/xml-faults.js';
 import { readXmlRecords } from '../../axiell/xml-records.js';
 import { createDecoder } from '../../platform/encoding.js';
 import { FormatError, hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
@@ -9,10 +10,12 @@ import { Share, unreachable } from '../../platform/files/share.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { Ending } from '../source.js';
 import { readCsvExport } from './csv-export.js';
-import { type FieldNaming, readTaggedExport } from './flat-records.js';
+import { JSON_CURE } from './export-files.js';
+import { type FieldNaming, type FlatRow, readTaggedExport, toFlatRecords } from './flat-records.js';
 
 const HEAD_CHARACTERS = 32 * 1024;
 const TAIL_CHARACTERS = 200;
+const JSON_START = /^\s*(\{\s*["}]|\[\s*[{["\]])/;
 
 export function isNamedXml(file: string): boolean {
   return /\.xml(\.gz)?$/i.test(file);
@@ -25,22 +28,21 @@ export async function* readExport(
   naming: FieldNaming,
 ): AsyncGenerator<AdlibRecord[], Ending> {
   let format = 'export';
-  let tail = '';
+  const texts = new Reading(file, settings);
   let total = 0;
   let hasNumbers = false;
   try {
     const head = await readHead(readText(file, settings));
     if (head.trim() === '') throw new FormatError('it is empty');
-    const texts = watching(readText(file, settings), (text) => {
-      tail = (tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
-    });
     format = formatOf(file, head);
-    const batches =
+    const readRows = (reading: Reading): AsyncIterable<FlatRow[]> =>
       format === 'CSV file'
-        ? readCsvExport(file, { head, texts, isLineEnded: () => /[\r\n]$/.test(tail) }, settings, naming)
-        : format === 'tagged file'
-          ? readTaggedExport(file, texts, naming)
-          : readXmlRecords(texts);
+        ? readCsvExport(file, { head, texts: reading, isLineEnded: () => reading.isLineEnded }, settings, naming)
+        : readTaggedExport(file, reading, naming);
+    const batches =
+      format === 'Adlib XML file'
+        ? readXmlRecords(texts)
+        : toFlatRecords(readRows(texts), () => readRows(new Reading(file, settings)));
     for await (const records of batches) {
       total += records.length;
       hasNumbers ||= records.some(({ priref }) => priref !== undefined);
@@ -48,6 +50,12 @@ export async function* readExport(
     }
   } catch (error) {
     if (error instanceof SitemapperError) throw error;
+    if (error instanceof MalformedXml)
+      throw new SitemapperError(
+        'bad-input',
+        `${file} is not well-formed XML: ${error.message}.`,
+        'Mend it there, or export it again.',
+      );
     const isDamaged = error instanceof FormatError || hasCode(error, 'Z_BUF_ERROR') || hasCode(error, 'Z_DATA_ERROR');
     if (!isDamaged) throw unreachable(file, error);
     throw new SitemapperError(
@@ -63,20 +71,39 @@ export async function* readExport(
       'Export it again with the priref field (%0).',
     );
   }
-  if (format === 'Adlib XML file' || /[\r\n]\*\*\s*.?$/.test(tail)) return Ending.Record;
-  return !/[\r\n]$/.test(tail) ? Ending.MidLine : format === 'CSV file' ? Ending.Record : Ending.Line;
+  if (format === 'Adlib XML file' || /[\r\n]\*\*\s*.?$/.test(texts.tail)) return Ending.Record;
+  return !texts.isLineEnded ? Ending.MidLine : format === 'CSV file' ? Ending.Record : Ending.Line;
 }
 
-async function* watching(texts: AsyncIterable<string>, see: (text: string) => void): AsyncGenerator<string> {
-  for await (const text of texts) {
-    see(text);
-    yield text;
+/** One pass through a file's text, which remembers how that ended. */
+class Reading implements AsyncIterable<string> {
+  tail = '';
+
+  constructor(
+    private readonly file: string,
+    private readonly settings: FileSourceSettings,
+  ) {}
+
+  get isLineEnded(): boolean {
+    return /[\r\n]$/.test(this.tail);
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<string> {
+    for await (const text of readText(this.file, this.settings)) {
+      this.tail = (this.tail + text.slice(-TAIL_CHARACTERS)).slice(-TAIL_CHARACTERS);
+      yield text;
+    }
   }
 }
 
 function formatOf(file: string, head: string): string {
   if (head.startsWith('PK\x03\x04'))
-    throw new FormatError('it is a zip file or an Excel workbook; unpack it, or save it as CSV');
+    throw new SitemapperError(
+      'bad-input',
+      `${file} is a zip file or an Excel workbook.`,
+      'Unpack it, or save it as CSV.',
+    );
+  if (JSON_START.test(head)) throw new SitemapperError('bad-input', `${file} is JSON, which is not read.`, JSON_CURE);
   if (isNamedXml(file) || head.trimStart().startsWith('<')) return 'Adlib XML file';
   return /\.dat(\.gz)?$/i.test(file) || looksTagged(head) ? 'tagged file' : 'CSV file';
 }

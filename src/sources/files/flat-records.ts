@@ -4,6 +4,7 @@ import { type AdlibRecord, MAX_RECORD_ELEMENTS, parsePriref, unreadableRecord } 
 import { buildRecord, type FieldValue, fieldsFor, groupFields, isTag } from '../../axiell/record-builder.js';
 import { readTaggedRecords, type TaggedRecord } from '../../axiell/tagged.js';
 import { SitemapperError } from '../../platform/errors.js';
+import { DATE_ORDERS, type DateOrder, isIsoDate, narrowed, readingsOf } from './flat-dates.js';
 
 /** What it takes to name the values in a tagged or CSV file. */
 export interface FieldNaming {
@@ -13,10 +14,50 @@ export interface FieldNaming {
   excludeFields: string[];
 }
 
-export function toFlatRecord(number: string, values: FieldValue[]): AdlibRecord {
+/** A record of a tagged or CSV file. It has no values if they cannot be trusted. */
+export interface FlatRow {
+  number: string;
+  values?: FieldValue[];
+}
+
+/** `readAgain` is used only once a date turns up that could be read in more than one way. */
+export async function* toFlatRecords(
+  batches: AsyncIterable<FlatRow[]>,
+  readAgain: () => AsyncIterable<FlatRow[]>,
+): AsyncGenerator<AdlibRecord[]> {
+  let orders: readonly DateOrder[] | undefined;
+  for await (const rows of batches) {
+    const records = rows.map((row) => toFlatRecord(row, orders ?? DATE_ORDERS));
+    if (orders || !records.some(hasAmbiguousDate)) yield records;
+    else {
+      const settled = yield* settleOrders(readAgain());
+      orders = settled;
+      yield rows.map((row) => toFlatRecord(row, settled));
+    }
+  }
+}
+
+function hasAmbiguousDate({ modification }: AdlibRecord): boolean {
+  return modification !== undefined && !isIsoDate(modification) && readingsOf(modification, DATE_ORDERS).length > 1;
+}
+
+/** The orders that fit all of a file's dates. The empty batches let a long search be seen to go on, and be stopped. */
+async function* settleOrders(batches: AsyncIterable<FlatRow[]>): AsyncGenerator<never[], readonly DateOrder[]> {
+  let orders = DATE_ORDERS;
+  for await (const rows of batches) {
+    for (const { field, text } of rows.flatMap(({ values = [] }) => values))
+      if (DATE_FIELDS.some(({ date }) => date === field.name)) orders = narrowed(orders, text);
+    // In a file that mixes them, each date has to speak for itself.
+    if (orders.length === 0) return DATE_ORDERS;
+    yield [];
+  }
+  return orders;
+}
+
+function toFlatRecord({ number, values }: FlatRow, orders: readonly DateOrder[]): AdlibRecord {
   const priref = numberIn(number);
-  if (values.length > MAX_RECORD_ELEMENTS) return unreadableRecord(priref);
-  return buildRecord(priref, modificationIn(values), groupFields(values));
+  if (!values || values.length > MAX_RECORD_ELEMENTS) return unreadableRecord(priref);
+  return buildRecord(priref, modificationIn(values, orders), groupFields(values));
 }
 
 export function numberIn(text: string): number | undefined {
@@ -35,27 +76,33 @@ function withoutFormatting(number: string): string {
   return /^\d{1,3}([.,' ]\d{3})+$/.test(plain) ? plain.replace(/\D/g, '') : plain;
 }
 
-/** The latest of its edits, else when it was entered. */
-function modificationIn(values: FieldValue[]): string | undefined {
-  function latest(dateField: string, timeField?: string): string | undefined {
-    const dates = values.filter(({ field, text }) => field.name === dateField && text !== '');
+const DATE_FIELDS = [
+  { date: 'modification' },
+  { date: 'edit.date', time: 'edit.time' },
+  { date: 'input.date', time: 'input.time' },
+];
+
+/** The latest of its edits, else when it was entered. A date that stays ambiguous could be the latest, and is kept as written. */
+function modificationIn(values: FieldValue[], orders: readonly DateOrder[]): string | undefined {
+  for (const { date, time } of DATE_FIELDS) {
+    const dates = values.filter(({ field, text }) => field.name === date && text !== '');
+    if (dates.length === 0) continue;
     const times = new Map(
-      values.filter(({ field }) => field.name === timeField).map(({ occurrence, text }) => [occurrence, text]),
+      values.filter(({ field }) => field.name === time).map(({ occurrence, text }) => [occurrence, text]),
     );
-    const timeAt = (occurrence: number): string => times.get(occurrence) ?? '';
-    return dates
-      .map(({ text, occurrence }) => `${text.replace(/^(\d{4})[/.](\d\d)[/.]/, '$1-$2-')} ${timeAt(occurrence)}`.trim())
-      .sort()
-      .at(-1);
+    const written = dates.map(({ text, occurrence }) => `${text} ${times.get(occurrence) ?? ''}`.trim());
+    const readings = written.map((text) => (isIsoDate(text) ? [text] : readingsOf(text, orders)));
+    const ambiguous = written.find((_, at) => readings[at]?.[1] !== undefined);
+    return ambiguous ?? readings.flat().sort().at(-1) ?? written[0];
   }
-  return latest('modification') ?? latest('edit.date', 'edit.time') ?? latest('input.date', 'input.time');
+  return undefined;
 }
 
 export async function* readTaggedExport(
   file: string,
   texts: AsyncIterable<string>,
   naming: FieldNaming,
-): AsyncGenerator<AdlibRecord[]> {
+): AsyncGenerator<FlatRow[]> {
   const { definitions, ruleFields } = naming;
   const unknown = ruleFields.find((field) => !isTag(field) && !definitions.some(({ name }) => isSameName(field, name)));
   if (unknown) {
@@ -67,7 +114,7 @@ export async function* readTaggedExport(
   }
   const byTag = new Map(definitions.map((definition) => [definition.tag, definition]));
 
-  function toRecord(tagged: TaggedRecord): AdlibRecord {
+  function toRow(tagged: TaggedRecord): FlatRow {
     const counts = new Map<string, number>();
     const values = tagged
       .filter(({ tag }) => tag !== '%0')
@@ -76,8 +123,8 @@ export async function* readTaggedExport(
         counts.set(tag, occurrence);
         return fieldsFor(tag, byTag.get(tag), ruleFields).map((field) => ({ field, occurrence, text: value.trim() }));
       });
-    return toFlatRecord(tagged.find(({ tag }) => tag === '%0')?.value ?? '', values);
+    return { number: tagged.find(({ tag }) => tag === '%0')?.value ?? '', values };
   }
 
-  for await (const records of readTaggedRecords(texts)) yield records.map(toRecord);
+  for await (const records of readTaggedRecords(texts)) yield records.map(toRow);
 }
