@@ -1,3 +1,4 @@
+import type { Day } from '../domain/calendar.js';
 import { type FieldContent, type PublishRules, type Reason, withholdingRule } from '../domain/rules.js';
 import type { AdlibRecord, XmlElement } from './record.js';
 
@@ -106,8 +107,9 @@ function hasText({ text }: XmlElement): boolean {
 export function reasonToWithhold(
   { isDeleted, isRestricted, element }: AdlibRecord,
   rules: PublishRules,
+  today: Day,
   contentOf = (field: string): FieldContent => ownContent(element, field),
 ): Reason | undefined {
   if (isDeleted) return 'deleted';
-  return isRestricted ? 'restricted' : withholdingRule(rules, contentOf);
+  return isRestricted ? 'restricted' : withholdingRule(rules, contentOf, today);
 }

@@ -1,3 +1,4 @@
+import type { Day } from '../domain/calendar.js';
 import type { Lastmod } from '../domain/dates.js';
 import type { Reason } from '../domain/rules.js';
 import type { Status } from './schema.js';
@@ -16,6 +17,8 @@ export interface Entry {
   modified?: number;
   /** A `GuardResult` for each guard of records. */
   guardResults?: string;
+  /** The last day for which its verdict, and that on its pictures, is known. After it the record is read again. */
+  validUntil?: Day;
   /** Only for a public record. */
   content?: { digest: number; lastmod?: Lastmod; xml?: string };
   summary?: Summary;
@@ -37,6 +40,8 @@ export interface Summary {
   pictures?: Record<number, string>;
   /** Bit n is set if the record has the nth of the fields that `Images` names. Kept for live sources only. */
   filledFields: number;
+  /** As an entry's, for the pictures alone. A live source's summary is read apart from its record. */
+  validUntil?: Day;
 }
 
 /** A record that the source has but that was not judged now: its standing stays, and only its summary may be new. */

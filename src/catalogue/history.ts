@@ -4,7 +4,14 @@ import type { PublishRules, Rule } from '../domain/rules.js';
 // What the gate remembers from one proposal to the next. The rest of its memory is the table of exclusions.
 
 const subject = z.enum(['records', 'pictures']);
-const rule: z.ZodType<Rule> = z.object({ field: z.string(), equals: z.string().optional() });
+const rule: z.ZodType<Rule> = z.object({
+  field: z.string(),
+  equals: z.string().optional(),
+  oneOf: z.array(z.string()).optional(),
+  startsWith: z.string().optional(),
+  before: z.string().optional(),
+  notBefore: z.string().optional(),
+});
 const publishRules: z.ZodType<PublishRules> = z.object({ require: z.array(rule), exclude: z.array(rule) });
 
 /** Something that withholds by being there, and so publishes by going missing: an Exclude, or Axiell's record rights. */

@@ -57,7 +57,7 @@ export interface Restraint {
 
 const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
 const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
-const COLUMNS = 'status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp';
+const COLUMNS = 'status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp, valid_until';
 const OLD_ROW = 'FROM records WHERE priref = staged.priref';
 const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
 const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
@@ -208,9 +208,10 @@ export class Merge {
 
   /** A live source's records come without a summary. An edited one keeps the old until the new has been fetched. */
   applySummaries(): void {
-    const insert = `INSERT INTO summaries SELECT priref, title, images, title IS NULL, coalesce(filled_image_fields, 0), NULL
+    const columns = 'title, images, is_stale, filled_fields, valid_until, former_images';
+    const insert = `INSERT INTO summaries (priref, ${columns})
+      SELECT priref, title, images, title IS NULL, coalesce(filled_image_fields, 0), images_valid_until, NULL
       FROM staged WHERE status = ${PUBLIC}`;
-    const columns = 'title, images, is_stale, filled_fields, former_images';
     const staged = columns.replace(/\w+/g, 'excluded.$&');
     this.db.exec(`
       ${insert} AND title IS NOT NULL

@@ -115,6 +115,12 @@ const MIGRATIONS = [
   -- Of a held record: its stamp when it was last public.
   ALTER TABLE records ADD public_stamp INTEGER;
 
+  -- See Entry and Summary.
+  ALTER TABLE records ADD valid_until INTEGER;
+  ALTER TABLE summaries ADD valid_until INTEGER;
+  CREATE INDEX expiring_records ON records (valid_until) WHERE valid_until IS NOT NULL;
+  CREATE INDEX expiring_summaries ON summaries (valid_until) WHERE valid_until IS NOT NULL;
+
   -- What a record showed before the settings for pictures changed, until it has been read again.
   ALTER TABLE summaries ADD former_images TEXT;
 

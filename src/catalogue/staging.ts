@@ -1,15 +1,22 @@
 import { rmSync } from 'node:fs';
 import type { Database, Statement } from 'better-sqlite3';
+import type { Day } from '../domain/calendar.js';
 import { HALF_A_DAY_MS, type Lastmod } from '../domain/dates.js';
 import { inRanges, type Range } from '../domain/ranges.js';
 import { parseJson } from '../platform/json.js';
 import { type LoadProgress, loadProgressSchema } from './checkpoints.js';
 import type { Entry, Kept } from './entry.js';
 import { HELD, PUBLIC, SMALL_CACHE, WITHHELD } from './schema.js';
-import type { StoredRecords, StoredRow } from './stored.js';
+import { hasExpired, type StoredRecords, type StoredRow } from './stored.js';
 
 /** What a load speaks for: every number, some disjoint ranges, or just the records that it staged. */
 export type Scope = 'everything' | Range[] | 'staged';
+
+/** Which stored verdicts may stand in for a record that was not judged: those in these ranges that still hold today. */
+export interface Trusted {
+  ranges: Range[];
+  today: Day;
+}
 
 interface StagingContext {
   scope: Scope;
@@ -18,8 +25,7 @@ interface StagingContext {
   revision: number;
   seenAt: Lastmod;
   lastDocument: number;
-  /** The numbers whose stored verdict may stand in for a record that was not judged; none under other settings. */
-  trustedRanges: Range[];
+  trusted: Trusted;
 }
 
 // The newer copy counts. Where dates do not tell, a withheld one does, else the last. And a later withdrawal
@@ -29,11 +35,11 @@ const IS_BETTER_COPY = `WHERE CASE
   WHEN excluded.modified <> modified THEN excluded.modified > modified
   ELSE status = ${PUBLIC} END`;
 
-const COLUMNS =
-  'status, lastmod, digest, document, revision, stamp, filled_fields, reason, modified, public_stamp, guard_results, title, images, pictures, filled_image_fields';
+const COLUMNS = `status, lastmod, digest, document, revision, stamp, filled_fields, reason, modified, public_stamp,
+  valid_until, guard_results, title, images, pictures, filled_image_fields, images_valid_until`;
 const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
-const NO_SUMMARY = [null, null, null, null];
+const NO_SUMMARY = [null, null, null, null, null];
 const EXPORT_BATCH = 500;
 
 /** Gathers the records of a load. Readers see nothing of it until it is merged. */
@@ -113,53 +119,44 @@ export class Staging {
     const row = entry.status === 'kept' ? this.keptRow(entry) : this.toRow(entry);
     statement.run(
       [priref, row.status, row.lastmod, row.digest, row.document, row.revision],
-      [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, guardResults],
+      [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, row.valid_until, guardResults],
       summary
         ? [
             summary.title,
             summary.images.join(' ') || null,
             summary.pictures ? JSON.stringify(summary.pictures) : null,
             summary.filledFields,
+            summary.validUntil ?? null,
           ]
         : NO_SUMMARY,
     );
   }
 
-  private toRow({ priref, status, reason, stamp, filledFields, modified, content }: Entry): StoredRow {
+  private toRow({ priref, status, reason, stamp, filledFields, modified, validUntil, content }: Entry): StoredRow {
     const { stored, seenAt, revision } = this.context;
-    if (!content)
-      return {
-        status,
-        reason: reason ?? null,
-        stamp,
-        filled_fields: filledFields,
-        modified: modified ?? null,
-        revision,
-        lastmod: null,
-        digest: null,
-        document: null,
-      };
-    const old = this.isFirstLoad ? undefined : stored.row(priref);
-    const same = old?.digest === content.digest ? old : undefined;
+    const old = content && !this.isFirstLoad ? stored.row(priref) : undefined;
+    const same = old?.digest === content?.digest ? old : undefined;
     // Without a date from the source, the only true one is when we saw the content change.
     const seenChanging = same ? same.lastmod : old?.status === PUBLIC ? seenAt : null;
     return {
       status,
-      reason: null,
+      reason: reason ?? null,
       stamp,
       filled_fields: filledFields,
       modified: modified ?? null,
-      digest: content.digest,
-      lastmod: content.lastmod ?? seenChanging,
-      document: content.xml === undefined ? null : (same?.document ?? this.addDocument(content.xml)),
+      valid_until: validUntil ?? null,
+      digest: content?.digest ?? null,
+      lastmod: content?.lastmod ?? seenChanging,
+      document: content?.xml === undefined ? null : (same?.document ?? this.addDocument(content.xml)),
       revision: same?.revision ?? revision,
     };
   }
 
-  /** A record that was never judged under these settings is withheld. */
+  /** A record that was never judged under these settings, or whose verdict has run out, is withheld. */
   private keptRow({ priref }: Kept): StoredRow {
-    const old = inRanges(this.context.trustedRanges, priref) ? this.context.stored.row(priref) : undefined;
-    return old
+    const { trusted, stored } = this.context;
+    const old = inRanges(trusted.ranges, priref) ? stored.row(priref) : undefined;
+    return old && !hasExpired(old, trusted.today)
       ? { ...old, stamp: old.stamp ?? 0 }
       : this.toRow({ priref, status: WITHHELD, reason: 'unreadable', stamp: 0, filledFields: 0 });
   }
@@ -173,8 +170,8 @@ export class Staging {
 const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
-    stamp INTEGER, filled_fields INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, guard_results TEXT,
-    title TEXT, images TEXT, pictures TEXT, filled_image_fields INTEGER
+    stamp INTEGER, filled_fields INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, valid_until INTEGER,
+    guard_results TEXT, title TEXT, images TEXT, pictures TEXT, filled_image_fields INTEGER, images_valid_until INTEGER
   );
   -- An export's records, in its own order.
   CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;

@@ -69,6 +69,9 @@ const change = z.object({
   returned: z.number(),
 });
 
+/** The day by which the rules on dates go, and the latest that they have ever gone by. */
+const calendar = z.object({ today: z.number(), latest: z.number() });
+
 const catalogueState = z.object({
   load: lastLoad,
   /** The rest of it is served only if its fingerprint is that of the settings. */
@@ -88,6 +91,7 @@ const catalogueState = z.object({
   /** Documents above this one are left over from a load that did not finish. */
   lastDocument: z.number(),
   checkpoint: checkpointSchema.optional(),
+  calendar: calendar.optional(),
   /** A fingerprint of the further settings under which it was last refreshed. */
   upkeep: z.string().optional(),
 });
@@ -96,6 +100,7 @@ export type Totals = z.infer<typeof totals>;
 export type Skipped = z.infer<typeof skipped>;
 export type LastLoad = z.infer<typeof lastLoad>;
 export type Change = z.infer<typeof change>;
+export type Calendar = z.infer<typeof calendar>;
 export type CatalogueState = z.infer<typeof catalogueState>;
 
 // A refresh reads the same state many times, and checking it costs more than parsing it.

@@ -1,4 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
+import type { Day } from '../domain/calendar.js';
 import type { Lastmod } from '../domain/dates.js';
 import type { Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
@@ -13,6 +14,7 @@ export interface StoredRow {
   filled_fields: number;
   modified: number | null;
   public_stamp?: number | null;
+  valid_until: Day | null;
   lastmod: Lastmod | null;
   digest: number | null;
   document: number | null;
@@ -90,6 +92,17 @@ export class StoredRecords {
     }
   }
 
+  /** Up to `limit` of the records whose verdict has run out. */
+  expired(today: Day, limit: number): Pick<Witness, 'priref' | 'modified'>[] {
+    return this.db
+      .prepare<number[], Witness>('SELECT priref, modified FROM records WHERE valid_until < ? LIMIT ?')
+      .all(today, limit);
+  }
+
+  hasReason(reason: Reason): boolean {
+    return this.db.prepare('SELECT 1 FROM records WHERE reason = ?').get(reason) !== undefined;
+  }
+
   /** The first public record after this number. */
   publicAfter(priref: number): number | undefined {
     const query = `SELECT priref FROM records WHERE priref > ? AND status = ${PUBLIC} ORDER BY priref`;
@@ -108,9 +121,13 @@ export class StoredRecords {
   }
 }
 
+export function hasExpired({ valid_until }: StoredRow, today: Day): boolean {
+  return valid_until !== null && valid_until < today;
+}
+
 /** Compares what the rules said, and ignores whether the gate then held the record. */
-function isSameVerdict(row: StoredRow, { status, filledFields, reason }: Entry): boolean {
-  if (row.filled_fields !== filledFields) return false;
+function isSameVerdict(row: StoredRow, { status, filledFields, reason, validUntil }: Entry): boolean {
+  if (row.filled_fields !== filledFields || row.valid_until !== (validUntil ?? null)) return false;
   if (status === PUBLIC) return row.status === PUBLIC || row.reason === 'held back';
   return (row.status === status || row.status === HELD) && row.reason === (reason ?? null);
 }

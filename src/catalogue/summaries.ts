@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { Day } from '../domain/calendar.js';
 import type { Range } from '../domain/ranges.js';
 import { BLOCK_SIZE, COMMITTED_AT, PUBLIC } from './schema.js';
 
@@ -18,6 +19,10 @@ export class Summaries {
     this.db.exec('UPDATE summaries SET is_stale = 1');
   }
 
+  markExpiredStale(today: Day): void {
+    this.db.prepare('UPDATE summaries SET is_stale = 1 WHERE valid_until < ? AND NOT is_stale').run(today);
+  }
+
   /** Whether the field with this bit is filled in any record. */
   hasFilledField(bit: number): boolean {
     return this.db.prepare('SELECT 1 FROM summaries WHERE filled_fields >> ? & 1').get(bit) !== undefined;
@@ -32,7 +37,7 @@ export class Summaries {
     this.db.exec(
       areWanted
         ? `UPDATE summaries SET (title, images, is_stale, filled_fields, former_images) = (NULL, NULL, 1, 0, coalesce(images, former_images));
-          INSERT OR IGNORE INTO summaries SELECT priref, NULL, NULL, 1, 0, NULL FROM records WHERE status = ${PUBLIC}`
+          INSERT OR IGNORE INTO summaries (priref, is_stale, filled_fields) SELECT priref, 1, 0 FROM records WHERE status = ${PUBLIC}`
         : 'DELETE FROM summaries',
     );
   }

@@ -2,7 +2,6 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Database } from 'better-sqlite3';
 import { lastmodAt } from '../domain/dates.js';
-import type { Range } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
 import { messageOf } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
@@ -13,14 +12,14 @@ import { Merge } from './merge.js';
 import { Revisions } from './revisions.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Sqlite } from './sqlite.js';
-import { type Scope, Scratch, Staging } from './staging.js';
+import { type Scope, Scratch, Staging, type Trusted } from './staging.js';
 import { type CatalogueLayout, type CatalogueState, readState, writeState } from './state.js';
 import { StoredRecords } from './stored.js';
 import { Summaries } from './summaries.js';
 import { updateUrlSets } from './url-sets.js';
 
 /** All that a merge changes, apart from the records. */
-interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'history' | 'changes'> {
+interface Commit extends Pick<CatalogueState, 'load' | 'layout' | 'history' | 'changes' | 'calendar'> {
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   guards: Guard[];
@@ -64,14 +63,14 @@ export class CatalogueWriter {
   }
 
   /** Begins a load. With a `resumeKey`, one that was interrupted goes on where it stopped. */
-  stage(scope: Scope, trustedRanges: Range[], resumeKey?: string): Staging {
+  stage(scope: Scope, trusted: Trusted, resumeKey?: string): Staging {
     this.abandon();
     const revision = this.revisions.next;
     // Staged rows carry the revision's number, so they are no use once another has taken it.
     this.scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
     const { stored, scratch, state } = this;
     const [seenAt, lastDocument] = [lastmodAt(this.now()), state?.lastDocument ?? 0];
-    return new Staging(this.db, { scope, trustedRanges, stored, scratch, revision, seenAt, lastDocument });
+    return new Staging(this.db, { scope, trusted, stored, scratch, revision, seenAt, lastDocument });
   }
 
   prepareMerge(staging: Staging): Merge {

@@ -1,9 +1,15 @@
 import { folded } from '../platform/wording.js';
+import { type Day, dayOfBound, lagOf, periodOf } from './calendar.js';
 
+/** A field, and one test of its values: `equals`, `oneOf`, `startsWith`, or the dates. Without a test, any value will do. */
 export interface Rule {
   field: string;
-  /** Without it, any value will do. */
   equals?: string;
+  /** Only in a Require. An Exclude with several values is a rule for each, so that a misspelt one is noticed. */
+  oneOf?: string[];
+  startsWith?: string;
+  before?: string;
+  notBefore?: string;
 }
 
 export interface PublishRules {
@@ -20,8 +26,11 @@ export interface FieldContent {
   doubts: (string | undefined)[];
 }
 
-/** How a field stands to a rule: it fits, it is empty, it has some other value, or that cannot be told. */
-export type RuleOutcome = 'matches' | 'lacks' | 'differs' | 'unclear';
+export type ContentOf = (field: string) => FieldContent;
+
+/** How a field stands to a rule: it fits, some of its days do, it is empty, it has another value, or that cannot be told. */
+export const OUTCOMES = ['matches', 'overlaps', 'lacks', 'differs', 'unclear'] as const;
+export type RuleOutcome = (typeof OUTCOMES)[number];
 
 /** The rule that withholds, by its place in `rulesOf`, and how the field stands to it. */
 type RuleReason = `${RuleOutcome} ${number}`;
@@ -37,38 +46,99 @@ export function fieldsOf(rules: PublishRules): string[] {
   return [...new Set(rulesOf(rules).map(({ field }) => field))];
 }
 
-export function outcomeOf({ equals }: Rule, { values, isFilled, doubts }: FieldContent): RuleOutcome {
-  const matches = (value: string | undefined): boolean =>
-    value === undefined || equals === undefined || folded(value) === folded(equals);
-  if (equals === undefined ? isFilled : values.some(matches)) return 'matches';
+export function isOnDates({ before, notBefore }: Rule): boolean {
+  return before !== undefined || notBefore !== undefined;
+}
+
+export function takesAnyValue(rule: Rule): boolean {
+  return (rule.equals ?? rule.oneOf ?? rule.startsWith) === undefined && !isOnDates(rule);
+}
+
+export function outcomeOf(rule: Rule, content: FieldContent, today: Day): RuleOutcome {
+  if (isOnDates(rule)) return outcomeOfDates(rule, content, today);
+  const { values, isFilled, doubts } = content;
+  const matches = (value: string | undefined): boolean => value === undefined || fits(rule, value);
+  if (takesAnyValue(rule) ? isFilled : values.some(matches)) return 'matches';
   if (doubts.some(matches)) return 'unclear';
   return values.length > 0 ? 'differs' : 'lacks';
 }
 
+export function fits({ equals, oneOf, startsWith }: Rule, value: string): boolean {
+  if (equals !== undefined) return folded(value) === folded(equals);
+  if (startsWith !== undefined) return folded(value).startsWith(folded(startsWith));
+  return oneOf?.some((each) => folded(value) === folded(each)) ?? true;
+}
+
+/** A record matches only if every day that its dates may stand for does, and differs only if none does. */
+function outcomeOfDates({ before, notBefore }: Rule, { values, doubts }: FieldContent, today: Day): RuleOutcome {
+  const from = notBefore === undefined ? -Infinity : dayOfBound(notBefore, today);
+  const until = before === undefined ? Infinity : dayOfBound(before, today);
+  function outcomeOfOne(value: string | undefined): RuleOutcome {
+    const period = periodOf(value ?? '');
+    if (!period) return 'unclear';
+    if (period.last < from || period.first >= until) return 'differs';
+    return period.first >= from && period.last < until ? 'matches' : 'overlaps';
+  }
+  const outcomes = new Set(values.map(outcomeOfOne));
+  const [only = 'lacks'] = outcomes;
+  if (outcomes.has('unclear') || doubts.includes(undefined)) return 'unclear';
+  if (outcomes.size > 1) return 'overlaps';
+  return excludes(only) || doubts.every((doubt) => outcomeOfOne(doubt) === 'differs') ? only : 'unclear';
+}
+
 /** A rule that cannot be judged withholds, whichever kind it is. */
 export function excludes(outcome: RuleOutcome): boolean {
-  return outcome === 'matches' || outcome === 'unclear';
+  return outcome !== 'lacks' && outcome !== 'differs';
 }
 
 /** Undefined if every Require holds and no Exclude does. */
-export function withholdingRule(
-  rules: PublishRules,
-  contentOf: (field: string) => FieldContent,
-): RuleReason | undefined {
+export function withholdingRule(rules: PublishRules, contentOf: ContentOf, today: Day): RuleReason | undefined {
   for (const [at, rule] of rulesOf(rules).entries()) {
-    const outcome = outcomeOf(rule, contentOf(rule.field));
+    const outcome = outcomeOf(rule, contentOf(rule.field), today);
     if (at < rules.require.length ? outcome !== 'matches' : excludes(outcome)) return `${outcome} ${at}`;
   }
   return undefined;
 }
 
-/** The same for two rules that always hold together. Only a tag, which has two characters, is case-sensitive. */
-export function ruleKey({ field, equals }: Rule): string {
-  return (field.length > 2 ? field.toLowerCase() : field) + (equals === undefined ? '' : `=${folded(equals)}`);
+/** The bounds that move with the day, each as its field and how far it lies behind. */
+export function movingBoundsOf(rules: PublishRules | undefined): { field: string; lag: Day }[] {
+  return (rules ? rulesOf(rules) : []).flatMap(({ field, before, notBefore }) =>
+    [before, notBefore].flatMap((bound) => {
+      const lag = lagOf(bound ?? '');
+      return lag === undefined ? [] : { field, lag };
+    }),
+  );
 }
 
-export function describeRule({ field, equals }: Rule): string {
-  return equals === undefined ? `${field} is filled` : `${field} is "${equals}"`;
+/** The last day on which these bounds are sure to give what they give today. Infinity if no later day can change that. */
+export function lastDayOfVerdict(bounds: ReturnType<typeof movingBoundsOf>, contentOf: ContentOf, today: Day): Day {
+  let lastDay = Infinity;
+  for (const { field, lag } of bounds) {
+    const { values, doubts } = contentOf(field);
+    for (const period of [...values, ...doubts].map((value) => periodOf(value ?? ''))) {
+      const ends = period ? [period.first + lag, period.last + lag] : [];
+      lastDay = Math.min(lastDay, ...ends.filter((end) => end >= today));
+    }
+  }
+  return lastDay;
+}
+
+/** The same for two rules that always hold together. Only a tag, which has two characters, is case-sensitive. */
+export function ruleKey({ field, equals, oneOf, startsWith, before, notBefore }: Rule): string {
+  const tests = { '=': equals ?? oneOf?.map(folded).sort().join('\n'), '^': startsWith, '<': before, '>': notBefore };
+  const written = Object.entries(tests).map(([sign, value]) => (value === undefined ? '' : sign + folded(value)));
+  return (field.length > 2 ? field.toLowerCase() : field) + written.join('');
+}
+
+/** What a value has to be, to follow "is". */
+export function describeTest({ equals, oneOf, startsWith, before, notBefore }: Rule): string {
+  const values = (equals === undefined ? oneOf : [equals])?.map((value) => `"${value}"`).join(' or ');
+  const dates = [notBefore && `${notBefore} or later`, before && `before ${before}`].filter(Boolean).join(' and ');
+  return values ?? (startsWith === undefined ? dates || 'filled' : `a value that starts with "${startsWith}"`);
+}
+
+export function describeRule(rule: Rule): string {
+  return `${rule.field} is ${describeTest(rule)}`;
 }
 
 /** What is true of a record that passes them. */
@@ -77,6 +147,8 @@ export function describeRules({ require, exclude }: PublishRules): string[] {
 }
 
 /** As it stands in mapper.xml. */
-export function spellRule(name: 'Require' | 'Exclude', { field, equals }: Rule): string {
-  return `<${name} field="${field}"${equals === undefined ? '' : ` equals="${equals}"`}/>`;
+export function spellRule(name: 'Require' | 'Exclude', { oneOf, ...attributes }: Rule): string {
+  const written = Object.entries(attributes).map(([key, value]) => (value === undefined ? '' : ` ${key}="${value}"`));
+  const values = oneOf?.map((value) => `<Value>${value}</Value>`).join('');
+  return `<${name}${written.join('')}${values ? `>${values}</${name}>` : '/>'}`;
 }

@@ -1,7 +1,16 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
 import { describeRanges } from '../domain/ranges.js';
-import { describeRules, type Reason, type Rule, type RuleOutcome, rulesOf } from '../domain/rules.js';
+import {
+  describeRules,
+  describeTest,
+  isOnDates,
+  type Reason,
+  type Rule,
+  type RuleOutcome,
+  rulesOf,
+  takesAnyValue,
+} from '../domain/rules.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 
@@ -59,11 +68,17 @@ function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
   }
 }
 
-function describeOutcome(outcome: RuleOutcome, { field, equals }: Rule): string {
-  if (outcome === 'unclear')
-    return `the rule on ${field} cannot be judged: the field has a label without its code, or may be a linked record's`;
-  if (outcome === 'lacks' || (outcome === 'differs' && equals === undefined))
+function describeOutcome(outcome: RuleOutcome, rule: Rule): string {
+  const { field } = rule;
+  const test = describeTest(rule);
+  if (outcome === 'unclear') {
+    const fault = isOnDates(rule) ? 'is no date that can be read' : 'has a label without its code';
+    return `the rule on ${field} cannot be judged: the field ${fault}, or may be a linked record's`;
+  }
+  if (outcome === 'overlaps')
+    return `its ${field} stands for several days, of which only some are ${test}, and such a date withholds`;
+  if (outcome === 'lacks' || (outcome === 'differs' && takesAnyValue(rule)))
     return `it has no ${field}, which a Require rule asks for`;
-  if (outcome === 'differs') return `its ${field} is not "${equals}"`;
-  return `${equals === undefined ? `it has ${field}` : `its ${field} is "${equals}"`}, which an Exclude rule forbids`;
+  if (outcome === 'differs') return `its ${field} is not ${test}`;
+  return `${takesAnyValue(rule) ? `it has ${field}` : `its ${field} is ${test}`}, which an Exclude rule forbids`;
 }

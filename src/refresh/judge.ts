@@ -3,20 +3,29 @@ import { hasFieldAnywhere, imagesIn } from '../axiell/image-fields.js';
 import type { AdlibRecord, XmlElement } from '../axiell/record.js';
 import { ShownValues } from '../axiell/shown-values.js';
 import { type Entry, GuardResult, type Kept, type Summary } from '../catalogue/entry.js';
-import type { Guard } from '../catalogue/history.js';
+import type { Guard, Subject } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
+import type { Day } from '../domain/calendar.js';
 import { createTimeReader } from '../domain/dates.js';
 import { apartFrom, type ImageChoice, imageFieldsOf, MAX_IMAGES, toImage } from '../domain/images.js';
 import { inRanges } from '../domain/ranges.js';
-import { excludes, type FieldContent, fieldsOf, outcomeOf, type Rule, withholdingRule } from '../domain/rules.js';
+import {
+  type ContentOf,
+  excludes,
+  type FieldContent,
+  fieldsOf,
+  lastDayOfVerdict,
+  movingBoundsOf,
+  outcomeOf,
+  type Rule,
+  withholdingRule,
+} from '../domain/rules.js';
 import { digestOf } from '../platform/fingerprint.js';
 import { groupBy } from '../platform/group-by.js';
 import { shortened } from '../platform/wording.js';
 import { exportPathOf, isFetchedLive } from '../settings/source-settings.js';
 import { guardsOf } from './gate/guards.js';
 import type { Criteria, Plan } from './plan.js';
-
-type ContentOf = (field: string) => FieldContent;
 
 interface Picture {
   image: string;
@@ -35,6 +44,7 @@ export class Judge {
   private readonly recordGuards: Guard[];
   private readonly fields: string[];
   private readonly countedFields: string[];
+  private readonly movingBounds: Record<Subject, ReturnType<typeof movingBoundsOf>>;
   private readonly isLive: boolean;
   private readonly isExport: boolean;
   private readonly readTime: ReturnType<typeof createTimeReader>;
@@ -49,13 +59,17 @@ export class Judge {
     this.recordGuards = this.guards.filter(({ of }) => of === 'records');
     this.fields = fieldsOf(publish);
     this.countedFields = countedFieldsOf(plan);
+    this.movingBounds = {
+      records: movingBoundsOf(publish),
+      pictures: movingBoundsOf(plan.layout.summary?.images?.rules),
+    };
     this.isLive = isFetchedLive(source);
     this.isExport = exportPathOf(source) !== undefined;
     this.readTime = createTimeReader(timeZone, plan.now());
   }
 
   entryOf(record: AdlibRecord, priref: number): Entry | Kept {
-    const { ranges, layout, database } = this.plan;
+    const { ranges, layout, database, today } = this.plan;
     const { element, modification, isRestricted } = record;
     // An export is always read whole, so nothing is compared with its stamps.
     const stamp = this.isExport ? 0 : stampOf(record);
@@ -72,9 +86,12 @@ export class Judge {
       name === RESTRICTED ? isRestricted : (contents.get(name)?.isFilled ?? hasFieldAnywhere(element, name)),
     );
     const ofRights = isRestricted ? GuardResult.Withholds : GuardResult.Empty;
-    const guardResults = this.recordGuards.map(({ rule }) => (rule ? resultOf(rule, contentOf) : ofRights)).join('');
-    const reason = reasonToWithhold(record, database.publish, contentOf);
-    if (reason) return { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults };
+    const guardResults = this.recordGuards
+      .map(({ rule }) => (rule ? resultOf(rule, contentOf, today) : ofRights))
+      .join('');
+    const reason = reasonToWithhold(record, database.publish, today, contentOf);
+    const validUntil = this.validUntil('records', [contentOf]);
+    if (reason) return { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults, validUntil };
 
     // A live source's listing has only a few fields, so there it is the date that tells of a change.
     const content = {
@@ -83,7 +100,19 @@ export class Judge {
       xml: layout.keepsXml ? record.xml : undefined,
     };
     const summary = layout.summary && !this.isLive ? this.summarise(record) : undefined;
-    return { priref, status: PUBLIC, stamp, filledFields, modified, guardResults, content, summary };
+    const entry: Entry = {
+      priref,
+      status: PUBLIC,
+      stamp,
+      filledFields,
+      modified,
+      guardResults,
+      validUntil,
+      content,
+      summary,
+    };
+    if (summary?.validUntil !== undefined) entry.validUntil = Math.min(summary.validUntil, validUntil ?? Infinity);
+    return entry;
   }
 
   /** For a record that was fetched for its title and pictures alone. */
@@ -94,7 +123,8 @@ export class Judge {
   }
 
   private summarise({ element, isRestricted }: AdlibRecord): Summary {
-    const { naming, images: choice } = this.plan.layout.summary ?? {};
+    const { layout, today } = this.plan;
+    const { naming, images: choice } = layout.summary ?? {};
     const name = naming && new ShownValues(element, naming.fields, naming.language).name;
     const title = shortened(name?.text ?? '', MAX_TITLE_CHARACTERS);
     // In SQL, a linked media record that may not be read restricts the whole answer.
@@ -104,12 +134,29 @@ export class Judge {
     const allowed = new Set<string>();
     const withheld: string[] = [];
     for (const { image, contentOf } of pictures) {
-      if (withholdingRule(choice.rules, contentOf)) withheld.push(image);
+      if (withholdingRule(choice.rules, contentOf, today)) withheld.push(image);
       else allowed.add(image);
     }
     // Two paths can end in one name, and then it may lead to the withheld file.
     const images = apartFrom(withheld, [...allowed]).slice(0, MAX_IMAGES);
-    return { title, images, filledFields: 0, pictures: resultsByPicture(choice.rules.exclude, pictures) };
+    const validUntil = this.validUntil(
+      'pictures',
+      pictures.map(({ contentOf }) => contentOf),
+    );
+    return {
+      title,
+      images,
+      filledFields: 0,
+      validUntil,
+      pictures: resultsByPicture(choice.rules.exclude, pictures, today),
+    };
+  }
+
+  private validUntil(subject: Subject, contents: ContentOf[]): Day | undefined {
+    const bounds = this.movingBounds[subject];
+    if (bounds.length === 0) return undefined;
+    const lastDay = Math.min(...contents.map((contentOf) => lastDayOfVerdict(bounds, contentOf, this.plan.today)));
+    return lastDay === Infinity ? undefined : lastDay;
   }
 
   private picturesIn(record: XmlElement, choice: ImageChoice): Picture[] {
@@ -129,16 +176,16 @@ export class Judge {
   }
 }
 
-function resultOf(rule: Rule, contentOf: ContentOf): GuardResult {
-  const outcome = outcomeOf(rule, contentOf(rule.field));
+function resultOf(rule: Rule, contentOf: ContentOf, today: Day): GuardResult {
+  const outcome = outcomeOf(rule, contentOf(rule.field), today);
   return excludes(outcome) ? GuardResult.Withholds : outcome === 'lacks' ? GuardResult.Empty : GuardResult.OtherValue;
 }
 
-function resultsByPicture(rules: Rule[], pictures: Picture[]): Summary['pictures'] {
+function resultsByPicture(rules: Rule[], pictures: Picture[], today: Day): Summary['pictures'] {
   if (rules.length === 0 || pictures.length === 0) return undefined;
   const together = (some: Picture[]): string =>
     rules
-      .map((rule) => some.map(({ contentOf }) => resultOf(rule, contentOf)))
+      .map((rule) => some.map(({ contentOf }) => resultOf(rule, contentOf, today)))
       .map(
         (found) =>
           [GuardResult.Withholds, GuardResult.Empty].find((each) => found.includes(each)) ?? GuardResult.OtherValue,

@@ -41,6 +41,7 @@ export async function commitProposals(strategy: Strategy, context: RefreshContex
       load,
       layout: plan.layout,
       history: next,
+      calendar: plan.calendar,
       changes: (change ? [change, ...earlierChanges] : earlierChanges).slice(0, REMEMBERED_CHANGES),
       notifies: plan.notifies,
       guards: intake.judge.guards,

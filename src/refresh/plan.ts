@@ -1,4 +1,5 @@
-import type { CatalogueLayout } from '../catalogue/state.js';
+import type { Calendar, CatalogueLayout } from '../catalogue/state.js';
+import type { Day } from '../domain/calendar.js';
 import type { Range } from '../domain/ranges.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 
@@ -30,6 +31,9 @@ export interface Criteria {
 export interface Plan extends Criteria {
   selection: string;
   ranges: Range[];
+  /** The day by which dates are judged, and what is stored of it where a rule depends on it. */
+  today: Day;
+  calendar?: Calendar;
   /** Whether its changes are queued for IndexNow. */
   notifies: boolean;
   /** The id of the hold that is accepted, or `ANY_HOLD`. */

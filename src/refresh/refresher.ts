@@ -1,6 +1,7 @@
 import { catalogueFile, isReadOnly } from '../catalogue/files.js';
 import type { CatalogueLayout, CatalogueState } from '../catalogue/state.js';
 import { type CatalogueWriter, withWriter } from '../catalogue/writer.js';
+import { dayAt } from '../domain/calendar.js';
 import { covers } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
 import { MS_A_DAY } from '../platform/clock.js';
@@ -26,6 +27,7 @@ import { fromExport } from './strategies/export.js';
 import { fromHarvest } from './strategies/harvest.js';
 import { fromQuery } from './strategies/query.js';
 import type { RefreshContext, Strategy } from './strategy.js';
+import { calendarOf } from './today.js';
 import { startHistory } from './upgrade.js';
 
 // Visits may have gone on for one interval after the last refresh, plus this much if the next was late, up to an hour.
@@ -38,7 +40,7 @@ export class Refresher {
   private readonly selection: string;
   private readonly ownership: Ownership;
   private opened?: { source: Source; strategy: Strategy };
-  private readonly seenValues = new SeenValues();
+  private readonly seenValues: SeenValues;
 
   constructor(
     private readonly database: DatabaseSettings,
@@ -47,6 +49,7 @@ export class Refresher {
   ) {
     this.file = catalogueFile(service.stateDir, database.name);
     this.selection = selectionOf(database);
+    this.seenValues = new SeenValues([database.publish, database.images?.choice.rules]);
     this.ownership = new Ownership(this.file, database);
   }
 
@@ -137,7 +140,24 @@ export class Refresher {
     if (own && !covers(ranges, own.ranges)) catalogue.note({ isOutdated: true });
     remarks.notes.push(...notes);
     remarks.warnings.push(...warnings);
-    return { database, selection, ranges, layout, notifies, accepts, options, now };
+    const days = this.turnCalendar(catalogue, layout, options, remarks);
+    return { database, selection, ranges, layout, ...days, notifies, accepts, options, now };
+  }
+
+  private turnCalendar(
+    catalogue: CatalogueWriter,
+    layout: CatalogueLayout,
+    { accept }: RefreshOptions,
+    remarks: Remarks,
+  ): Pick<Plan, 'today' | 'calendar'> {
+    const { database, now } = this;
+    const { state } = catalogue;
+    const { calendar, problems } = calendarOf({ database, layout }, state?.calendar, now(), accept);
+    remarks.problems.push(...problems);
+    // A verdict says until when it holds, and not since when, so on an earlier day none can be trusted.
+    const hasGoneBack = state?.calendar && calendar && calendar.today < state.calendar.today;
+    catalogue.note({ calendar, ...(hasGoneBack && { load: { ...state.load, version: '' } }) });
+    return { calendar, today: calendar?.today ?? dayAt(now(), database.timeZone) };
   }
 
   private async open({ summary }: CatalogueLayout): Promise<NonNullable<Refresher['opened']>> {

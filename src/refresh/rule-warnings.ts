@@ -1,8 +1,18 @@
 import type { Guard } from '../catalogue/history.js';
 import type { CatalogueState } from '../catalogue/state.js';
+import { periodOf } from '../domain/calendar.js';
 import { imageFieldsOf } from '../domain/images.js';
-import { type FieldContent, type Rule, spellRule } from '../domain/rules.js';
-import { folded, shortened } from '../platform/wording.js';
+import {
+  type FieldContent,
+  fits,
+  isOnDates,
+  type PublishRules,
+  type Rule,
+  rulesOf,
+  spellRule,
+  takesAnyValue,
+} from '../domain/rules.js';
+import { shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 import { releaseCauseOf } from './gate/gate.js';
@@ -33,16 +43,16 @@ export function ruleWarnings(
   const isHeld = (field: string): boolean => held.some(({ rule }) => rule?.field === field);
 
   function ofRequire(rule: Rule, passesNothing: boolean): string[] {
-    const { field, equals } = rule;
+    const { field } = rule;
     const values = seen.of(field);
-    const no = equals === undefined ? values.find((value) => SAYS_NO.test(value)) : undefined;
+    const no = takesAnyValue(rule) ? values.find((value) => SAYS_NO.test(value)) : undefined;
     // A table's boolean is seen as both "false" and "0", and the rule takes neither for a yes.
     const isBoolean = no === 'false' ? descriptorOf(source).hasBooleans : no === '0' && values.includes('false');
     if (no !== undefined && !isBoolean)
       return [
         `${spellRule('Require', rule)} takes any value for a yes, also "${no}". Add equals="…".${seen.describe(field)}`,
       ];
-    const isUnmatched = equals !== undefined && values.length > 0 && !values.map(folded).includes(folded(equals));
+    const isUnmatched = values.length > 0 && !values.some((value) => fits(rule, value));
     return passesNothing && isUnmatched
       ? [`${spellRule('Require', rule)} matches nothing.${seen.describe(field)}`]
       : [];
@@ -59,13 +69,22 @@ export function ruleWarnings(
       return isSlip
         ? []
         : [`No record has the field ${rule.field}, so its Exclude rule withholds nothing. ${SPELLING}`];
-    if (rule.equals === undefined || exclusions.hasAny(guard)) return [];
+    if (takesAnyValue(rule) || isOnDates(rule) || exclusions.hasAny(guard)) return [];
     return [
-      `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write one value as the records have it, and a rule for each value.`,
+      `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write a value as the records have it, and several each in a <Value> of its own.`,
     ];
   }
 
+  function ofDates(rule: Rule, at: number): string[] {
+    return isOnDates(rule) && seen.of(rule.field).length > 0 && catalogue.stored.hasReason(`unclear ${at}`)
+      ? [
+          `Some records are withheld because their ${rule.field} is no date that can be read.${seen.describe(rule.field, 'Such values')} Write 2024-01-31, 2024-01 or 2024.`,
+        ]
+      : [];
+  }
+
   return [
+    ...rulesOf(publish).flatMap(ofDates),
     ...publish.require.flatMap((rule) =>
       isUnused(rule.field)
         ? `No record has the required field ${rule.field}, so none is public. ${SPELLING}`
@@ -85,8 +104,18 @@ const MAX_CHARACTERS = 40;
 /** The first few values of each rule's field, for messages. They may be a withheld record's, so they are never stored. */
 export class SeenValues {
   private readonly byField = new Map<string, Set<string>>();
+  /** Of these, only the values that are no dates are of interest. */
+  private readonly dateFields: string[];
 
-  readonly see = (field: string, { values }: FieldContent): void => {
+  constructor(ruleSets: (PublishRules | undefined)[]) {
+    const rules = ruleSets.flatMap((each) => (each ? rulesOf(each) : []));
+    this.dateFields = rules.filter(isOnDates).map(({ field }) => field);
+  }
+
+  readonly see = (field: string, content: FieldContent): void => {
+    const values = this.dateFields.includes(field)
+      ? content.values.filter((value) => !periodOf(value))
+      : content.values;
     if (values.length === 0) return;
     const seen = this.byField.get(field) ?? new Set();
     // A copy, because a slice would keep all the text around it in memory.
@@ -99,11 +128,11 @@ export class SeenValues {
   }
 
   /** A sentence, or nothing if none was seen. */
-  describe(field: string): string {
+  describe(field: string, subject = 'Its values'): string {
     const values = this.of(field);
     const named = values.slice(0, MAX_VALUES).map((value) => `"${shortened(value, MAX_CHARACTERS)}"`);
     return values.length === 0
       ? ''
-      : ` Its values are ${named.join(', ')}${values.length > MAX_VALUES ? ' and others' : ''}.`;
+      : ` ${subject} are ${named.join(', ')}${values.length > MAX_VALUES ? ' and others' : ''}.`;
   }
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { AdlibRecord } from '../axiell/record.js';
 import type { Entry, Kept } from '../catalogue/entry.js';
 import type { ExportAge } from '../catalogue/history.js';
@@ -46,6 +47,9 @@ export interface Proposal {
   repeated?: number;
 }
 
+export const FETCHES_AT_ONCE = 4;
+// Beyond this, listing everything takes fewer requests.
+const MOST_EXPIRED = 1000;
 export const SWEEP_EVERY_MS = 20 * 3_600_000;
 // A clock that is set back by less only delays the daily sweep by as much.
 const CLOCK_SLACK_MS = 2 * 3_600_000;
@@ -68,8 +72,8 @@ export function isInFuture(time: number, { now }: Plan): boolean {
 export function stage({ catalogue, plan, intake }: RefreshContext, scope: Scope, resumeKey?: string): Staging {
   intake.begin(scope);
   // Under other settings, no stored verdict may stand in for a record that was not judged.
-  const trustedRanges = catalogue.state?.load.selection === plan.selection ? plan.ranges : [];
-  return catalogue.stage(scope, trustedRanges, resumeKey);
+  const ranges = catalogue.state?.load.selection === plan.selection ? plan.ranges : [];
+  return catalogue.stage(scope, { ranges, today: plan.today }, resumeKey);
 }
 
 /** Proposes the entries that differ from the catalogue, and nothing if none does. */
@@ -83,4 +87,25 @@ export function* proposeDifferences(
   const staging = stage(context, 'staged');
   staging.add(differing);
   yield { staging, version };
+}
+
+/** Fetches and proposes the records whose verdict has run out. False if that takes a load of everything. */
+export async function* proposeExpired(
+  context: RefreshContext,
+  version: string,
+  refetch: Refetch,
+): AsyncGenerator<Proposal, boolean> {
+  const { catalogue, plan, intake } = context;
+  const expired = catalogue.stored.expired(plan.today, MOST_EXPIRED + 1);
+  if (expired.length === 0) return true;
+  if (expired.length > MOST_EXPIRED) return false;
+  const entries = await pLimit(FETCHES_AT_ONCE).map(expired, async (witness) => {
+    const record = await refetch(witness, 'rules');
+    return record && intake.entriesOf([record])[0];
+  });
+  if (!entries.every((entry) => entry !== undefined)) return false;
+  const staging = stage(context, 'staged');
+  staging.add(entries);
+  yield { staging, version };
+  return true;
 }

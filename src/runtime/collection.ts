@@ -4,6 +4,7 @@ import { catalogueFile, isCatalogueError } from '../catalogue/files.js';
 import type { Hold } from '../catalogue/history.js';
 import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
+import { dayAt } from '../domain/calendar.js';
 import { type Spelling, urlSetLink } from '../domain/links.js';
 import type { Range } from '../domain/ranges.js';
 import { windowAt } from '../domain/windows.js';
@@ -101,6 +102,7 @@ export class Collection {
     this.live = new LiveRecords({
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
+      today: () => this.open().snapshot.state.calendar?.today ?? dayAt(Date.now(), settings.timeZone),
       fetches: new Fetches(file),
       onOutcome: (failure) => (failure ? fetching.note(failure) : fetching.clear()),
       onDoubt: (priref) => this.refreshing.doubt(priref),

@@ -5,12 +5,12 @@ import { isPrivateName } from '../axiell/private-fields.js';
 import { FALLBACK, type Translated, type Version } from '../domain/languages.js';
 import { type DeepLink, isOurs, linkTo, originOf } from '../domain/links.js';
 import type { Dataset } from '../domain/ranges.js';
-import type { PublishRules, Rule } from '../domain/rules.js';
 import { DEFAULT_FIELDS, type ShownField } from '../domain/shown-fields.js';
 import { percentEncode } from '../platform/escape.js';
 import { suggest } from '../platform/wording.js';
 import type { Paths } from './paths.js';
 import { type Spot, withSpots } from './problems.js';
+import { resolvePublish, resolveRules, warnOfUnknownZone } from './resolve-rules.js';
 import { plainInDatabase, plainValues, type WrittenDatabase, type WrittenSettings } from './schema.js';
 import { BUILTIN_NAMES, type DatabaseSettings, type ImageSettings, type StyleSheetSettings } from './settings.js';
 import { exportPathOf, isFetchedLive, kindOf, type SourceSettings, searchOf } from './source-settings.js';
@@ -38,6 +38,9 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
   const showsContent = saysWhatIsPublic || !isFetchedLive(source);
   const images = resolveImages(written, spot.at('Images'), `${publicUrl}/images/${percentEncode(name)}/`, paths);
   if (images && !showsContent) spot.at('Images').warn('has no effect until <Publish> says which records are public.');
+  const publish = resolvePublish(written, spot.at('Publish'));
+  const timeZone = written.TimeZone ?? shared.TimeZone;
+  if (timeZone === undefined) warnOfUnknownZone([publish, images?.choice.rules], spot);
   return {
     ...plainValues(plainInDatabase, written),
     name,
@@ -49,7 +52,7 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
     datasets: withSpots(written, spot, 'Dataset').map(resolveDataset),
     source,
     sourcePlace: (spot.find('Source') ?? spot.at('Location')).place,
-    publish: resolvePublish(written, spot.at('Publish')),
+    publish,
     hasPublish: Publish !== undefined,
     saysWhatIsPublic,
     showsContent,
@@ -59,7 +62,7 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
     images: showsContent ? images : undefined,
     browse: written.Browse ?? isDeepLinkOurs,
     robotsFile: RobotsFile && paths.toWrite(RobotsFile, spot.at('RobotsFile')),
-    timeZone: written.TimeZone ?? shared.TimeZone,
+    timeZone,
     notifies: written.Announce && shared.IndexNow !== undefined,
     refreshSeconds: written.Refresh,
   };
@@ -94,21 +97,6 @@ function resolveDataset([{ name, lower, upper }, spot]: [WrittenDatabase['Datase
   return { name: name ?? `${lower}-${upper}`, lower, upper };
 }
 
-/** Anything in doubt here is an error: a rule that is misread publishes private records. */
-function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): PublishRules {
-  if (!Publish) return { require: [], exclude: [] };
-  const hasRules = Publish.Require.length + Publish.Exclude.length > 0;
-  if (Publish.all && hasRules) spot.error('says all="true" and has rules too. Remove one or the other.');
-  if (!Publish.all && !hasRules)
-    spot.error('has no rules. Add <Require field="…"/> or <Exclude field="…"/>, or write all="true".');
-  return rulesOf(Publish);
-}
-
-function rulesOf({ Require, Exclude }: Record<'Require' | 'Exclude', Rule[]>): PublishRules {
-  const toRule = ({ field, equals }: Rule): Rule => ({ field, equals });
-  return { require: Require.map(toRule), exclude: Exclude.map(toRule) };
-}
-
 /** `prefix` is the address under which we would serve the pictures. */
 function resolveImages(
   { Images }: WrittenDatabase,
@@ -123,7 +111,7 @@ function resolveImages(
   return {
     choice: {
       field,
-      rules: rulesOf(Images),
+      rules: resolveRules(Images, spot),
       recordFields: withSpots(Images, spot, 'Require', 'Exclude').flatMap(([rule]) =>
         rule.per === 'record' ? rule.field : [],
       ),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseBound } from '../domain/calendar.js';
 import { MAX_IMAGE_PART } from '../domain/images.js';
 import { FALLBACK } from '../domain/languages.js';
 import { MAX_PRIREF, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH } from '../domain/limits.js';
@@ -34,11 +35,19 @@ export function sourceTakes(type: string | undefined, attribute: string): boolea
   return sources.some(({ shape }) => shape.type.value === type && attribute in shape);
 }
 
+const bound = is
+  .limiting(is.parsed('Write today, 70 years ago, or a date such as 1925 or 1925-06-01.', parseBound))
+  .optional();
+
 const rule = z.object({
   field: is.required(is.fieldName, 'publish_to_web'),
   equals: is
     .limiting(is.text, 'is empty, and an empty field matches no rule. Give a value, or remove equals to match any.')
     .optional(),
+  startsWith: is.limiting(is.text, 'is empty, so every value would match. Give a prefix, or remove it.').optional(),
+  before: bound,
+  notBefore: bound,
+  Value: repeated(z.object({ text: optional })),
 });
 const recordRule = rule.extend({
   per: z.never('applies only in <Images>. Remove it.').meta({ keepsEmpty: true }).optional(),
@@ -201,6 +210,7 @@ export const mapper = z.object({
 
 export type WrittenSettings = z.output<typeof mapper>;
 export type WrittenDatabase = z.output<typeof database>;
+export type WrittenRule = z.output<typeof rule>;
 export type IndexNowSettings = z.output<typeof indexNow>;
 
 /** The values of `plainInDatabase` or `plainInRoot`, under the names that the code has for them. */

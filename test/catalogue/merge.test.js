@@ -26,7 +26,7 @@ t.test('merging a few edits reads no more of a large table than their rows', asy
   const writer = new CatalogueWriter(db, Date.now);
   const guard = { key: 'records embargo', of: 'records', place: 0 };
   const intent = { reasons: [] };
-  const staging = writer.stage('staged', writer.state.load.ranges);
+  const staging = writer.stage('staged', { ranges: writer.state.load.ranges, today: 20250601 });
   const plans = watchPlans(db);
   staging.add([
     { priref: 1, status: PUBLIC, stamp: 1, filledFields: 0, guardResults: 'e', content: { digest: 1 } },

@@ -11,7 +11,6 @@ import { until } from '../support/waiting.js';
 import { READER_PASSWORD, startPostgres } from './postgres.js';
 import { createAxiellTable, startSqlTable } from './sql-stand-in.js';
 
-t.setTimeout(600_000);
 const postgres = await startPostgres(t);
 const { owner, url } = postgres;
 const SET = '/sitemapper/collect/sitemap/1';

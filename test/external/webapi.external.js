@@ -13,7 +13,6 @@ import { listen } from '../support/stand-in.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 import { shared } from './shared.js';
 
-t.setTimeout(600_000);
 const settingsFor = (source) => mapperXml([`<Name>collect</Name>${source}${WEB_RULE}`]);
 
 t.test('real responses give their hits, numbers and dates', async (t) => {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { Host } from '#dist/runtime/host.js';
 import { buildApp } from '#dist/server/app.js';
-import { makeFolder, mapperXml, span } from '../support/files.js';
+import { makeFolder, mapperXml, PUBLIC_URL, span } from '../support/files.js';
 import { entriesOf } from '../support/sitemaps.js';
 import { pollWhileWaiting } from '../support/waiting.js';
 
@@ -40,19 +40,25 @@ export function makeService(t, now) {
     [app, host, refresher] = [];
   }
 
-  async function start(databaseXml) {
+  async function start(databaseXml, top = undefined) {
     await stop();
-    files.write('mapper.xml', mapperXml([`<Name>collect</Name>${databaseXml}`]));
+    files.write('mapper.xml', mapperXml([`<Name>collect</Name>${databaseXml}`], top));
     host = await Host.start({ file: files.at('mapper.xml'), environment: {}, port: 80 }, SILENT, background);
     app = await buildApp(host, SILENT);
     refresher = new Refresher(host.service.settings.databases[0], host.service.settings, now);
   }
 
-  /** All that a crawler gets: each listed record with its pictures, the lists, and the pages of these records. */
-  async function crawl(numbers, last) {
+  async function refresh(options) {
+    const report = await refresher.run({ ...options, doubts: doubts.splice(0) });
     // What was read from the catalogue is kept for the rest of its millisecond.
     await new Promise((resolve) => setTimeout(resolve, 2));
-    const get = (url) => app.inject({ url });
+    return report;
+  }
+
+  const get = (url, headers) => app.inject({ url: url.replace(PUBLIC_URL, ''), headers });
+
+  /** All that a crawler gets: each listed record with its pictures, the lists, and the pages of these records. */
+  async function crawl(numbers, last) {
     const set = await get('/sitemapper/collect/sitemap/1');
     const entries = set.statusCode === 200 ? entriesOf(set.body) : [];
     const lists = span(0, Math.floor(last / 80)).map((at) => get(`/browse/collect/${at * 80 + 1}-${at * 80 + 80}`));
@@ -67,5 +73,5 @@ export function makeService(t, now) {
   }
 
   t.teardown(stop);
-  return { start, stop, crawl, refresh: (options) => refresher.run({ ...options, doubts: doubts.splice(0) }) };
+  return { files, start, stop, crawl, get, refresh, explain: (priref) => host.service.databases[0].explain(priref) };
 }

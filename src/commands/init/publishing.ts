@@ -89,7 +89,7 @@ function describe(rules: Proposal[]): string {
 }
 
 function toSetting({ kind, rule }: Proposal): Setting {
-  return { name: kind, attributes: { ...rule } };
+  return { name: kind, attributes: { field: rule.field, equals: rule.equals } };
 }
 
 /** Pictures have rights of their own, so they stay a suggestion until the administrator says where they are. */

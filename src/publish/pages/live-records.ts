@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { reasonToWithhold } from '../../axiell/fields.js';
 import type { AdlibRecord } from '../../axiell/record.js';
 import type { Fetches } from '../../catalogue/fetches.js';
+import type { Day } from '../../domain/calendar.js';
 import type { PublishRules } from '../../domain/rules.js';
 import { MS_A_DAY, WRONG_CLOCK_MS } from '../../platform/clock.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
@@ -32,6 +33,8 @@ export class LiveRecords {
     private readonly context: {
       openSource(): Promise<QuerySource>;
       publish: PublishRules;
+      /** The day by which the catalogue's verdicts go. */
+      today(): Day;
       fetches: Fetches;
       /** Hears why the last fetch failed, or that it did not. */
       onOutcome(failure?: string): void;
@@ -51,7 +54,7 @@ export class LiveRecords {
 
   /** It fails if the source does, and if the source's search or the rules no longer make the record public. */
   async fetch(priref: number, changedAt: number): Promise<Content & { xml: string }> {
-    const { publish, fetches, now } = this.context;
+    const { publish, today, fetches, now } = this.context;
     const { fetchedAt, record: arriving } = this.fetchOnce(priref, changedAt);
     const arrived = await waitAtMost(
       PATIENCE_MS,
@@ -59,7 +62,7 @@ export class LiveRecords {
     );
     if (!arrived) throw notNow();
     const { record } = arrived;
-    if (!record || reasonToWithhold(record, publish)) {
+    if (!record || reasonToWithhold(record, publish, today())) {
       fetches.forget(priref, now());
       // One record cannot show whether it was withdrawn or the source is at fault, so that is left to refresh.
       this.context.onDoubt(priref);

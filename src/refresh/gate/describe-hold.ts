@@ -9,12 +9,15 @@ import { holdsGains, isWitnessed } from './gate.js';
 export function describeHold({ name, publish }: DatabaseSettings, hold: Hold, { heldBack, inSource }: Totals): string {
   const { id, causes, drops } = hold;
   const [suspect, verb] = isSlip(hold) ? ['settings', 'they are'] : ['source', 'it is'];
-  const command = `sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept --hold ${id}`;
   return [
     ...(drops > 0 ? [`Holding ${counted(drops, 'record')} in the sitemaps, with 503 for their pages.`] : []),
     ...causes.map((cause) => (cause.kind === 'loss' ? describeLoss(cause, publish, inSource) : describeCause(cause))),
-    `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${command}`,
+    `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${acceptCommand(name, id)}`,
   ].join(' ');
+}
+
+export function acceptCommand(name: string, id: string): string {
+  return `sitemapper refresh ${name.includes(' ') ? `"${name}"` : name} --accept --hold ${id}`;
 }
 
 export function isSlip({ causes }: Hold): boolean {

@@ -1,12 +1,10 @@
 import { isSameName } from '../../axiell/fields.js';
 import type { Intent } from '../../catalogue/merge.js';
-import { type Reason, type RuleOutcome, rulesOf } from '../../domain/rules.js';
+import { OUTCOMES, type Reason, rulesOf } from '../../domain/rules.js';
 import type { RefreshContext } from '../strategy.js';
 import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js';
 
 // Tells what an edit to the settings did from what the source did.
-
-const OUTCOMES: RuleOutcome[] = ['matches', 'lacks', 'differs', 'unclear'];
 
 /** What a new rule withholds was meant to go, and so was what new settings put out of range. */
 export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent {

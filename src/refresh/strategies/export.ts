@@ -27,7 +27,8 @@ export function fromExport(source: ExportSource): Strategy {
     remarks.problems.push(...listing.problems);
     const version = versionOf(plan, listing.version);
     let checkpoint = checkpointOf(context);
-    if (!isLoaded(context, version) || catalogue.state?.history?.needsReview) {
+    const hasExpired = catalogue.stored.expired(plan.today, 1).length > 0;
+    if (!isLoaded(context, version) || catalogue.state?.history?.needsReview || hasExpired) {
       if (refused?.version === version && !plan.accepts) throw refused.error;
       yield await read(listing, version, checkpoint, context).catch((error: unknown) => {
         if (hasCode(error, 'bad-input')) refused = { version, error };

@@ -9,6 +9,7 @@ import {
   isLoaded,
   type Proposal,
   proposeDifferences,
+  proposeExpired,
   type Refetch,
   type RefreshContext,
   type Strategy,
@@ -39,7 +40,9 @@ export function fromHarvest(source: HarvestSource): Strategy {
     const known = context.catalogue.state?.checkpoint;
     const harvest = new Harvest(source, context, version);
     const canFollow = isLoaded(context, version) && known?.kind === 'harvest' && known.version === version;
-    if (!canFollow || !(yield* harvest.follow(known)) || (await needsReview(context))) yield* harvest.loadEverything();
+    const isFollowed =
+      canFollow && (yield* harvest.follow(known)) && (yield* proposeExpired(context, version, refetch));
+    if (!isFollowed || (await needsReview(context))) yield* harvest.loadEverything();
   }
   return { proposals, refetch };
 }

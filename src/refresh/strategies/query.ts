@@ -11,10 +11,12 @@ import { isWitnessed } from '../gate/gate.js';
 import { createReviewTest, Witnesses } from '../gate/witnesses.js';
 import { ANY_HOLD } from '../plan.js';
 import {
+  FETCHES_AT_ONCE,
   isInFuture,
   isLoaded,
   type Proposal,
   proposeDifferences,
+  proposeExpired,
   type Refetch,
   type RefreshContext,
   type Strategy,
@@ -25,7 +27,7 @@ import {
 import { type Changes, findChanges, startCursor } from './query/changes.js';
 import { continueSweep, findMiscounts } from './query/comparison.js';
 import { Summariser } from './query/summariser.js';
-import { FETCHES_AT_ONCE, fetchSingly, NO_TRUST, type Trust, trustDuring, Verdicts } from './query/verdicts.js';
+import { fetchSingly, NO_TRUST, type Trust, trustDuring, Verdicts } from './query/verdicts.js';
 
 const UNREADABLE_RETRIES = 3;
 const FETCHES_A_SWEEP = 5000;
@@ -59,7 +61,8 @@ export function fromQuery(source: QuerySource): Strategy {
       yield* refresh.recheck([spotChecked], 'rules');
     }
     if (plan.now() >= checkpoint.sweepAt && !catalogue.state?.history?.needsReview) yield* refresh.sweep(checkpoint);
-    if (await needsReview(context)) catalogue.note({ checkpoint: yield* refresh.loadEverything() });
+    if (!(yield* proposeExpired(context, version, refetch)) || (await needsReview(context)))
+      catalogue.note({ checkpoint: yield* refresh.loadEverything() });
     yield* summariser.proposals(context, version);
   }
   return { proposals, refetch };

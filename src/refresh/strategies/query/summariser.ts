@@ -6,8 +6,8 @@ import type { SummaryPlan } from '../../../catalogue/state.js';
 import { imageFieldsOf } from '../../../domain/images.js';
 import { counted } from '../../../platform/wording.js';
 import type { QuerySource } from '../../../sources/source.js';
-import { type Proposal, type RefreshContext, stage } from '../../strategy.js';
-import { FETCHES_AT_ONCE, fetchSingly, omissionWarning } from './verdicts.js';
+import { FETCHES_AT_ONCE, type Proposal, type RefreshContext, stage } from '../../strategy.js';
+import { fetchSingly, omissionWarning } from './verdicts.js';
 
 const BATCH = 500;
 // A range is listed if at least one in this many of its records is wanted.
@@ -30,9 +30,10 @@ export class Summariser {
 
   async *proposals(context: RefreshContext, version: string): AsyncGenerator<Proposal, void> {
     const { catalogue, intake, remarks } = context;
-    const { layout, options } = context.plan;
+    const { layout, options, today } = context.plan;
     const plan = layout.summary;
     if (!plan) return;
+    catalogue.summaries.markExpiredStale(today);
     const deadline = performance.now() + (options.sweepMilliseconds ?? Infinity);
     let unreadable = 0;
     let numbers = catalogue.summaries.staleFrom(1, BATCH);

@@ -3,7 +3,7 @@ import { type AdlibRecord, unreadableRecord } from '../../../axiell/record.js';
 import type { Entry, Kept } from '../../../catalogue/entry.js';
 import type { Hold } from '../../../catalogue/history.js';
 import { HELD, PUBLIC } from '../../../catalogue/schema.js';
-import type { StoredRow } from '../../../catalogue/stored.js';
+import { hasExpired, type StoredRow } from '../../../catalogue/stored.js';
 import { EVERY_NUMBER, inRanges } from '../../../domain/ranges.js';
 import { fieldsOf, type Rule, withholdingRule } from '../../../domain/rules.js';
 import { hasCode } from '../../../platform/errors.js';
@@ -11,7 +11,7 @@ import type { QuerySource, Wanted } from '../../../sources/source.js';
 import { isWitnessed } from '../../gate/gate.js';
 import { stampOf, wasFilled } from '../../judge.js';
 import type { Criteria } from '../../plan.js';
-import type { RefreshContext } from '../../strategy.js';
+import { FETCHES_AT_ONCE, type RefreshContext } from '../../strategy.js';
 
 // Looking for a field through the whole listing costs about a request for this many records.
 const RECORDS_A_REQUEST = 500;
@@ -98,14 +98,16 @@ export class Verdicts {
     const row = catalogue.stored.row(priref);
     const lacksRequired = publish.require.some(({ field }) => !has(record, field));
     if (this.trust.presumesLoss && row && row.status >= HELD && lacksRequired) return 'listing';
-    if (!row?.stamp || row.stamp !== stampOf(record) || this.trust.refetches?.(priref, row)) return 'fetch';
+    if (!row?.stamp || row.stamp !== stampOf(record) || hasExpired(row, plan.today)) return 'fetch';
+    if (this.trust.refetches?.(priref, row)) return 'fetch';
     const hidden = [...this.unproven].filter(
       (field) => !has(record, field) && wasFilled(row.filled_fields, plan, field),
     );
     if (hidden.length === 0) return 'listing';
     const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
     const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
-    return row.status !== PUBLIC || !withholdingRule(shownRules, (field) => ownContent(record.element, field))
+    return row.status !== PUBLIC ||
+      !withholdingRule(shownRules, (field) => ownContent(record.element, field), plan.today)
       ? 'stored'
       : 'fetch';
   }
@@ -141,8 +143,6 @@ export class Verdicts {
 function has({ element }: AdlibRecord, field: string): boolean {
   return ownContent(element, field).isFilled;
 }
-
-export const FETCHES_AT_ONCE = 4;
 
 /** For what a listing leaves out. A record that the source refuses is corrupt, and must not fail the others. */
 export function fetchSingly(source: QuerySource, priref: number, wanted: Wanted): Promise<AdlibRecord | undefined> {
