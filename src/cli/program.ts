@@ -67,6 +67,8 @@ function createProgram(context: Context, finish: (status: Promise<number>) => Pr
     )
     .option('--database <name>', 'a database to publish, or "name>dataset" in quotes; repeats', repeated)
     .option('--name <name>', "the database's name in URLs")
+    .option('--site-name <name>', "the museum's name, for the pages")
+    .option('--language <code>', 'the language of the pages, such as nl')
     .option('--publish <rule>', 'what is public: field, field=value or all')
     .option('--record-url <url>', "one record's existing page; once for each database", repeated)
     .option('--images <place>', "the pictures' folder, or an image server's URL with {0}")

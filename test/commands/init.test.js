@@ -4,10 +4,11 @@ import { draftSettings } from '#dist/commands/init/init.js';
 import { withholdingRule } from '#dist/domain/rules.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { Collection } from '../support/collection.js';
-import { databaseXml, exportXml, makeFolder, mapperXml, record } from '../support/files.js';
+import { databaseXml, exportXml, makeFolder, mapperXml, record, span } from '../support/files.js';
 import { run } from '../support/in-process.js';
 import { infWith } from '../support/inf-writer.js';
 import { startOai } from '../support/oai-stand-in.js';
+import { startStandIn } from '../support/stand-in.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
 
 const WEB = [{ field: 'web', equals: 'x' }];
@@ -52,12 +53,20 @@ t.test("an export's publish field becomes the rule, and its pictures a suggestio
 
   const asked = await init(files, 'R&D (1).xml', {}, [
     'https://museum.example/',
+    'Musée d’Orsay & Co',
+    'FR_be',
+    'objets',
     'status=OK',
     'https://a.example/o/1',
     'https://i.example/{0}',
   ]);
-  t.match(asked.settings, { publicUrl: 'https://museum.example' });
+  t.match(asked.settings, {
+    publicUrl: 'https://museum.example',
+    site: { name: 'Musée d’Orsay & Co' },
+    language: 'fr-BE',
+  });
   t.match(asked.database, {
+    name: 'objets',
     publish: { require: [{ field: 'status', equals: 'OK' }], exclude: [{ field: 'embargo' }] },
     deepLink: ['https://a.example/o/', ''],
     images: { choice: { rules: { require: [{ field: 'reproduction.publish_on_website' }] } } },
@@ -92,19 +101,58 @@ t.test('a flag whose values say nothing publishes nothing, and no flag is said a
     'plain.xml': exportXml([1]),
   });
   t.match(await init(files, 'odd.xml'), {
-    said: 'with: A',
-    database: { publish: { require: [{ field: 'webpublication', equals: 'x' }] } },
+    said: /with: A.*NO record is until/s,
+    database: { publish: { require: [{ field: 'webpublication', equals: 'choose from: A' }] } },
   });
   t.match(await init(files, 'plain.xml'), { said: 'ALL will be listed', database: { saysWhatIsPublic: false } });
   t.match(await init(files, 'plain.xml', { publish: 'all' }), { database: { saysWhatIsPublic: true } });
 });
 
 t.test('no suggested rule publishes what a flag withholds', async (t) => {
-  const names = ['exclude_from_web', 'web_restricted', 'nopublish', 'notPublished', 'nietpubliceren', 'publish_block'];
+  const names = [
+    'exclude_from_web',
+    'web_restricted',
+    'nopublish',
+    'notPublished',
+    'nietpubliceren',
+    'publish_block',
+    'niet_openbaar',
+    'ongepubliceerd',
+    'unveröffentlicht',
+    'nichtÖffentlich',
+    'keine_Freigabe',
+    'Sperrvermerk',
+    'ne_pas_publier',
+    'non_publié',
+    'diffusion_interdite',
+    'confidentiel',
+  ];
   for (const [field, values, expected] of [
     ...names.map((name) => [name, ['', 'x'], [true, false]]),
     ['embargo', ['no', '2040-01-01', 'no'], [true, false, true]],
     ['confidential', ['', 'no', 'yes', 'ja'], [true, true, false, false]],
+    ...[
+      'gepubliceerd',
+      'openbaar',
+      'tonen_op_website',
+      'publicatie',
+      'veröffentlichen',
+      'Veroeffentlicht',
+      'Webfreigabe',
+      'im_Internet',
+      'publié',
+      'publier_sur_le_site',
+      'en_ligne',
+      'diffusion',
+    ].map((name) => [name, ['', 'x'], [false, true]]),
+    ['publiceren', ['ja?', 'ja?', 'ja'], [false, false, true]],
+    ['Freigabe', ['FALSCH', 'WAHR'], [false, true]],
+    ['vertraulich', ['FALSCH', 'WAHR'], [true, false]],
+    ['publication', ['Oud Holland', 'Apollo'], [true, true]],
+    ['webpublication', ['VKC', 'ERFGOED', '', 'Erfgoed', 'nee'], [false, true, false, true, false]],
+    ['webpublication', ['INTERN', 'INTERN', 'ERFGOED'], [false, false, false]],
+    ['publiceren', ['niet publiceren', 'nog te controleren'], [false, false]],
+    ['publish', ['false', 'false'], [false, false]],
     ['publish', ['x', 'true', ''], [true, true, false]],
     ['publish_review', ['x', ''], [true, true]],
   ]) {
@@ -226,14 +274,86 @@ t.test(
 t.test('the command writes to --config, and never over a file', async (t) => {
   const files = makeFolder(t, { 'export.xml': exportXml([1]), 'bad.csv': 'title;maker\na;b\n' });
   const init = (...args) => run(['init', ...args], { cwd: files.folder });
-  t.match(await init('export.xml', '--name', 'objects'), {
+  t.match(await init('export.xml', '--name', 'objects', '--site-name', 'Town Hall', '--language', 'nl'), {
     status: 0,
     stdout: /Wrote \.\/mapper\.xml.*sitemapper check/s,
   });
   const written = files.read('mapper.xml');
-  t.match(written, /<Name>objects<.*path="export\.xml"/s);
+  t.match(written, /^ *<Site name="Town Hall"\/>.*^ *<Language>nl<.*<Name>objects<.*path="export\.xml"/ms);
+  t.match(await init('export.xml', '--config', 'other.xml', '--language', 'Dutch'), {
+    status: 2,
+    stderr: /Dutch is no language code/,
+  });
   t.match(await init('export.xml'), { status: 2, stderr: /exists, and is left as it is/ });
   t.equal(files.read('mapper.xml'), written);
   t.match(await init('bad.csv', '--config', 'other.xml'), { status: 1, stderr: /no column of record numbers/ });
   t.strictSame(files.list(), ['bad.csv', 'export.xml', 'mapper.xml']);
+});
+
+t.test('a value that was chosen for the administrator, or that no record has, is pointed out', async (t) => {
+  const records = ['VKC', 'ERFGOED', 'ERFGOED'].map((value, at) =>
+    record(at + 1, `<webpublication>${value}</webpublication>`),
+  );
+  const files = makeFolder(t, { 'e.xml': exportXml(records) });
+  const caveat = /takes the commonest, ERFGOED\. Check/;
+  t.match(await init(files, 'e.xml'), { said: caveat, text: caveat });
+  t.match(
+    (await init(files, 'e.xml', { publish: 'webpublication=x' })).said,
+    /has "x" in webpublication\. They have: ERFGOED, VKC\./,
+  );
+  t.notMatch((await init(files, 'e.xml', { publish: 'webpublication=vkc' })).said, /None of|commonest/);
+  await t.rejects(init(files, 'e.xml', {}, ['', '', '', 'a/b']), /a\/b cannot be a name in URLs\. a-b can/);
+});
+
+t.test('init and check name the files in a folder that are merged, not read, or no export', async (t) => {
+  const files = makeFolder(t, {
+    'exports/a.xml': exportXml(span(1, 5001)),
+    'exports/copy of a.xml': exportXml([1]),
+    'exports/new.xlsx': '',
+    'exports/Thumbs.db': '',
+  });
+  const strays = /merged: a\.xml, copy of a\.xml\..*Not read in .*: new\.xlsx\./s;
+  const { said, text } = await init(files, 'exports');
+  t.match(said, strays);
+  files.write('new/mapper.xml', text);
+  files.write('exports/a.xml', exportXml([1]));
+  t.match((await run(['check', '--json'], { cwd: files.at('new') })).stdout, strays);
+
+  files.write('exports/a.xml', exportXml(span(1, 5001)));
+  files.write('exports/web.xml', '<configuration/>');
+  await t.rejects(init(files, 'exports'), /web\.xml .*<configuration>.*move it out of the folder/);
+});
+
+t.test('each OAI-PMH set gets the fullest format that it really gives', async (t) => {
+  const fields = (count) =>
+    `<record>${span(1, count)
+      .map((at) => `<field${at}>a</field${at}>`)
+      .join('')}</record>`;
+  const formats = {
+    objects: { oai_adlib: fields(2), oai_raw: fields(4), oai_axiell: fields(3), lido: fields(9) },
+    books: { oai_axiell: fields(1), oai_raw: '' },
+    archive: { house: '<record><priref>1</priref></record>' },
+    prints: {},
+    empty: undefined,
+  };
+  const each = (name, inner, values) =>
+    values.map((value) => `<${name}><${inner}>${value}</${inner}></${name}>`).join('');
+  function answer({ verb, set, metadataPrefix }) {
+    if (verb === 'ListSets') return `<ListSets>${each('set', 'setSpec', Object.keys(formats))}</ListSets>`;
+    if (verb === 'ListMetadataFormats')
+      return `<${verb}>${each('metadataFormat', 'metadataPrefix', ['oai_dc', ...Object.keys(formats.objects), 'house'])}</${verb}>`;
+    if (!formats[set]) return '<error code="noRecordsMatch"/>';
+    const metadata = { oai_dc: '<dc><title>a</title><creator>b</creator></dc>', ...formats[set] }[metadataPrefix];
+    if (metadata === undefined) return '<error code="cannotDisseminateFormat"/>';
+    return `<ListRecords><record><header><identifier>a:1</identifier></header><metadata>${metadata}</metadata></record></ListRecords>`;
+  }
+  const { port } = await startStandIn(t, (query) => `<OAI-PMH>${answer(query)}</OAI-PMH>`);
+  const { settings, said } = await init(makeFolder(t), `http://127.0.0.1:${port}/oai.ashx`, {
+    database: Object.keys(formats),
+  });
+  t.strictSame(
+    settings.databases.map(({ source }) => source.prefix),
+    ['oai_raw', 'oai_axiell', 'house', 'oai_dc', 'oai_adlib'],
+  );
+  t.match(said, /prints: the format oai_raw is passed over.*cannotDisseminateFormat/);
 });

@@ -57,6 +57,9 @@ t.test('on a terminal init asks, and asks again after an answer that will not do
   for (const [question, answer] of [
     ['At which URL', 'museum.example'],
     ['such as https://collection', 'https://museum.example'],
+    ["museum's name", 'Amsterdam Museum'],
+    ['which language', 'nl'],
+    ['called in URLs', 'collect'],
     ['are public?', 'all'],
     ['paste the URL', 'https://www.example/object/11?utm_source=x'],
     ['[no pictures]', ''],
@@ -67,6 +70,6 @@ t.test('on a terminal init asks, and asks again after an answer that will not do
   t.equal((await ended)[0], 0);
   t.match(
     files.read('mapper.xml'),
-    /<PublicUrl>https:\/\/museum.example<.*<Publish all="true"\/>.*<RedirectUrl>https:\/\/www.example\/object\/\{0\}</s,
+    /<PublicUrl>https:\/\/museum.example<.*<Site name="Amsterdam Museum".*<Language>nl<.*<Name>collect<.*<Publish all="true"\/>.*<RedirectUrl>https:\/\/www.example\/object\/\{0\}</s,
   );
 });

@@ -15,7 +15,7 @@ import { about, type Finding } from './finding.js';
 import { checkImages } from './images.js';
 import { checkLinks } from './links.js';
 import { checkPage } from './page.js';
-import { checkHold, checkLoad, checkRanges } from './records.js';
+import { checkFolder, checkHold, checkLoad, checkRanges } from './records.js';
 import { checkRecordHost, checkRobotsFile } from './robots.js';
 import { checkStorage } from './storage.js';
 import { type Comparison, compare, judgeSwitch } from './switch.js';
@@ -93,6 +93,7 @@ async function checkDatabase(
   const { report, trial } = hasRanges ? await loadTrial(database, settings, onProgress) : {};
   const fetcher = new Fetcher(FETCH_LIMITS);
   try {
+    findings.push(...(await checkFolder(database)));
     findings.push(...checkLoad(database, report, trial, findings));
     findings.push(...(await checkContent(database, settings, trial, fetcher, renderer)));
     findings.push(...(await checkReach(database, settings, trial?.numbers ?? [], fetcher)));

@@ -62,7 +62,7 @@ function pick(names: string[], offers: Offer[]): Offer[] {
 const PRIVATE_WORD =
   /^(people|persons?|personen|loans?|bruikle\w+|leih\w+|borrow\w*|leners?|donors?|address\w*|adres\w*|locations?|locaties?|standplaats\w*|transport\w*|orders?|valuations?|insurance|conserva\w*|restaur\w*|acquisit\w*|users?|staff|contacts?|entry|exit|despatch)$/;
 
-export function wordsOf(name: string): string[] {
+function wordsOf(name: string): string[] {
   return (
     name
       .replace(/([a-z])([A-Z])/g, '$1 $2')

@@ -8,6 +8,7 @@ import { readRanges } from '../../refresh/ranges.js';
 import type { Settings } from '../../settings/settings.js';
 import { isFetchedLive } from '../../settings/source-settings.js';
 import { createSource } from '../../sources/descriptors.js';
+import { describeFolder, requireExports } from '../../sources/files/export-folder.js';
 import { readInf } from '../../sources/inf-file.js';
 import { recordsOf } from '../../sources/samples.js';
 import { soundsPrivate } from './choose.js';
@@ -30,7 +31,7 @@ export async function databaseNodes(
   recordUrl: string | undefined,
   { options, dialogue, tryOut }: Context,
 ): Promise<Node[]> {
-  const name = options.name ?? toName(offer.name);
+  const { name } = offer;
   const toPath = (file: string): string => pathFrom(path.dirname(path.resolve(options.config)), file);
   const source = offer.source && { ...offer.source, path: offer.source.path && toPath(offer.source.path) };
   if (source && options.search) Object.assign(source, { search: options.search });
@@ -65,12 +66,18 @@ export async function databaseNodes(
       })),
     );
   }
+  const draftSource = draft.databases[0]?.source;
+  if (draftSource?.type === 'file') {
+    await requireExports(draftSource);
+    for (const line of Object.values(await describeFolder(draftSource)).flat()) dialogue.tell(`${name}: ${line}`);
+  }
   const records = (source ? await sampleRecords(draft) : datasets && (await sampleRecords(draft).catch(forgive))) ?? [];
 
+  const elements = records.map(({ element }) => element);
   const subject = {
     name,
-    suggestions: suggestFields(records.map(({ element }) => element)),
-    sampled: records.length,
+    suggestions: suggestFields(elements),
+    records: elements,
     isLive: draft.databases.some((database) => isFetchedLive(database.source)),
     hasSelection: Boolean(options.search ?? offer.source?.search ?? offer.source?.set),
   };
@@ -108,6 +115,16 @@ async function linkNodes(name: string, given: string | undefined, dialogue: Dial
   }
   dialogue.tell(`${name}: the deep link is ${link}, with {0} for the record number.`);
   return [{ comment: "A record's page; {0} is the record number." }, { name: 'RedirectUrl', text: link }];
+}
+
+/** Without a dialogue, it is the offer's own, made fit for URLs. */
+export async function nameFor(offer: Offer, dialogue: Dialogue | undefined): Promise<string> {
+  const proposed = toName(offer.name);
+  function read(answer: string): string {
+    if (answer === '' || toName(answer) === answer.normalize()) return answer || proposed;
+    throw new SitemapperError('settings', `${answer} cannot be a name in URLs.`, `${toName(answer)} can.`);
+  }
+  return dialogue?.ask(`What is ${offer.name} to be called in URLs? [${proposed}]:`, read) ?? proposed;
 }
 
 function toName(text: string): string {

@@ -5,10 +5,11 @@ import { parseSettings } from '../../settings/load.js';
 import { PUBLIC_URL_CURE, parsePublicUrl } from '../../settings/public-url.js';
 import { sourceTakes } from '../../settings/schema.js';
 import type { Settings } from '../../settings/settings.js';
+import { language } from '../../settings/values.js';
 import { choose } from './choose.js';
-import { databaseNodes } from './database.js';
+import { databaseNodes, nameFor } from './database.js';
 import { findInFiles } from './files.js';
-import type { Dialogue, InitOptions, Node } from './plan.js';
+import type { Dialogue, InitOptions, Node, Setting } from './plan.js';
 import { renderSettings } from './render.js';
 import { Server, withWebApi } from './servers.js';
 
@@ -51,15 +52,20 @@ export async function draftSettings(
     throw new SitemapperError('settings', '--search needs a WebAPI as the source.', 'Give --webapi, or use --publish.');
 
   const publicUrl = options.publicUrl || (await dialogue.ask(publicUrlQuestion(finds.areChosen), readPublicUrl));
-  const top = topNodes(publicUrl, options);
+  const top = [...topNodes(publicUrl, options), ...(await siteNodes(options, dialogue))];
   const load = (databases: Node[][]): Settings =>
     parseSettings(renderSettings(finds.what, top, databases), { file: options.config, environment, port: ANY_PORT })
       .settings;
   const databases: Node[][] = [];
-  for (const [at, offer] of offers.entries())
+  for (const [at, chosen] of offers.entries()) {
+    // The URLs that were submitted have the old name in them.
+    const name = options.name ?? (await nameFor(chosen, finds.areChosen ? undefined : dialogue));
+    const offer = { ...chosen, name };
+    const complete = (await finds.complete?.(offer, dialogue)) ?? offer;
     databases.push(
-      await databaseNodes(offer, options.recordUrl?.[at], { options, dialogue, tryOut: (nodes) => load([nodes]) }),
+      await databaseNodes(complete, options.recordUrl?.[at], { options, dialogue, tryOut: (nodes) => load([nodes]) }),
     );
+  }
   load(databases);
   return renderSettings(finds.what, top, databases);
 }
@@ -81,6 +87,27 @@ function readPublicUrl(answer: string): string {
   const url = answer && parsePublicUrl(answer);
   if (url === undefined) throw new SitemapperError('settings', PUBLIC_URL_CURE);
   return url;
+}
+
+async function siteNodes(options: InitOptions, dialogue: Dialogue): Promise<Node[]> {
+  const name = options.siteName ?? (await dialogue.ask("What is the museum's name, for the pages? [none]:", String));
+  const code =
+    options.language === undefined
+      ? await dialogue.ask('In which language are the pages? Give a code, such as nl, de or fr [en]:', readLanguage)
+      : readLanguage(options.language);
+  const optional = (comment: string, isSet: string, setting: Setting): Node[] =>
+    isSet ? [{ comment }, setting] : [{ comment, example: setting }];
+  return [
+    ...optional("The museum's name on the pages.", name, { name: 'Site', attributes: { name: name || 'Our Museum' } }),
+    ...optional('The language of the pages.', code, { name: 'Language', text: code || 'en' }),
+  ];
+}
+
+function readLanguage(answer: string): string {
+  const code = answer && language().safeParse(answer).data;
+  if (code === undefined)
+    throw new SitemapperError('settings', `${answer} is no language code.`, 'Write one such as nl or en-GB.');
+  return code;
 }
 
 function topNodes(publicUrl: string, { pathMap = [] }: InitOptions): Node[] {

@@ -30,6 +30,8 @@ export interface Finds {
   areChosen?: boolean;
   /** Their names are those of a WebAPI's aliases. */
   areAliases?: boolean;
+  /** Fills in what is worth finding out only for a database that was chosen. */
+  complete?(offer: Offer, dialogue: Dialogue): Promise<Offer>;
 }
 
 /** What the administrator said with flags. */
@@ -38,6 +40,8 @@ export interface InitOptions {
   publicUrl?: string;
   database?: string[];
   name?: string;
+  siteName?: string;
+  language?: string;
   webapi?: string;
   user?: string;
   search?: string;

@@ -1,8 +1,10 @@
 import { isSameName } from '../../axiell/fields.js';
+import type { XmlElement } from '../../axiell/record.js';
 import { describeRule } from '../../domain/rules.js';
 import { SitemapperError } from '../../platform/errors.js';
+import { folded, shortened } from '../../platform/wording.js';
 import type { Dialogue, Node, Setting } from './plan.js';
-import type { Flag, Proposal, Suggestions } from './suggestions.js';
+import { type Flag, type Proposal, type Suggestions, valuesIn } from './suggestions.js';
 
 const EXAMPLE: Setting = {
   name: 'Publish',
@@ -12,14 +14,15 @@ const EXAMPLE: Setting = {
 export interface Subject {
   name: string;
   suggestions: Suggestions;
-  sampled: number;
+  records: XmlElement[];
   hasSelection: boolean;
   isLive: boolean;
 }
 
 /** What is public. The flags that the records have are used unless the administrator says otherwise. */
 export async function publishNodes(subject: Subject, given: string | undefined, dialogue: Dialogue): Promise<Node[]> {
-  const { name, suggestions, sampled, hasSelection, isLive } = subject;
+  const { name, suggestions, records, hasSelection, isLive } = subject;
+  const sampled = records.length;
   const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
   const comments = suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) }));
   for (const { comment } of comments) tell(comment);
@@ -34,7 +37,14 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
   const publish = (rules: Proposal[]): Setting => ({ name: 'Publish', children: rules.map(toSetting) });
   const withRules = (rules: Proposal[]): Node[] => {
     tell(`a record will be public ${describe(rules)}.`);
-    return [...comments, { comment: 'A record is public if every Require holds and no Exclude does.' }, publish(rules)];
+    const caveats = caveatsOf(rules);
+    for (const { comment } of caveats) tell(comment);
+    return [
+      ...comments,
+      ...caveats,
+      { comment: 'A record is public if every Require holds and no Exclude does.' },
+      publish(rules),
+    ];
   };
 
   if (/^all$/i.test(answer))
@@ -45,10 +55,9 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
     ];
   if (!/^(y|yes)?$/i.test(answer)) {
     const [field = '', ...value] = answer.split('=').map((part) => part.trim());
-    if (sampled > 0 && !suggestions.fields.some((each) => isSameName(each, field)))
-      tell(`none of the ${sampled} records that were read has ${field}. Check its spelling.`);
+    const equals = value.join('=') || undefined;
     return withRules([
-      { kind: 'Require', rule: { field, equals: value.join('=') || undefined } },
+      { kind: 'Require', rule: { field, equals }, caveat: doubtAbout(field, equals, subject) },
       ...restrictions.filter(({ rule }) => rule.field !== field),
     ]);
   }
@@ -70,6 +79,20 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
     ...comments,
     { comment, example: { ...EXAMPLE, children: [...(EXAMPLE.children ?? []), ...restrictions.map(toSetting)] } },
   ];
+}
+
+/** For a rule that the administrator gave, and that no record fits. */
+function doubtAbout(field: string, equals: string | undefined, { suggestions, records }: Subject): string | undefined {
+  if (records.length === 0) return undefined;
+  const none = `None of the ${records.length} records that were read has`;
+  if (!suggestions.fields.some((each) => isSameName(each, field))) return `${none} ${field}. Check its spelling.`;
+  const values = valuesIn(records, field);
+  if (equals === undefined || values.some((value) => folded(value) === folded(equals))) return undefined;
+  return `${none} "${equals}" in ${field}. They have: ${shortened(values.join(', '), 200) || 'nothing'}.`;
+}
+
+function caveatsOf(rules: Proposal[]): { comment: string }[] {
+  return rules.flatMap(({ caveat }) => (caveat ? { comment: caveat } : []));
 }
 
 function proposalsOf(flags: Flag[]): { permission: Proposal[]; restrictions: Proposal[] } {
@@ -100,7 +123,8 @@ export async function imageNodes(
 ): Promise<Node[]> {
   if (!images && !given) return [];
   const { field = 'reproduction.reference', example, flags = [] } = images ?? {};
-  const rules = Object.values(proposalsOf(flags)).flat().map(toSetting);
+  const proposals = Object.values(proposalsOf(flags)).flat();
+  const rules = proposals.map(toSetting);
   if (images) dialogue.tell(`${name}: ${field} names pictures, such as ${example}.`);
   const place =
     given ??
@@ -114,8 +138,11 @@ export async function imageNodes(
     attributes: { field, ...where },
     children: rules.length > 0 ? rules : undefined,
   };
+  const caveats = place ? caveatsOf(proposals) : [];
+  for (const { comment } of caveats) dialogue.tell(`${name}: ${comment}`);
   if (place)
     return [
+      ...caveats,
       {
         comment:
           'The pictures in the sitemaps and on the pages. Require and Exclude in here are judged for each picture.',

@@ -6,9 +6,15 @@ import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { Environment } from '../../settings/document.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import { HttpClient } from '../../sources/http/client.js';
+import { OaiSource } from '../../sources/oai.js';
 import type { Dialogue, Finds, Offer } from './plan.js';
+import { fieldNamesIn } from './suggestions.js';
 
 const PASSWORD_VARIABLE = 'SITEMAPPER_SOURCE_PASSWORD';
+const AXIELL_FORMAT = /adlib|axiell|raw/i;
+const DUBLIN_CORE = 'oai_dc';
+// The first may hold nothing but deleted records.
+const PAGES_TO_TRY = 5;
 
 const OF_ONE_REQUEST =
   /^(database|search|xmltype|fields|limit|startfrom|output|command|verb|set|metadataPrefix|from|until|identifier|resumptionToken|language|lang)$/i;
@@ -55,10 +61,21 @@ export class Server {
 
   async find(named: string[]): Promise<Finds> {
     const address = this.url.origin + this.url.pathname;
-    const asOai = async (): Promise<Finds> => ({
-      what: `the OAI-PMH repository at ${address}`,
-      offers: await this.sets(),
-    });
+    const asOai = async (): Promise<Finds> => {
+      const formats = (await this.listed('ListMetadataFormats')).flatMap(
+        (format) => textOf(format, 'metadataPrefix') ?? [],
+      );
+      return {
+        what: `the OAI-PMH repository at ${address}`,
+        offers: await this.sets(),
+        complete: async (offer, dialogue) => {
+          const tell = (line: string): void => dialogue.tell(`${offer.name}: ${line}`);
+          const prefix =
+            this.asked.get('metadataprefix') ?? (await this.fullestFormat(formats, offer.source?.set, tell));
+          return { ...offer, source: { ...offer.source, prefix } };
+        },
+      };
+    };
     const asWebApi = async (): Promise<Finds> => ({
       what: `the WebAPI at ${address}`,
       offers: await this.databases(named),
@@ -96,19 +113,59 @@ export class Server {
   }
 
   private async sets(): Promise<Offer[]> {
-    const listed = async (verb: string): Promise<XmlElement[]> =>
-      childNamed(await this.get('OAI-PMH', { verb }), verb)?.children ?? [];
-    const formats = (await listed('ListMetadataFormats')).map((format) => textOf(format, 'metadataPrefix'));
-    const prefix =
-      this.asked.get('metadataprefix') ?? formats.find((format) => /adlib/i.test(format ?? '')) ?? 'oai_dc';
     const offer = (set?: string, about?: string): Offer => ({
       name: set ?? 'collect',
       about,
-      source: { type: 'oai', ...this.attributes, set, prefix },
+      source: { type: 'oai', ...this.attributes, set },
     });
     if (this.asked.has('set')) return [offer(this.asked.get('set'))];
-    const sets = (await listed('ListSets')).filter(({ name }) => name === 'set');
+    const sets = (await this.listed('ListSets')).filter(({ name }) => name === 'set');
     return sets.length > 0 ? sets.map((set) => offer(textOf(set, 'setSpec'), textOf(set, 'setName'))) : [offer()];
+  }
+
+  /** A repository lists the formats of all its sets together, so each is tried on the set itself. */
+  private async fullestFormat(
+    formats: string[],
+    set: string | undefined,
+    tell: (line: string) => void,
+  ): Promise<string> {
+    const named = formats.filter((prefix) => AXIELL_FORMAT.test(prefix));
+    const offered: { prefix: string; fields: number }[] = [];
+    let hasRecords = false;
+    for (const prefix of new Set([...formats, DUBLIN_CORE])) {
+      const records = await this.firstRecords(prefix, set).catch((error: unknown) => {
+        if (!(error instanceof SitemapperError)) throw error;
+        if (named.includes(prefix)) tell(`the format ${prefix} is passed over. ${error.problem}`);
+        return [];
+      });
+      const fields = fieldNamesIn(records);
+      hasRecords ||= fields.length > 0;
+      if (named.includes(prefix) ? fields.length > 0 : fields.includes('priref'))
+        offered.push({ prefix, fields: fields.length });
+    }
+    const [fullest] = offered.sort((a, b) => b.fields - a.fields);
+    if (fullest) tell(`read as ${fullest.prefix}, which has the most fields.`);
+    else if (hasRecords) tell(`read as ${DUBLIN_CORE}, since no format has Axiell's own fields.`);
+    // An empty set shows nothing, so there the name has to do.
+    return fullest?.prefix ?? (hasRecords ? undefined : named[0]) ?? DUBLIN_CORE;
+  }
+
+  private async firstRecords(prefix: string, set: string | undefined): Promise<XmlElement[]> {
+    const source = new OaiSource({ type: 'oai', url: this.url.href, set, prefix, access: this.access });
+    let pages = 0;
+    try {
+      for await (const { records } of source.harvest()) {
+        const live = records.filter(({ isDeleted }) => !isDeleted);
+        if (live.length > 0 || ++pages === PAGES_TO_TRY) return live.map(({ element }) => element);
+      }
+      return [];
+    } finally {
+      await source.close();
+    }
+  }
+
+  private async listed(verb: string): Promise<XmlElement[]> {
+    return childNamed(await this.get('OAI-PMH', { verb }), verb)?.children ?? [];
   }
 
   private async get(root: string, parameters: Record<string, string>): Promise<XmlElement> {

@@ -2,7 +2,20 @@ import { ownContent } from '../../axiell/fields.js';
 import { imagesIn } from '../../axiell/image-fields.js';
 import type { XmlElement } from '../../axiell/record.js';
 import type { Rule } from '../../domain/rules.js';
-import { wordsOf } from './choose.js';
+import { groupBy } from '../../platform/group-by.js';
+import { folded } from '../../platform/wording.js';
+import {
+  ABOUT_PUBLICATION,
+  ABOUT_PUBLISHING,
+  NEGATION,
+  NO,
+  NO_FLAG,
+  NOT_YET,
+  PLAIN_WORD,
+  plainWords,
+  RESTRICTION,
+  YES,
+} from './vocabulary.js';
 
 export interface Suggestions {
   /** The names of all the fields that were seen. */
@@ -11,18 +24,12 @@ export interface Suggestions {
   images?: { field: string; example: string; flags: Flag[] };
 }
 
-const MEDIA_NAME = /^(reproduct|media|image|afbeelding|bild|digital_reference)/i;
+const MEDIA_NAME = /^(reprodu[ck]t|media|image|afbeelding|abbildung|bild|digital_reference)/i;
 const IMAGE_NAMES = ['reproduction.reference', 'media.reference', 'reproduction.identifier_URL', 'digital_reference'];
 const PICTURE = /\.(jpe?g|png|gif|tiff?|jp2|webp)$/i;
 
 export function suggestFields(records: XmlElement[]): Suggestions {
-  const fields = [
-    ...new Set(
-      records.flatMap(({ children }) =>
-        children.flatMap((child) => [child, ...child.children]).map(({ name }) => name),
-      ),
-    ),
-  ];
+  const fields = fieldNamesIn(records);
   const flags = findFlags(fields, records);
   const isOfImage = ({ field }: Flag): boolean => MEDIA_NAME.test(field);
   const candidates = fields
@@ -41,14 +48,28 @@ export function suggestFields(records: XmlElement[]): Suggestions {
   };
 }
 
+export function fieldNamesIn(records: XmlElement[]): string[] {
+  const elements = records.flatMap(({ children }) => children.flatMap((child) => [child, ...child.children]));
+  return [...new Set(elements.map(({ name }) => name))];
+}
+
+/** The different values of a field, the commonest first. */
+export function valuesIn(records: XmlElement[], field: string): string[] {
+  const values = records.flatMap((record) => ownContent(record, field).values);
+  return [...groupBy(values, folded).values()].sort((a, b) => b.length - a.length).map(([value]) => value);
+}
+
 export interface Proposal {
   kind: 'Require' | 'Exclude';
   rule: Rule;
+  /** What the administrator has to know before relying on it. */
+  caveat?: string;
 }
 
 /** A field that seems to say what is public. */
 export interface Flag {
   field: string;
+  /** The commonest first. */
   values: string[];
   /** How many of the records have it filled. */
   filled: number;
@@ -57,38 +78,32 @@ export interface Flag {
   proposals: Proposal[];
 }
 
-const ABOUT_PUBLISHING =
-  /publish(?!er)|publice[er]|publiek|freigabe|\b(web|website|webpublica\w+|online|internet|public)\b/;
-const NO_FLAG = /\b(notes?|date|url|lref|text|name|quality|update|domain|year|place|by)\b/;
-const PLAIN_WORD =
-  /^(publish|published|public|publiceren|publiek|freigabe|web(site|publica\w+|publish)?|online|internet|to|on|for|op|naar|voor|is|ok|show|reproduction|media|image)$/;
-const RESTRICTION = /embargo|confidential|vertrouwelijk|^private$/;
-const NEGATION =
-  /\b(not?|non|un|niet|nicht|geen)(\b|publi|web|online)|\b(hide|hidden|exclu|restrict|block|private|suppress|gesperrt)/;
-const YES = /^(x|true|1|y|yes|j|ja|oui|published?|public|web|website|online|internet)$/i;
-const NO = /^(false|0|n|no|nee|nein|non)$/i;
+// With a mark beside it, as in "ja?", a word is no longer that answer.
+const says = (answer: RegExp, value: string): boolean =>
+  !/[^\p{L}\p{M}\d _]/u.test(value) && answer.test(plainWords(value));
+const isYes = (value: string): boolean => says(YES, value);
+const isNo = (value: string): boolean => says(NO, value);
 // A field with more values than this is no tick box.
 const MOST_VALUES = 6;
 
 /** The likeliest first. */
 function findFlags(names: string[], records: XmlElement[]): Flag[] {
-  const likelihood = ({ field, values }: Flag): number =>
-    2 * Number(values.some((value) => YES.test(value))) + Number(/web/i.test(field));
+  const likelihood = ({ field, values }: Flag): number => 2 * Number(values.some(isYes)) + Number(/web/i.test(field));
   return names.flatMap((field) => flagOf(field, records) ?? []).sort((a, b) => likelihood(b) - likelihood(a));
 }
 
 function flagOf(field: string, records: XmlElement[]): Flag | undefined {
-  const words = wordsOf(field);
-  const name = words.join(' ');
+  const name = plainWords(field);
   const isRestriction = RESTRICTION.test(name);
-  if (!isRestriction && (!ABOUT_PUBLISHING.test(name) || NO_FLAG.test(name))) return undefined;
-  const contents = records.map((record) => ownContent(record, field));
-  const values = [...new Set(contents.flatMap((content) => content.values))];
-  const filled = contents.filter(({ isFilled }) => isFilled).length;
+  const isLikely = isRestriction || ABOUT_PUBLISHING.test(name);
+  if (!isRestriction && (!(isLikely || ABOUT_PUBLICATION.test(name)) || NO_FLAG.test(name))) return undefined;
+  const values = valuesIn(records, field);
+  if (!isLikely && !values.some((value) => isYes(value) || isNo(value))) return undefined;
+  const filled = records.filter((record) => ownContent(record, field).isFilled).length;
   const sense =
     isRestriction || NEGATION.test(name)
       ? 'withholds'
-      : words.every((word) => PLAIN_WORD.test(word))
+      : name.split(' ').every((word) => PLAIN_WORD.test(word))
         ? 'publishes'
         : 'unclear';
   const isGroup = filled > 0 && values.length === 0;
@@ -103,19 +118,57 @@ function flagOf(field: string, records: XmlElement[]): Flag | undefined {
   return { field, values: values.slice(0, MOST_VALUES), filled, sense, proposals };
 }
 
-/** Where no value says yes, the rule lets nothing through, and the administrator has to choose. */
 function publishing(field: string, values: string[]): Proposal {
-  const yeses = values.filter((value) => YES.test(value));
-  const isAnyTick = yeses.length > 1 && yeses.length === values.length;
-  return { kind: 'Require', rule: { field, equals: isAnyTick ? undefined : (yeses[0] ?? 'x') } };
+  const requiring = (equals?: string, caveat?: string): Proposal => ({
+    kind: 'Require',
+    rule: { field, equals },
+    caveat,
+  });
+  const yeses = values.filter(isYes);
+  if (yeses.length > 0) return requiring(yeses.length > 1 && yeses.length === values.length ? undefined : yeses[0]);
+
+  const others = values.filter((value) => !isNo(value));
+  const [commonest] = others;
+  if (commonest === undefined)
+    return requiring(
+      OPPOSITES[folded(values[0] ?? '')] ?? 'x',
+      `No record that was read has a yes in ${field}, so none of them will be public. Check the value in its rule.`,
+    );
+  if (others.every(isSiteName))
+    return requiring(
+      commonest,
+      `The values of ${field} look like the names of sites, and its rule takes the commonest, ${commonest}. Check that this is the one for the public.`,
+    );
+  // A code or a stage of work could as well mean no, so the rule lets nothing through.
+  return requiring(
+    `choose from: ${others.join(', ')}`,
+    `It cannot be told which value of ${field} means public, so NO record is until you write one in its rule.`,
+  );
+}
+
+const OPPOSITES: Record<string, string> = {
+  false: 'true',
+  0: '1',
+  no: 'yes',
+  nee: 'ja',
+  nein: 'ja',
+  non: 'oui',
+  onwaar: 'waar',
+  falsch: 'wahr',
+  faux: 'vrai',
+};
+
+function isSiteName(value: string): boolean {
+  const words = plainWords(value);
+  return /^\p{L}[\p{L}\d _-]{2,}$/u.test(value) && ![NEGATION, RESTRICTION, NOT_YET].some((kind) => kind.test(words));
 }
 
 /** A rule cannot say "anything but no". Where the other values cannot be listed, it asks for the no. */
 function withholding(field: string, values: string[], hasBlanks: boolean): Proposal[] {
-  const no = values.find((value) => NO.test(value));
-  const others = values.filter((value) => !NO.test(value));
+  const no = values.find(isNo);
+  const others = values.filter((value) => !isNo(value));
   if (no === undefined) return [{ kind: 'Exclude', rule: { field } }];
-  if (hasBlanks && others.length > 0 && others.every((value) => YES.test(value)))
+  if (hasBlanks && others.length > 0 && others.every(isYes))
     return others.map((equals) => ({ kind: 'Exclude', rule: { field, equals } }));
   return [{ kind: 'Require', rule: { field, equals: no } }];
 }

@@ -10,7 +10,8 @@ import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { Ending, type ExportSource, type Listing } from '../source.js';
 import { type ExportFile, listExportFiles } from './export-files.js';
-import { isNamedXml, readExport } from './export-reader.js';
+import { readListed } from './export-folder.js';
+import { isNamedXml } from './export-reader.js';
 
 // Tagged and CSV files have no end mark, so one that was written to just now may not be finished.
 const QUIET_MS = 2000;
@@ -45,7 +46,7 @@ export function createFileSource(
         ending: Ending.Record,
         async *records() {
           for (const { path } of files) {
-            listing.ending = Math.min(listing.ending, yield* readExport(path, settings, naming));
+            listing.ending = Math.min(listing.ending, yield* readListed(path, settings, naming));
           }
           const quietFor = Date.now() - (flat.at(-1)?.modified ?? 0);
           if (quietFor < QUIET_MS) await sleep(QUIET_MS - Math.max(0, quietFor));
