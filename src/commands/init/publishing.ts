@@ -111,8 +111,8 @@ function describe(rules: Proposal[]): string {
   return rules.map(({ kind, rule }) => `${kind === 'Require' ? 'only if' : 'not if'} ${describeRule(rule)}`).join(', ');
 }
 
-function toSetting({ kind, rule }: Proposal): Setting {
-  return { name: kind, attributes: { field: rule.field, equals: rule.equals } };
+function toSetting({ kind, rule: { field, equals, oneOf } }: Proposal): Setting {
+  return { name: kind, attributes: { field, equals }, children: oneOf?.map((text) => ({ name: 'Value', text })) };
 }
 
 /** Pictures have rights of their own, so they stay a suggestion until the administrator says where they are. */

@@ -119,13 +119,14 @@ function flagOf(field: string, records: XmlElement[]): Flag | undefined {
 }
 
 function publishing(field: string, values: string[]): Proposal {
-  const requiring = (equals?: string, caveat?: string): Proposal => ({
+  const requiring = (equals: string, caveat?: string): Proposal => ({
     kind: 'Require',
     rule: { field, equals },
     caveat,
   });
   const yeses = values.filter(isYes);
-  if (yeses.length > 0) return requiring(yeses.length > 1 && yeses.length === values.length ? undefined : yeses[0]);
+  if (yeses.length > 1) return { kind: 'Require', rule: { field, oneOf: yeses } };
+  if (yeses[0]) return requiring(yeses[0]);
 
   const others = values.filter((value) => !isNo(value));
   const [commonest] = others;
@@ -137,7 +138,7 @@ function publishing(field: string, values: string[]): Proposal {
   if (others.every(isSiteName))
     return requiring(
       commonest,
-      `The values of ${field} look like the names of sites, and its rule takes the commonest, ${commonest}. Check that this is the one for the public.`,
+      `The values of ${field} look like the names of sites, and its rule takes the commonest, ${commonest}. Check that this is the one for the public; a <Value> for each takes several.`,
     );
   // A code or a stage of work could as well mean no, so the rule lets nothing through.
   return requiring(
