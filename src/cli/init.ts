@@ -66,7 +66,7 @@ function createConversation(context: Context): Dialogue & { close(): void } {
         const { done, value } = await lines.next();
         if (done) throw new SitemapperError('settings', 'Stopped. Nothing was written.');
         try {
-          return read(value.trim());
+          return await read(value.trim());
         } catch (error) {
           if (!hasCode(error, 'settings')) throw error;
           print(context, [messageOf(error)]);

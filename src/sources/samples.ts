@@ -1,5 +1,5 @@
 import type { AdlibRecord } from '../axiell/record.js';
-import { EVERY_NUMBER } from '../domain/ranges.js';
+import { EVERY_NUMBER, inRanges } from '../domain/ranges.js';
 import type { QuerySource, Source } from './source.js';
 
 /** Whole records from the beginning of a source, for as long as the caller goes on. A database gives a spread of `fetches`. */
@@ -12,6 +12,18 @@ export async function* recordsOf(source: Source, fetches: number): AsyncGenerato
       const record = await source.fetch(priref, 'all');
       if (record) yield record;
     }
+  }
+}
+
+/** The records with these numbers. An export cannot be asked for one, so it gives all that it has. */
+export async function* recordsAmong(source: Source, numbers: number[]): AsyncGenerator<AdlibRecord> {
+  if (source.kind === 'export') return yield* recordsOf(source, 0);
+  if (source.kind === 'query') await source.look();
+  // A repository has to have shown what its identifiers look like.
+  else for await (const _ of recordsOf(source, 0)) break;
+  for (const priref of numbers.filter((number) => inRanges([EVERY_NUMBER], number))) {
+    const record = await (source.kind === 'query' ? source.fetch(priref, 'all') : source.find(priref, undefined));
+    if (record) yield record;
   }
 }
 

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { childNamed, parseXmlTree } from '#dist/axiell/xml-tree.js';
 import { draftSettings } from '#dist/commands/init/init.js';
-import { withholdingRule } from '#dist/domain/rules.js';
+import { describeRules, withholdingRule } from '#dist/domain/rules.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { Collection } from '../support/collection.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, record, span } from '../support/files.js';
@@ -41,10 +41,7 @@ t.test("an export's publish field becomes the rule, and its pictures a suggestio
     ]),
   });
   const { database, text } = await init(files, 'R&D (1).xml');
-  t.strictSame(database.publish, {
-    require: [{ field: 'publish_to_web', equals: 'x' }],
-    exclude: [{ field: 'embargo', equals: undefined }],
-  });
+  t.strictSame(describeRules(database.publish), ['publish_to_web is "x"', 'it is not so that embargo is filled']);
   t.equal(database.images, undefined);
   t.match(
     text,
@@ -146,6 +143,7 @@ t.test('no suggested rule publishes what a flag withholds', async (t) => {
       'diffusion',
     ].map((name) => [name, ['', 'x'], [false, true]]),
     ['publiceren', ['ja?', 'ja?', 'ja'], [false, false, true]],
+    ['publiceren', ['ja', 'x', 'nee'], [true, true, false]],
     ['Freigabe', ['FALSCH', 'WAHR'], [false, true]],
     ['vertraulich', ['FALSCH', 'WAHR'], [true, false]],
     ['publication', ['Oud Holland', 'Apollo'], [true, true]],
@@ -356,4 +354,18 @@ t.test('each OAI-PMH set gets the fullest format that it really gives', async (t
     ['oai_raw', 'oai_axiell', 'house', 'oai_dc', 'oai_adlib'],
   );
   t.match(said, /prints: the format oai_raw is passed over.*cannotDisseminateFormat/);
+});
+
+t.test('a server is asked for the number in --record-url', async (t) => {
+  const collection = newCollection();
+  for (const priref of span(1000, 1300)) collection.save(priref, {});
+  for (const [start, name] of [
+    [startWebApi, 'wwwopac.ashx'],
+    [startOai, 'oai.ashx'],
+  ]) {
+    const url = `http://127.0.0.1:${(await start(t, collection)).port}/${name}`;
+    const pasting = (number) => init(makeFolder(t), url, { recordUrl: [`https://a.example/o/${number}`] });
+    t.match(await pasting(1299), { text: 'https://a.example/o/{0}<', said: 'the page of record 1299' });
+    await t.rejects(pasting(777_777), /not made of a record's number or fields/);
+  }
 });

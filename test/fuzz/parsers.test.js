@@ -8,7 +8,7 @@ import { recordDocument } from '#dist/axiell/record.js';
 import { parseXmlResponse, readXmlRecords } from '#dist/axiell/xml-records.js';
 import { directivesOf } from '#dist/commands/crawl/page-directives.js';
 import { readSitemap } from '#dist/commands/crawl/sitemap-reader.js';
-import { deriveDeepLink } from '#dist/commands/init/database.js';
+import { deriveDeepLink } from '#dist/commands/init/record-url.js';
 import { DEFAULT_FIELDS } from '#dist/domain/shown-fields.js';
 import { decodeText } from '#dist/platform/encoding.js';
 import { resolvePath } from '#dist/platform/files/paths.js';
@@ -170,6 +170,11 @@ fuzz(
   },
 );
 
-fuzz(t, "a record's URL", mutationsOf(['https://a.example/(S(a))/o/12.html?priref=7&utm_x=1#3']), (text) =>
-  assert.match(deriveDeepLink(text), /\{0\}/),
+const sample = parseXmlResponse(exportXml([record(12, '<object_number>A/7</object_number><title>o</title>')])).records;
+fuzz(
+  t,
+  "a record's URL",
+  mutationsOf(['https://a.example/(S(a))/o/12.html?priref=7&utm_x=1#3', 'https://a.example/o/A/7/12-o?q=a+b']),
+  async (text) =>
+    assert.match((await deriveDeepLink(text, { sample, isSearchedWhole: false, search: () => [] })).template, /\{.+\}/),
 );

@@ -1,20 +1,23 @@
 import path from 'node:path';
+import { isSameName, ownContent } from '../../axiell/fields.js';
 import type { AdlibRecord } from '../../axiell/record.js';
-import { normaliseUrl } from '../../domain/links.js';
 import { type Dataset, disjointRanges, inRanges } from '../../domain/ranges.js';
+import { linkFieldsOf } from '../../domain/record-links.js';
 import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import { isInside, isUnmapped, resolvePath } from '../../platform/files/paths.js';
+import { shortened } from '../../platform/wording.js';
 import { readRanges } from '../../refresh/ranges.js';
 import type { Settings } from '../../settings/settings.js';
 import { isFetchedLive } from '../../settings/source-settings.js';
 import { createSource } from '../../sources/descriptors.js';
 import { describeFolder, requireExports } from '../../sources/files/export-folder.js';
 import { readInf } from '../../sources/inf-file.js';
-import { recordsOf } from '../../sources/samples.js';
+import { recordsAmong, recordsOf } from '../../sources/samples.js';
 import { soundsPrivate } from './choose.js';
 import type { Dialogue, InitOptions, Node, Offer } from './plan.js';
 import { imageNodes, publishNodes } from './publishing.js';
-import { suggestFields } from './suggestions.js';
+import { type DerivedLink, deriveDeepLink, type Evidence } from './record-url.js';
+import { fieldNamesIn, suggestFields } from './suggestions.js';
 
 export interface Context {
   options: InitOptions;
@@ -89,21 +92,29 @@ export async function databaseNodes(
   return [
     ...nodes,
     ...(await publishNodes(subject, options.publish, dialogue)),
-    ...(hasLink ? [{ comment: 'The record pages, as before.' }] : await linkNodes(name, recordUrl, dialogue)),
+    ...(hasLink
+      ? [{ comment: 'The record pages, as before.' }]
+      : await linkNodes(name, recordUrl, evidenceOf(draft, records), dialogue)),
     ...kept.filter((setting) => hasLink || setting.name !== 'RedirectUrl'),
     ...(await imageNodes(subject, options.images, { dialogue, toPath })),
   ];
 }
 
-async function linkNodes(name: string, given: string | undefined, dialogue: Dialogue): Promise<Node[]> {
-  const read = (url: string): string => url && deriveDeepLink(url);
+async function linkNodes(
+  name: string,
+  given: string | undefined,
+  evidence: Evidence,
+  dialogue: Dialogue,
+): Promise<Node[]> {
+  const read = async (url: string): Promise<DerivedLink | undefined> =>
+    url ? deriveDeepLink(url, evidence) : undefined;
   const link =
     given === undefined
       ? await dialogue.ask(
           `If the records of ${name} have pages already, paste the URL of one [Sitemapper makes the pages]:`,
           read,
         )
-      : read(given);
+      : await read(given);
   if (!link) {
     const example = { name: 'RedirectUrl', text: 'https://collection.example.org/details/collect/{0}' };
     return [
@@ -113,8 +124,38 @@ async function linkNodes(name: string, given: string | undefined, dialogue: Dial
       },
     ];
   }
-  dialogue.tell(`${name}: the deep link is ${link}, with {0} for the record number.`);
-  return [{ comment: "A record's page; {0} is the record number." }, { name: 'RedirectUrl', text: link }];
+  const { template, origin, record } = link;
+  const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
+  const legend = '{0} is the record number, and {name} a field';
+  tell(`the deep link is ${template}, where ${legend}.`);
+  // A site's own number can equal some record's by chance, and only the administrator has seen the page.
+  if (record) tell(`that makes it the page of ${describeRecord(record)}. If it is not, every link will be wrong.`);
+  const known = fieldNamesIn(evidence.sample.map(({ element }) => element));
+  for (const field of linkFieldsOf([template.split('{0}')]))
+    if (known.length > 0 && !known.some((each) => isSameName(each, field.trim())))
+      tell(`none of the records that were read has ${field}. Check its spelling.`);
+  return [{ comment: `A record's page; ${legend}.` }, { name: 'RedirectUrl', text: template, attributes: { origin } }];
+}
+
+function describeRecord({ priref, element }: AdlibRecord): string {
+  const names = ['object_number', 'title'].flatMap((field) => ownContent(element, field).values[0] ?? []);
+  return `record ${priref}${names.length > 0 ? ` (${shortened(names.join(', '), 100)})` : ''}`;
+}
+
+function evidenceOf({ databases: [database], pathMaps }: Settings, sample: AdlibRecord[]): Evidence {
+  return {
+    sample,
+    isSearchedWhole: database?.source.type === 'file',
+    async *search(numbers) {
+      if (!database || sample.length === 0) return;
+      const source = await createSource(database, pathMaps);
+      try {
+        yield* recordsAmong(source, numbers);
+      } finally {
+        await source.close();
+      }
+    },
+  };
 }
 
 /** Without a dialogue, it is the offer's own, made fit for URLs. */
@@ -179,52 +220,5 @@ async function withoutPrivateDatasets({
   throw new SitemapperError(
     'settings',
     `Every record of ${database.name} is in a dataset that sounds private. To publish one, name it: --database "${database.name}>${left[0]?.name}"`,
-  );
-}
-
-// What belongs to one visit or one visitor, and not to the record.
-const PASSING_PARAMETER = /^(utm_\w+|fbclid|gclid|\w*sess(ion)?_?id|sid|sig|\w*token|api_?key|password)=/i;
-const SESSION_IN_PATH = /;jsessionid=[^/?]*|\/\([A-Z]\(\w+\)\)/gi;
-const WHOLE_NUMBER = /(?<=[/=])[1-9]\d{0,9}(?=$|[/&?]|\.[a-z]{3,4}(?:$|\?))/g;
-
-/** The deep link of which a record's URL is an instance. */
-export function deriveDeepLink(pasted: string): string {
-  const template = pasted.trim().replace(/%7B0%7D/i, '{0}');
-  const normal = normaliseUrl(template);
-  if (!normal)
-    throw new SitemapperError(
-      'settings',
-      "Give the whole address of a record's page, beginning with https:// and without a password.",
-    );
-  if (template.includes('{0}')) return template;
-
-  const { origin, pathname, search, hash } = new URL(normal);
-  const query = search
-    .slice(1)
-    .split('&')
-    .filter((parameter) => parameter && !PASSING_PARAMETER.test(parameter));
-  const rest = pathname.replace(SESSION_IN_PATH, '') + (query.length > 0 ? `?${query.join('&')}` : '');
-  const numbers = [...rest.matchAll(WHOLE_NUMBER)];
-  const following = (pattern: RegExp): RegExpExecArray[] =>
-    numbers.filter(({ index }) => pattern.test(rest.slice(0, index)));
-  const counters = following(/[/?&](page|view|image|tab)[/=]$/i);
-  const [found, rival] =
-    [/[?&]priref=$/i, /[?&](record|object)?_?id=$/i, /^[^?]*$/, /=$/]
-      .map((pattern) => following(pattern).filter((number) => !counters.includes(number)))
-      .find(({ length }) => length > 0) ?? [];
-  if (found && rival)
-    throw new SitemapperError(
-      'settings',
-      'That address has several numbers.',
-      'Write {0} in place of the record number (priref).',
-    );
-  if (found) return `${origin}${rest.slice(0, found.index)}{0}${rest.slice(found.index + found[0].length)}`;
-  const cure = /\d/.test(hash)
-    ? 'What follows the # is never seen by a search engine.'
-    : 'If one is there, write {0} in its place.';
-  throw new SitemapperError(
-    'settings',
-    'That address shows no record number (priref).',
-    `${cure} Without a record URL, Sitemapper makes the pages itself.`,
   );
 }

@@ -55,5 +55,5 @@ export interface InitOptions {
 export interface Dialogue {
   tell(line: string): void;
   /** `read` throws our own error for an answer that will not do. */
-  ask<T>(question: string, read: (answer: string) => T): Promise<T>;
+  ask<T>(question: string, read: (answer: string) => T | Promise<T>): Promise<T>;
 }
