@@ -34,6 +34,8 @@ const MASTER_FILE = /\.(tiff?|jp2|psd|dng|raw)$/i;
 const FULL_URL = /^https?:\/\//i;
 const OTHER_SCHEME = /^(?!file:)[a-z][a-z0-9+.-]+:/i;
 const OUTSIDE_PATH = /^(file:|[a-z]:|[\\/])|(^|[\\/])\.\.[\\/]/i;
+// One slash, where a network path has two.
+const LEADING_SLASH = /^[\\/](?![\\/])/;
 
 /** The image that a field's value stands for, if it can be shown. */
 export function toImage(value: string, choice: ImageChoice): string | undefined {
@@ -60,12 +62,21 @@ export function imageUrl(link: ImageLink, priref: number, image: string): string
   return 'prefix' in link ? `${link.prefix}${priref}/${image}` : link.parts.join(image);
 }
 
-/** The images whose names cannot lead to a withheld file, given that a name may differ in case or lack its ending. */
+/**
+ * The images whose names cannot lead to a withheld file. A name may differ in case or lack its ending, and one
+ * without a folder may be what is left of any path.
+ */
 export function apartFrom(withheld: string[], images: string[]): string[] {
+  const fileOf = (image: string): string => (isFullUrl(image) ? image : image.slice(image.lastIndexOf('/') + 1));
+  const [isWithheld, endsWithheldPath] = [createNameTest(withheld), createNameTest(withheld.map(fileOf))];
+  return images.filter((image) => !isWithheld(image) && !isWithheld(fileOf(image)) && !endsWithheldPath(image));
+}
+
+function createNameTest(images: string[]): (image: string) => boolean {
   const nameOf = (image: string): string => folded(percentDecode(image));
   const stemOf = (image: string): string => nameOf(image).replace(/\.\w{1,4}$/, '');
-  const [names, stems] = [new Set(withheld.map(nameOf)), new Set(withheld.map(stemOf))];
-  return images.filter((image) => !names.has(nameOf(image)) && !names.has(stemOf(image)) && !stems.has(nameOf(image)));
+  const [names, stems] = [new Set(images.map(nameOf)), new Set(images.map(stemOf))];
+  return (image) => names.has(nameOf(image)) || names.has(stemOf(image)) || stems.has(nameOf(image));
 }
 
 export function imageFieldsOf(choice: ImageChoice | undefined): string[] {
@@ -79,14 +90,16 @@ function isPicture(name: string): boolean {
 }
 
 /** The part of the path after `root`. Without the root, an absolute or network path is cut down to its file name. */
-function nameIn(path: string, { root, needsRoot }: ImageChoice): string[] {
+function nameIn(path: string, { root, needsRoot, namesIn }: ImageChoice): string[] {
   const segments = segmentsOf(path);
   const roots = segmentsOf(root?.toLowerCase() ?? '');
   const rootAt = segments.findIndex((_, at) =>
     roots.every((folder, offset) => segments[at + offset]?.toLowerCase() === folder),
   );
   if (roots.length > 0 && rootAt >= 0) return segments.slice(rootAt + roots.length);
-  if (!OUTSIDE_PATH.test(path)) return segments;
+  // To an image server, `\core\1.jpg` begins at its own folder, and `1.jpg` would be another picture.
+  const isFromServersFolder = namesIn === 'server' && !needsRoot;
+  if (!OUTSIDE_PATH.test(isFromServersFolder ? path.replace(LEADING_SLASH, '') : path)) return segments;
   return needsRoot ? [] : segments.slice(-1);
 }
 

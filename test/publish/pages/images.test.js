@@ -26,6 +26,10 @@ t.test('the values that records hold become URLs that are encoded once', async (
     ['\\\\files\\share\\x.tif', 'x.tif'],
     ['..\\..\\images\\y.jpg', 'y.jpg'],
     ['prints\\1.jpg', 'prints/1.jpg'],
+    ['\\core\\3781.jpg', 'core/3781.jpg'],
+    ['/core/prints/3781.jpg', 'core/prints/3781.jpg'],
+    ['\\core\\..\\..\\3781.jpg', '3781.jpg'],
+    ['//files/share/x.jpg', 'x.jpg'],
     ['https://cdn.example/caf%C3%A9 één.jpg?a=1&amp;b=2', 'https://cdn.example/caf%C3%A9%20%C3%A9%C3%A9n.jpg?a=1&b=2'],
     ['https://user:secret@cdn.example/a.jpg'],
     ['javascript:alert(1)'],
@@ -50,7 +54,7 @@ t.test('the values that records hold become URLs that are encoded once', async (
 t.test('root keeps the folders that follow it, and a path elsewhere is not taken for a namesake', async (t) => {
   const site = await startSite(t, {
     more: fromServer('', 'root="images"'),
-    records: [record(1, image('M:\\Images\\prints\\1.jpg') + image('D:\\scans\\2.jpg'))],
+    records: [record(1, image('M:\\Images\\prints\\1.jpg') + image('D:\\scans\\2.jpg') + image('\\scans\\3.jpg'))],
   });
   t.strictSame(await imagesByRecord(site), [['prints/1.jpg']]);
 });
@@ -66,6 +70,10 @@ t.test('a rule is judged for each image, and withholds where it cannot be told w
     [image('a.jpg', `${WEB}<embargo>2099</embargo>`) + image('b.jpg', WEB), ['b.jpg']],
     [`<image>a.jpg</image><image>b.jpg</image>${WEB}${WEB}<embargo>2099</embargo>`, []],
     [image('m:\\web\\a.jpg', WEB) + image('m:\\private\\A.jpg'), []],
+    [image('\\core\\a.jpg', WEB) + image('m:\\images\\core\\A.jpg'), []],
+    [image('m:\\images\\core\\a', WEB) + image('\\core\\a.jpg'), []],
+    [image('core\\a.jpg', WEB) + image('\\core\\a.jpg'), []],
+    [image('\\web\\a.jpg', WEB) + image('\\private\\a.jpg'), ['web/a.jpg']],
     [image('A1', WEB) + image('a1.jpg') + image('a1.png', WEB), ['a1.png']],
     [`${image('a.jpg', WEB)}<in_copyright>x</in_copyright>`, []],
   ];
