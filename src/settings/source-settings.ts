@@ -88,6 +88,12 @@ function kind<Source, Attributes extends z.ZodRawShape>(
   return definition;
 }
 
+// Only fields and their directions count as an order: to cut off a condition would publish what it keeps out.
+const SORT_FIELD = String.raw`(?!(?:and|x?or|not|when|sort)\b)(?:->|[\w.%[\]-])+`;
+const SORT_KEY = String.raw`${SORT_FIELD}(?:\s+(?:text|numeric|date))?(?:\s+(?:asc|desc)(?:ending)?)?`;
+const NEXT_KEY = String.raw`(?:\s*,\s*|\s+sort\s+|(?<=scending)\s+)${SORT_KEY}`;
+const SORT_ORDER = new RegExp(String.raw`(?:\s+|(?<=\)))sort\s+${SORT_KEY}(?:${NEXT_KEY})*$`, 'i');
+
 export const SOURCE_KINDS = {
   file: kind({
     attributes: (is) => ({
@@ -119,8 +125,8 @@ export const SOURCE_KINDS = {
       dates: is.choice('iso', 'yyyymmdd').prefault('iso'),
     }),
     resolve(written, surroundings): WebApiSourceSettings {
-      // We set the order ourselves, and `all` is no condition.
-      const search = written.search.replace(/\s+sort\s+[\w.%]+(\s+(a|de)scending)?$/i, '');
+      // Our own conditions go at the end, where an order would be in their way. And `all` is no condition.
+      const search = written.search.replace(SORT_ORDER, '');
       return {
         type: 'webapi',
         url: withoutLogin(written.url),

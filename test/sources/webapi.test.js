@@ -1,5 +1,6 @@
 import t from 'tap';
 import { formatLastmod } from '#dist/domain/dates.js';
+import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { WEB_RULE } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { volume } from '../support/seed.js';
@@ -205,6 +206,30 @@ t.test('an old server is asked by the day, and one that cannot search dates is s
   collection.save(50);
   t.match((await after(60)).warnings, [/only once a day.*dates="yyyymmdd"/]);
   isEqual(t);
+});
+
+t.test('the whole sort order is cut from a search, and never a condition', async (t) => {
+  const catalogue = makeCatalogue(t);
+  async function searchIn(written) {
+    catalogue.connect(`<Source type="webapi" url="https://api.example/" database="collect" search="${written}"/>`);
+    return (await settingsIn(catalogue)).databases[0].source.search;
+  }
+  for (const [written, search] of [
+    ['pointer 12 sort a ascending, b descending', 'pointer 12'],
+    ['pointer 12 SORT creator.name,title[nl-NL] , %0 Desc', 'pointer 12'],
+    ['pointer 12 sort a numeric descending b ascending sort creator->name', 'pointer 12'],
+    ['(web=x or web=y)sort a', '(web=x or web=y)'],
+    ["title='to sort a, b' sort c", "title='to sort a, b'"],
+    ['all sort a ascending, b descending', undefined],
+  ])
+    t.equal(await searchIn(written), search, written);
+  for (const whole of [
+    "title='to sort a, b'",
+    'all sort a and web=x',
+    'all sort a ascending and published',
+    'resort a',
+  ])
+    t.equal(await searchIn(whole), whole);
 });
 
 t.test('a bulk withdrawal or deletion of most records is held', async (t) => {

@@ -21,9 +21,8 @@ export async function startWebApi(t, collection, quirks = {}, makeServer = undef
     for (const condition of search.split(' and ')) {
       const [, operator, number] = /^priref(=|>=|<)(\d+)$/.exec(condition) ?? [];
       const [, date] =
-        (quirks.takesDaysOnly ? /^modification>='(\d{8})'$/ : /^modification>='([\d-]{10} [\d:]{8})'$/).exec(
-          condition,
-        ) ?? [];
+        (quirks.takesDaysOnly ? /^modification>=(\d{8})$/ : /^modification>='([\d-]{10} [\d:]{8})'$/).exec(condition) ??
+        [];
       if (operator === '<') upper = number - 1;
       else if (operator) [lower, upper] = [Number(number), operator === '=' ? Number(number) : upper];
       else if (date && !quirks.cannotSearchDates)

@@ -39,9 +39,9 @@ export class WebApi {
   /** Never joined with a range of numbers: on old servers the two together can time out. */
   since(time: number): string[] {
     const [day = '', clock = ''] = new Date(time * 1000).toISOString().split('T');
-    return [
-      `modification>='${this.settings.access.searchesTimes ? `${day} ${clock.slice(0, 8)}` : day.replaceAll('-', '')}'`,
-    ];
+    // Old servers take a day, and take it without quotes.
+    const value = this.settings.access.searchesTimes ? `'${day} ${clock.slice(0, 8)}'` : day.replaceAll('-', '');
+    return [`modification>=${value}`];
   }
 
   /** An error inside a 200, or XML that a corrupt record broke, is thrown as `refused`. */
