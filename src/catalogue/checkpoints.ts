@@ -56,16 +56,41 @@ const queryCheckpoint = z.object({
 
 export const checkpointSchema = z.discriminatedUnion('kind', [exportCheckpoint, harvestCheckpoint, queryCheckpoint]);
 
-/** How far an interrupted first load of a database had come. */
-export const loadProgressSchema = z.object({
+const queryProgress = z.object({
+  kind: z.literal('query'),
   checkpoint: queryCheckpoint,
   next: z.number(),
   unreadable: z.array(z.number()),
 });
+
+/** In the repository's seconds: when a harvest began, its newest datestamp, and how many records had that. */
+const harvestTimes = z.object({ startedAt: z.number().optional(), newest: z.number(), withNewest: z.number() });
+
+const bookmark = z.object({
+  token: z.string(),
+  received: z.number(),
+  announced: z.number().optional(),
+  stem: z.string(),
+});
+
+const harvestProgress = z.object({
+  kind: z.literal('harvest'),
+  /** What is left of the list. Absent if it has to be begun again. */
+  rest: z.union([bookmark, z.literal('none')]).optional(),
+  times: harvestTimes,
+  /** After this, what has been staged is too old. */
+  expiresAt: z.number(),
+  skipped: z.object({ unnumbered: z.number(), unreadable: z.array(z.number()) }),
+});
+
+/** How far an interrupted load of everything had come. */
+export const loadProgressSchema = z.discriminatedUnion('kind', [queryProgress, harvestProgress]);
 
 export type ExportCheckpoint = z.infer<typeof exportCheckpoint>;
 export type HarvestCheckpoint = z.infer<typeof harvestCheckpoint>;
 export type QueryCheckpoint = z.infer<typeof queryCheckpoint>;
 export type Cursor = z.infer<typeof cursor>;
 export type Sweep = z.infer<typeof sweep>;
+export type HarvestTimes = z.infer<typeof harvestTimes>;
+export type HarvestProgress = z.infer<typeof harvestProgress>;
 export type LoadProgress = z.infer<typeof loadProgressSchema>;

@@ -41,6 +41,7 @@ const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
 const NO_SUMMARY = [null, null, null, null, null];
 const EXPORT_BATCH = 500;
+const DOCUMENT_BATCH = 2000;
 
 /** Gathers the records of a load. Readers see nothing of it until it is merged. */
 export class Staging {
@@ -58,8 +59,9 @@ export class Staging {
   ) {
     this.scope = context.scope;
     this.revision = context.revision;
-    this.documents = { after: context.lastDocument, last: context.lastDocument };
-    this.insertDocument = db.prepare('INSERT INTO documents VALUES (?, ?)');
+    const lastWaiting = db.prepare<[], number | null>('SELECT max(id) FROM waiting_documents').pluck().get();
+    this.documents = { after: context.lastDocument, last: lastWaiting ?? context.lastDocument };
+    this.insertDocument = db.prepare(`INSERT INTO ${context.scratch.documentTable} VALUES (?, ?)`);
     this.isFirstLoad = db.prepare('SELECT 1 FROM records').get() === undefined;
   }
 
@@ -96,6 +98,28 @@ export class Staging {
       `INSERT INTO staged SELECT * FROM arrivals WHERE true ORDER BY priref, rowid ${REPLACE} ${IS_BETTER_COPY}`,
     );
     this.add(kept);
+  }
+
+  /** Nothing may go on from what is staged now. */
+  forgetProgress(): void {
+    this.db.exec('DELETE FROM progress');
+  }
+
+  /** Drops all that has been staged, also by an interrupted load. */
+  clear(): void {
+    const { documents, db, context } = this;
+    this.inTransaction(() => {
+      this.forgetProgress();
+      db.exec(`DELETE FROM staged; DELETE FROM ${context.scratch.documentTable} WHERE id > ${documents.after}`);
+    });
+    documents.last = documents.after;
+  }
+
+  /** Copies the documents that waited in the scratch file to the catalogue, a few at a time to keep its journal small. */
+  deliverDocuments(): void {
+    const copy = this.db.prepare('INSERT INTO documents SELECT * FROM waiting_documents WHERE id > ? AND id <= ?');
+    for (let id = this.documents.after; id < this.documents.last; id += DOCUMENT_BATCH)
+      copy.run(id, id + DOCUMENT_BATCH);
   }
 
   get size(): number {
@@ -177,6 +201,7 @@ const TABLES = `
   CREATE TABLE scratch.arrivals AS SELECT * FROM scratch.staged;
   -- The numbers that the load speaks for: a record among them that is not staged is gone.
   CREATE TABLE scratch.scope (lower INTEGER PRIMARY KEY, upper INTEGER);
+  CREATE TABLE scratch.waiting_documents (id INTEGER PRIMARY KEY, xml TEXT NOT NULL);
   CREATE TABLE scratch.progress (key TEXT PRIMARY KEY, json TEXT);`;
 
 /** The file beside a catalogue in which a load is gathered, attached as `scratch`. */
@@ -196,6 +221,11 @@ export class Scratch {
     this.remove();
     this.attach();
     db.exec(TABLES);
+  }
+
+  /** The catalogue drops the documents of a load that breaks off, so one that can be resumed keeps them here. */
+  get documentTable(): string {
+    return this.resumeKey === undefined ? 'documents' : 'waiting_documents';
   }
 
   /** Belongs in the transaction that stages what it speaks of. */

@@ -74,6 +74,7 @@ export class CatalogueWriter {
   }
 
   prepareMerge(staging: Staging): Merge {
+    staging.deliverDocuments();
     return new Merge(this.db, staging, this.state?.load.totals);
   }
 

@@ -35,6 +35,12 @@ export class Intake {
     }
   }
 
+  /** Takes over what an interrupted load could not use. */
+  resume({ unnumbered, unreadable }: Pick<Skipped, 'unnumbered' | 'unreadable'>): void {
+    this.seen.unnumbered = unnumbered;
+    for (const priref of unreadable) this.unreadable.add(priref);
+  }
+
   entriesOf(records: AdlibRecord[]): (Entry | Kept)[] {
     const entries = records.flatMap((record) => {
       if (record.priref === undefined) return [];

@@ -69,6 +69,13 @@ export function isInFuture(time: number, { now }: Plan): boolean {
   return time > now() + CLOCK_SLACK_MS;
 }
 
+/** A load is resumed only while nothing of this version is served: otherwise its old rows could undo a later change. */
+export function resumeKeyOf({ catalogue, plan }: RefreshContext, version: string): string | undefined {
+  if (catalogue.state?.load.version === version || plan.options.full || plan.accepts) return undefined;
+  // Where rules go by the day, what was judged on another is of no use.
+  return fingerprint(version, plan.calendar?.today);
+}
+
 export function stage({ catalogue, plan, intake }: RefreshContext, scope: Scope, resumeKey?: string): Staging {
   intake.begin(scope);
   // Under other settings, no stored verdict may stand in for a record that was not judged.

@@ -55,7 +55,7 @@ const oai: Describe<'oai'> = (settings) => ({
   selects: settings.set && `it is in the set ${settings.set}`,
   logsIn: settings.access.login !== undefined,
   async open() {
-    const { OaiSource } = await import('./oai.js');
+    const { OaiSource } = await import('./oai/oai-source.js');
     return new OaiSource(settings);
   },
 });

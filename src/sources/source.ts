@@ -44,6 +44,8 @@ export interface HarvestSource {
   granularity(): Promise<number>;
   /** `from` is in seconds since 1970. A record can come twice, or be skipped if others go meanwhile. */
   harvest(from?: number): AsyncIterable<HarvestPage>;
+  /** The rest of a harvest of everything. Where that cannot be had, all of it. */
+  resume(bookmark: Bookmark): AsyncIterable<HarvestPage>;
   /** One record, given the datestamp that it last had. Undefined if it cannot be found in a few requests. */
   find(priref: number, datestamp: number | undefined): Promise<AdlibRecord | undefined>;
   close(): Promise<void>;
@@ -55,6 +57,21 @@ export interface HarvestPage {
   answeredAt: number;
   /** On the last page: the list ended before it gave as many records as it had announced. */
   isShort?: boolean;
+  /** A first page that follows others means that the list has been begun again. */
+  isFirst: boolean;
+  isLast: boolean;
+  /** Absent where the repository could not go on from here after a pause. */
+  bookmark?: Bookmark;
+}
+
+/** A place in a repository's list, which can be stored. */
+export interface Bookmark {
+  token: string;
+  /** How many records came before it, and how many the list was said to have. */
+  received: number;
+  announced?: number;
+  /** What stood before the number in each of their identifiers. */
+  stem: string;
 }
 
 /** What a record is wanted for: the publish rules, its title and images, or its page. */

@@ -3,8 +3,8 @@ import { HTTP_FAULTS, startStandIn } from './stand-in.js';
 
 /**
  * Answers as oai.ashx does, with tokens that count positions. `quirks` may be changed at any time:
- * pageSize, takesDaysOnly, hidesDeletions, hasSingleUseTokens, expiringTokens (how many), repeatsPage,
- * broken (numbers), identify(priref) and lacksGetRecord. The set `web` has the records that are not `isUnlisted`.
+ * pageSize, takesDaysOnly, hidesDeletions, hasSingleUseTokens, hasOneToken, expiringTokens (how many), repeatsPage,
+ * omitsCount, broken (numbers), identify(priref) and lacksGetRecord. The set `web` has the records that are not `isUnlisted`.
  */
 export async function startOai(t, collection, quirks = {}, makeServer = undefined) {
   const tokens = new Map();
@@ -45,7 +45,7 @@ export async function startOai(t, collection, quirks = {}, makeServer = undefine
     const found = [...live, ...gone].map(([priref]) => priref).sort((a, b) => a - b);
     if (found.length === 0) return error('noRecordsMatch');
     const end = position + (quirks.pageSize ?? 100);
-    const token = end < found.length ? `token ${standIn.requests.length}&amp;+` : '';
+    const token = end < found.length ? `token ${quirks.hasOneToken ? 0 : standIn.requests.length}&amp;+` : '';
     tokens.set(token.replace('&amp;', '&'), {
       metadataPrefix,
       set,
@@ -55,7 +55,8 @@ export async function startOai(t, collection, quirks = {}, makeServer = undefine
     });
     const page = found.slice(position, end);
     standIn.transferred += page.length;
-    return `<ListRecords>${page.map((priref) => recordXml(priref, metadataPrefix)).join('')}<resumptionToken completeListSize="${found.length}">${token}</resumptionToken></ListRecords>`;
+    const count = quirks.omitsCount ? '' : ` completeListSize="${found.length}"`;
+    return `<ListRecords>${page.map((priref) => recordXml(priref, metadataPrefix)).join('')}<resumptionToken${count}>${token}</resumptionToken></ListRecords>`;
   }
 
   function getRecord({ identifier, metadataPrefix }) {

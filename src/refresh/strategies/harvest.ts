@@ -1,9 +1,7 @@
 import type { HarvestCheckpoint } from '../../catalogue/checkpoints.js';
 import type { Entry, Kept } from '../../catalogue/entry.js';
-import { SitemapperError } from '../../platform/errors.js';
-import type { HarvestPage, HarvestSource } from '../../sources/source.js';
+import type { HarvestSource } from '../../sources/source.js';
 import { createReviewTest } from '../gate/witnesses.js';
-import { ANY_HOLD } from '../plan.js';
 import {
   isInFuture,
   isLoaded,
@@ -17,17 +15,14 @@ import {
   stage,
   versionOf,
 } from '../strategy.js';
+import { HarvestLoad, SHORT_LIST } from './harvest/load.js';
+import { NextHarvest } from './harvest/next-harvest.js';
 
 const SWEEP_RETRY_MS = 3_600_000;
 // Where only days can be asked for, a bulk edit comes with every harvest that day. Long ones are spaced out.
 const FREE_PAGES = 10;
 const PAUSE_A_PAGE_MS = 20_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
-const SHORT_LIST = new SitemapperError(
-  'unreachable',
-  "The repository's list ended before all the records that it announced, so none that it lacks was removed.",
-  'If its count is only an estimate, run sitemapper refresh --accept.',
-);
 
 /** Harvests what changed, and everything once a day, because deletions and imports may go unreported. */
 export function fromHarvest(source: HarvestSource): Strategy {
@@ -42,7 +37,7 @@ export function fromHarvest(source: HarvestSource): Strategy {
     const canFollow = isLoaded(context, version) && known?.kind === 'harvest' && known.version === version;
     const isFollowed =
       canFollow && (yield* harvest.follow(known)) && (yield* proposeExpired(context, version, refetch));
-    if (!isFollowed || (await needsReview(context))) yield* harvest.loadEverything();
+    if (!isFollowed || (await needsReview(context))) yield* new HarvestLoad(source, context, version).proposals();
   }
   return { proposals, refetch };
 }
@@ -68,42 +63,6 @@ class Harvest {
     if (!(yield* this.sweep(checkpoint))) return false;
     catalogue.note({ checkpoint: { ...checkpoint, sweepAt: startedAt + SWEEP_EVERY_MS } });
     return true;
-  }
-
-  async *loadEverything(): AsyncGenerator<Proposal, void> {
-    const { source, context, version } = this;
-    const { plan, catalogue, intake, remarks } = context;
-    const sweepAt = plan.now() + SWEEP_EVERY_MS;
-    const next = new NextHarvest(await source.granularity());
-    const staging = stage(context, 'everything');
-    let isShort = false;
-    let hasRecords = false;
-    for await (const page of source.harvest()) {
-      next.note(page);
-      isShort ||= page.isShort === true;
-      hasRecords ||= page.records.length > 0;
-      staging.add(intake.entriesOf(page.records));
-    }
-    if (hasRecords && staging.size === 0) {
-      throw new SitemapperError(
-        'bad-input',
-        'No identifier in the repository ends in a record number.',
-        "Use the collection's WebAPI or an export.",
-      );
-    }
-    // A list can skip records when others go in the meantime, so one is gone only if a second list lacks it too.
-    for await (const page of isShort || staging.lacksListedRecord ? source.harvest() : []) {
-      isShort ||= page.isShort === true;
-      staging.add(intake.entriesOf(page.records.filter(({ priref }) => priref !== undefined)));
-    }
-    const isBelieved = !isShort || plan.accepts === ANY_HOLD;
-    const isWhole = isBelieved || !staging.lacksListedRecord;
-    // The stored records that this list lacks were judged under other settings, so they cannot simply be kept.
-    if (!isWhole && catalogue.state?.load.selection !== plan.selection) throw SHORT_LIST;
-    if (!isBelieved) staging.add(catalogue.stored.numbers().map((priref) => ({ priref, status: 'kept' })));
-    if (!isWhole) remarks.warnings.push(SHORT_LIST.message);
-    yield { staging, version, isWhole };
-    catalogue.note({ checkpoint: { kind: 'harvest', version, from: next.beginsAt(undefined), sweepAt } });
   }
 
   /** Moves the checkpoint on, and returns the numbers that it met. */
@@ -163,41 +122,5 @@ class Harvest {
     if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST.message);
     else if (gone.length > 0) yield { staging: stage(context, gone), version };
     return true;
-  }
-}
-
-// A record's datestamp is set a little before the record can be harvested, and is stored with a fraction.
-const OVERLAP_SECONDS = 10;
-/** Up to this many records are harvested again and again, in case one more gets the same datestamp. */
-const CHEAP_RECORDS = 100;
-
-/** Works out, from the pages of one harvest, where the next should begin. */
-class NextHarvest {
-  pages = 0;
-  /** A first page that is short is only an estimate that is off. */
-  mayHaveMissed = false;
-  private startedAt?: number;
-  private newest = { stamp: -Infinity, count: 0 };
-
-  constructor(private readonly granularity: number) {}
-
-  note({ records, answeredAt, isShort }: HarvestPage): void {
-    this.pages++;
-    this.mayHaveMissed = isShort === true && this.pages > 1;
-    this.startedAt ??= answeredAt;
-    for (const { modification = '' } of records) {
-      const stamp = Math.floor(Date.parse(modification) / 1000);
-      // One in the future is wrong, and must not make us skip all that comes before it.
-      if (stamp > this.newest.stamp && stamp <= answeredAt) this.newest = { stamp, count: 0 };
-      if (stamp === this.newest.stamp) this.newest.count++;
-    }
-  }
-
-  /** Never after the harvest began, since an edit during it may have been missed; and past a bulk edit once that is over. */
-  beginsAt(previous: number | undefined): number {
-    const { stamp, count } = this.newest;
-    const latest = (this.startedAt ?? 0) - OVERLAP_SECONDS;
-    const wanted = count === 0 ? (previous ?? 0) : count > CHEAP_RECORDS ? stamp + this.granularity : stamp - 1;
-    return Math.max(0, Math.min(Math.max(wanted, previous ?? 0), latest));
   }
 }

@@ -19,6 +19,7 @@ import {
   proposeExpired,
   type Refetch,
   type RefreshContext,
+  resumeKeyOf,
   type Strategy,
   SWEEP_EVERY_MS,
   stage,
@@ -110,11 +111,9 @@ class QueryRefresh {
     const isAfresh = load?.version !== version || plan.options.full || plan.accepts === ANY_HOLD;
     const trust = isAfresh || isOutdated ? NO_TRUST : await this.trustInStored();
     const verdicts = new Verdicts(source, context, trust);
-    // A load is resumed only while nothing of this version is served: otherwise its old rows could undo a later change.
-    const isResumable = load?.version !== version && !plan.options.full && !plan.accepts;
-    const staging = stage(context, 'everything', isResumable ? version : undefined);
+    const staging = stage(context, 'everything', resumeKeyOf(context, version));
 
-    const { progress } = staging;
+    const progress = staging.progress?.kind === 'query' ? staging.progress : undefined;
     const sweepAt = plan.now() + SWEEP_EVERY_MS;
     const checkpoint: QueryCheckpoint = progress?.checkpoint ?? {
       kind: 'query',
@@ -126,7 +125,7 @@ class QueryRefresh {
     const lower = progress?.next ?? 1;
     for await (const { range, records } of lower > MAX_PRIREF ? [] : source.listIn({ lower, upper: MAX_PRIREF })) {
       const entries = await verdicts.of(records);
-      staging.add(entries, { checkpoint, next: range.upper + 1, unreadable: [...intake.unreadable] });
+      staging.add(entries, { kind: 'query', checkpoint, next: range.upper + 1, unreadable: [...intake.unreadable] });
     }
     if (intake.unreadable.size > 0 && intake.unreadable.size === staging.size) {
       throw new SitemapperError(
