@@ -322,6 +322,15 @@ t.test('init and check name the files in a folder that are merged, not read, or 
   await t.rejects(init(files, 'exports'), /web\.xml .*<configuration>.*move it out of the folder/);
 });
 
+t.test('init forgives a repository what a harvest does, and refuses the same identifiers', async (t) => {
+  const standIn = await startOai(t, newCollection());
+  const url = `http://127.0.0.1:${standIn.port}/oai.ashx`;
+  standIn.intercept = (response, body) => response.end(`${body}Notice: <br>`);
+  t.match((await init(makeFolder(t), url)).database.source, { set: 'web', prefix: 'oai_adlib' });
+  standIn.quirks.identify = (priref) => `inventory:${priref + 500}`;
+  await t.rejects(init(makeFolder(t), url), /do not end in the record's number, such as "inventory:501"/);
+});
+
 t.test('each OAI-PMH set gets the fullest format that it really gives', async (t) => {
   const fields = (count) =>
     `<record>${span(1, count)

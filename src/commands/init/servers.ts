@@ -6,7 +6,8 @@ import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { Environment } from '../../settings/document.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
 import { HttpClient } from '../../sources/http/client.js';
-import { OaiSource } from '../../sources/oai.js';
+import { OaiSource } from '../../sources/oai/oai-source.js';
+import { parseResponse } from '../../sources/oai/response.js';
 import type { Dialogue, Finds, Offer } from './plan.js';
 import { fieldNamesIn } from './suggestions.js';
 
@@ -134,7 +135,8 @@ export class Server {
     let hasRecords = false;
     for (const prefix of new Set([...formats, DUBLIN_CORE])) {
       const records = await this.firstRecords(prefix, set).catch((error: unknown) => {
-        if (!(error instanceof SitemapperError)) throw error;
+        // Identifiers that are refused are no better in a format that cannot show it.
+        if (!(error instanceof SitemapperError) || error.code === 'bad-input') throw error;
         if (named.includes(prefix)) tell(`the format ${prefix} is passed over. ${error.problem}`);
         return [];
       });
@@ -171,6 +173,7 @@ export class Server {
   private async get(root: string, parameters: Record<string, string>): Promise<XmlElement> {
     const client = new HttpClient(this.url.href, this.access, root);
     try {
+      if (root === 'OAI-PMH') return (await client.getDocument(parameters, parseResponse)).document;
       return parseXmlTree(await client.getXml(parameters));
     } catch (error) {
       const cure = hasCode(error, 'login')
