@@ -191,6 +191,11 @@ export function parseLocation(text: string): Location {
   return { path: /\.inf$/i.test(path) ? path : `${path}.inf`, dataset: rest.join('>').trim() || undefined };
 }
 
+/** A link names its own database as `=`, with or without a folder and a dataset: `.+=>intern`. */
+export function isOwnDatabase(location: string): boolean {
+  return /(^|[\\/])\s*=\.inf$/i.test(parseLocation(location).path);
+}
+
 /** Something that an .inf keeps a role from reading. */
 export interface Restriction {
   role: string;

@@ -12,6 +12,7 @@ export interface FieldValue {
   occurrence: number;
   text: string;
   language?: string;
+  isInvariant?: boolean;
 }
 
 export function element(
@@ -66,7 +67,9 @@ function toField(translations: [FieldValue, ...FieldValue[]]): XmlElement {
   if (!language && translations.length === 1) return element(field.name, withoutRtf(text));
   return element(
     field.name,
-    translations.map((value) => element('value', withoutRtf(value.text), { lang: value.language ?? '' })),
+    translations.map(({ text, language = '', isInvariant }) =>
+      element('value', withoutRtf(text), { lang: language, ...(isInvariant && { invariant: 'true' }) }),
+    ),
   );
 }
 

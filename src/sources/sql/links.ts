@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Inf, type InfField, parseLocation, tagsFilledBy } from '../../axiell/inf.js';
+import { type Inf, type InfField, isOwnDatabase, parseLocation, tagsFilledBy } from '../../axiell/inf.js';
 import { parsePriref } from '../../axiell/record.js';
 import { MAX_PRIREF } from '../../domain/limits.js';
 import { inRanges } from '../../domain/ranges.js';
@@ -124,7 +124,7 @@ export class Links {
   }
 
   private fileOf(location: string, from: string): string {
-    return /^=(>|$)/.test(location.trim())
+    return isOwnDatabase(location)
       ? from
       : resolvePath(parseLocation(location).path, path.dirname(from), this.context.pathMaps);
   }

@@ -7,6 +7,8 @@ export interface StoredValue {
   tag: string;
   occurrence: number;
   language?: string;
+  /** The translation that stands in for those that are missing. */
+  isInvariant?: boolean;
   text: string;
   /** It is from a field that is closed to the public. */
   isHidden?: boolean;
@@ -24,10 +26,11 @@ export function parseStoredRecord(row: Row): StoredRecord | undefined {
   try {
     const record = typeof row.data === 'string' ? parseXmlTree(row.data) : undefined;
     if (record?.name !== 'record') return undefined;
-    const values = record.children.map(({ attributes: { tag = '', occ, lang }, text }) => ({
+    const values = record.children.map(({ attributes: { tag = '', occ, lang, invariant = '' }, text }) => ({
       tag,
       occurrence: Number(occ) || 1,
       language: lang || undefined,
+      isInvariant: /^(true|1)$/i.test(invariant),
       text,
     }));
     return { priref: numberOf(row), values, unknownTags: new Set() };
