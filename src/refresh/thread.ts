@@ -1,5 +1,7 @@
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { messageOf } from '../platform/errors.js';
+// Loaded before a worker starts, so that the two share it.
+import '../platform/shared-memory.js';
 import { backOff, waitAtMost } from '../platform/timers.js';
 import type { Command, RefreshJob, RefreshLoop, RefreshNews } from './loop.js';
 import { failure } from './report.js';

@@ -5,7 +5,7 @@ import { type LoadedSettings, type LoadOptions, parseSettings, readSettingsText 
 import { NO_PUBLIC_URL } from '../settings/settings.js';
 import { BACKGROUND, type Background } from './background.js';
 import { type Concern, concerns } from './health.js';
-import { SourceTrial } from './preflight.js';
+import { tryNewSources } from './preflight.js';
 import { type Service, startService } from './service.js';
 
 const LOOK_EVERY_MS = 500;
@@ -26,7 +26,6 @@ export class Host {
   appliedAt = Date.now();
   /** Why the file as it is now is not in use. */
   refusal?: string;
-  private readonly sourceTrial = new SourceTrial();
   private readonly stop = new AbortController();
   private readonly polling: Polling;
   private seen: { text?: string; retryAt: number };
@@ -76,7 +75,7 @@ export class Host {
   private async apply(text: string): Promise<void> {
     const { settings, warnings } = withAdvice(parseSettings(text, this.options));
     const previous = this.service;
-    await this.sourceTrial.tryNewSources(settings, previous.settings);
+    await tryNewSources(settings, previous.settings);
     this.service = await startService(settings, this.log, this.background, previous);
     [this.warnings, this.appliedText, this.appliedAt, this.refusal] = [warnings, text, Date.now(), undefined];
     this.log.info(`${this.options.file} was edited, and is in use.`);

@@ -7,8 +7,7 @@ import { FileStylesheet, loadBuiltin, type Stylesheet } from '../publish/xslt/st
 import { readRanges } from '../refresh/ranges.js';
 import { holdingsOf } from '../settings/invalidation.js';
 import type { DatabaseSettings, Settings } from '../settings/settings.js';
-import { LOCKOUT_PAUSE_MS } from '../sources/accounts.js';
-import { createSource, descriptorOf } from '../sources/descriptors.js';
+import { createSource } from '../sources/descriptors.js';
 import type { Source } from '../sources/source.js';
 import { PublicFiles } from './public-files.js';
 
@@ -79,39 +78,27 @@ const SOURCE_PATIENCE_MS = 8000;
 /**
  * Tries each source and .inf that an edit names anew. A mistyped one would take a database down that is being served.
  * At a start there is nothing to fall back on, and one that is away may come back, so there it is not done.
+ * Throws one error with a line for each that cannot be reached.
  */
-export class SourceTrial {
-  /** A refused edit is tried every few seconds. Repeating a refused login that often would lock its account. */
-  private readonly failedLogins = new Map<string, { failure: string; at: number }>();
+export async function tryNewSources(settings: Settings, previous: Settings): Promise<void> {
+  const known = previous.databases.map((database) => fingerprint(holdingsOf(database)));
+  const changed = settings.databases.filter((database) => !known.includes(fingerprint(holdingsOf(database))));
+  const failures = await Promise.all(changed.map((database) => failureOf(database, settings)));
+  if (failures.some(Boolean)) throw new SitemapperError('settings', failures.filter(Boolean).join('\n'));
+}
 
-  /** Throws one error with a line for each that cannot be reached. */
-  async tryNewSources(settings: Settings, previous: Settings): Promise<void> {
-    const known = previous.databases.map((database) => fingerprint(holdingsOf(database)));
-    const changed = settings.databases.filter((database) => !known.includes(fingerprint(holdingsOf(database))));
-    const failures = await Promise.all(changed.map((database) => this.failureOf(database, settings)));
-    if (failures.some(Boolean)) throw new SitemapperError('settings', failures.filter(Boolean).join('\n'));
-  }
+async function failureOf(database: DatabaseSettings, { pathMaps }: Settings): Promise<string | undefined> {
+  const failureIn = (work: Promise<unknown>): Promise<string | undefined> =>
+    waitAtMost(
+      SOURCE_PATIENCE_MS,
+      work.then(() => undefined, messageOf),
+    );
+  const ofInf = await failureIn(readRanges(database));
+  if (ofInf) return `${database.location?.place ?? database.sourcePlace} ${ofInf}`;
 
-  private async failureOf(database: DatabaseSettings, { pathMaps }: Settings): Promise<string | undefined> {
-    const failureIn = (work: Promise<unknown>): Promise<string | undefined> =>
-      waitAtMost(
-        SOURCE_PATIENCE_MS,
-        work.then(() => undefined, messageOf),
-      );
-    const ofInf = await failureIn(readRanges(database));
-    if (ofInf) return `${database.location?.place ?? database.sourcePlace} ${ofInf}`;
-
-    const { source: settings } = database;
-    const key = fingerprint(settings, database.location?.path);
-    const known = this.failedLogins.get(key);
-    let failure = known && performance.now() - known.at < LOCKOUT_PAUSE_MS ? known.failure : undefined;
-    if (!failure) {
-      const source = await createSource(database, pathMaps);
-      failure = await failureIn(touch(source)).finally(() => source.close());
-      if (failure && descriptorOf(settings).logsIn) this.failedLogins.set(key, { failure, at: performance.now() });
-    }
-    return failure && `${database.sourcePlace} ${failure}`;
-  }
+  const source = await createSource(database, pathMaps);
+  const failure = await failureIn(touch(source)).finally(() => source.close());
+  return failure && `${database.sourcePlace} ${failure}`;
 }
 
 /** The cheapest request that shows that the source exists, and its database, table, search or format too. */

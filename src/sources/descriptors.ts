@@ -15,8 +15,6 @@ interface SourceDescriptor {
   whyAbsent: string;
   /** What is true of each record that it gives, where the settings narrow that. */
   selects?: string;
-  /** Trying it again and again could lock an account. */
-  logsIn?: boolean;
   /** It withholds what Axiell's record rights do. */
   appliesRights?: boolean;
   /** A `false` in it is an unticked box, and not a text. */
@@ -42,7 +40,6 @@ const webapi: Describe<'webapi'> = (settings) => ({
   name: `${settings.database} in the WebAPI at ${withoutQuery(settings.url)}`,
   whyAbsent: settings.search ? `It does not exist, or the search "${settings.search}" does not find it.` : UNREADABLE,
   selects: settings.search && `the search "${settings.search}" finds it`,
-  logsIn: settings.access.login !== undefined,
   async open({ publish }, summary) {
     const { WebApiSource } = await import('./webapi/webapi-source.js');
     return new WebApiSource(settings, fieldsOf(publish), summary);
@@ -53,7 +50,6 @@ const oai: Describe<'oai'> = (settings) => ({
   name: `the OAI-PMH repository at ${withoutQuery(settings.url)}`,
   whyAbsent: settings.set ? `It does not exist, or is not in the set ${settings.set}.` : UNREADABLE,
   selects: settings.set && `it is in the set ${settings.set}`,
-  logsIn: settings.access.login !== undefined,
   async open() {
     const { OaiSource } = await import('./oai/oai-source.js');
     return new OaiSource(settings);
@@ -65,7 +61,6 @@ const sql: Describe<'sql'> = (settings) => ({
     ? `the SQL database ${settings.server.database} on ${settings.server.host}`
     : 'the SQL Server that the .inf names',
   whyAbsent: UNREADABLE,
-  logsIn: true,
   appliesRights: !settings.ignoresRights,
   hasBooleans: true,
   async open({ location, publish }, summary, pathMaps) {

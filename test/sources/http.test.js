@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { WEB_RULE } from '../support/collection.js';
+import { startOai } from '../support/oai-stand-in.js';
 import { follow } from '../support/source-suite.js';
 import { HTTP_FAULTS, listen, startStandIn } from '../support/stand-in.js';
 import { startWebApi } from '../support/webapi-stand-in.js';
@@ -31,11 +32,33 @@ t.test('Basic and a token header log in', async (t) => {
 });
 
 t.test('a refused login is reported with the cure, and no secret is, even if the server repeats it', async (t) => {
-  const { standIn, after } = await behind(t, 'token="s3cret" tokenHeader="X-Key"', () => false);
-  t.match((await after(0)).problems, [/HTTP 401\. Check the login/]);
+  const { standIn, after } = await follow(t, startWebApi, { attributes: 'token="s3cret" tokenHeader="X-Key"' });
+  standIn.fail((response) => response.writeHead(403).end());
+  t.match((await after(0)).problems, [/HTTP 403\. Check the login/]);
   standIn.intercept = (response, _, { headers }) =>
     response.end(`<adlibXML><diagnostic><error>Bad key ${headers['x-key']}</error></diagnostic></adlibXML>`);
   t.match((await after(0)).problems, [/Bad key \*\*\*\./]);
+});
+
+t.test('no kind of login is sent again once it is refused, by whatever asks next', async (t) => {
+  const tokenServer = await startStandIn(t, () => '');
+  tokenServer.fail((response) => response.writeHead(400).end('{"error":"invalid_client"}'));
+  for (const start of [startWebApi, startOai]) {
+    for (const attributes of [
+      'user="ann" password="old"',
+      'user="D\\ann" password="old"',
+      'token="old"',
+      `tokenUrl="http://127.0.0.1:${tokenServer.port}/" clientId="a" clientSecret="old"`,
+    ]) {
+      const { catalogue, standIn, after } = await follow(t, start, { attributes });
+      standIn.fail((response) => response.writeHead(401).end());
+      const { problems } = await after(0);
+      t.match(problems, [/HTTP 40[01].*Check .*<Source>.*paused until it is changed/], attributes);
+      const sent = () => standIn.requests.length + tokenServer.requests.length;
+      const before = sent();
+      t.strictSame([(await catalogue.refresh()).problems, sent()], [problems, before]);
+    }
+  }
 });
 
 t.test('OAuth2 gets one token, and another when that is withdrawn', async (t) => {

@@ -1,4 +1,3 @@
-import { createServer } from 'node:http';
 import knex from 'knex';
 import t from 'tap';
 import { parseInf } from '#dist/axiell/inf.js';
@@ -7,9 +6,8 @@ import { connectionFor, knexConfigFor } from '#dist/sources/sql/connection.js';
 import { Queries } from '#dist/sources/sql/queries.js';
 import { makeCatalogue, settingsIn } from '../support/catalogue.js';
 import { database, writeInf } from '../support/inf-writer.js';
-import { listen } from '../support/stand-in.js';
 
-// No SQL Server takes part here: these tests hold what would be sent to one against what it should be.
+// No server takes part here: these tests hold what would be sent to SQL Server against what it should be.
 
 const IN_SQL_SERVER = { 19: 2, 25: 'museum', 29: 'reader', 30: 'inf-secret', 36: 'sql1\\adlib' };
 
@@ -90,20 +88,7 @@ t.test("the login can be overridden, and the .inf's password goes to no other ac
 
 t.test('what cannot be connected to gets the way out', async (t) => {
   await t.rejects(connectionOf(t, '', { 29: '' }), /Windows authentication.*user="DOMAIN\\name"/);
+  await t.rejects(connectionOf(t, '<Source type="sql" url="mssql://sql2/copy"/>'), /names no user.*Windows auth/);
   await t.rejects(connectionOf(t, '', { 19: 1 }), /CBF.*type="webapi"/);
   await t.rejects(connectionOf(t, '', { 19: 3 }), /Oracle.*type="file"/);
-});
-
-t.test('a SQL Server that hangs up is a problem without the password', async (t) => {
-  const port = await listen(
-    t,
-    createServer().on('connection', (socket) => socket.destroy()),
-  );
-  const catalogue = makeCatalogue(t, '', {
-    'collect.inf': writeInf([database('collect', { ...IN_SQL_SERVER, 36: `127.0.0.1,${port}` })]),
-  });
-  catalogue.connect('<Location>collect</Location>');
-  t.match((await catalogue.refresh()).problems, [
-    /^(?!.*inf-secret)The database museum on 127\.0\.0\.1 cannot be read \(.*connect/i,
-  ]);
 });

@@ -8,6 +8,7 @@ import type { Command } from '../../refresh/loop.js';
 import type { Collection } from '../../runtime/collection.js';
 import type { Host } from '../../runtime/host.js';
 import { OUR_PUBLIC_FOLDER } from '../../runtime/public-files.js';
+import { endLoginPauses } from '../../sources/login-guard.js';
 import { statusError } from '../failures.js';
 import { guard } from './guard.js';
 import type { Metrics } from './metrics.js';
@@ -54,7 +55,10 @@ async function viewRoutes(
 async function commandRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
   type Form = { Body: { database?: string; doubt?: string } };
 
-  app.post<Form>('/refresh', ({ body }, reply) => run('refresh', collectionNamed(body.database), reply));
+  app.post<Form>('/refresh', ({ body }, reply) => {
+    endLoginPauses();
+    return run('refresh', collectionNamed(body.database), reply);
+  });
 
   app.post<Form>('/accept', ({ body }, reply) => {
     const collection = collectionNamed(body.database);

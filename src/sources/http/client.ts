@@ -5,7 +5,7 @@ import { type ErrorCode, FormatError, messageOf, SitemapperError } from '../../p
 import { type Answer, retryAfterMs, Transport } from '../../platform/http-client.js';
 import { backOff } from '../../platform/timers.js';
 import type { HttpAccess } from '../../settings/source-settings.js';
-import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../accounts.js';
+import { withoutSecrets } from '../accounts.js';
 import { type Get, withLogin } from './login.js';
 
 const FIRST_WAIT_MS = 500;
@@ -51,7 +51,7 @@ export class HttpClient {
     this.name = withoutQuery(url);
     // NTLM logs in a connection, not a request.
     this.transport = new Transport({ ...access, connections: access.login?.kind === 'ntlm' ? 1 : undefined });
-    this.get = withLogin(this.transport, access.login);
+    this.get = withLogin(this.transport, this.name, access.login);
   }
 
   /** A 500 is thrown as `refused` and not tried again, since it may be this one request that the server cannot do. */
@@ -99,8 +99,7 @@ export class HttpClient {
     url.search = url.search.replaceAll('+', '%20');
 
     for (let attempt = 0; ; attempt++) {
-      if (performance.now() < this.pausedUntil)
-        throw this.failure('is left alone for a while, after a Retry-After or a refused login.');
+      if (performance.now() < this.pausedUntil) throw this.failure('is left alone for a while, after a Retry-After.');
       const outcome = await this.get(url).then(judge, (error: unknown) => {
         if (error instanceof SitemapperError) throw error;
         return describe(error, this.access);
@@ -120,7 +119,6 @@ export class HttpClient {
     if (PASSING_STATUSES.includes(status))
       return { problem: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
     if (status === 500) throw this.failure('answered HTTP 500.', undefined, 'refused');
-    if (status === 401 && this.access.login?.kind === 'ntlm') this.pausedUntil = performance.now() + LOCKOUT_PAUSE_MS;
     if (status === 401 || status === 403)
       throw this.failure(`answered HTTP ${status}.`, 'Check the login in <Source>, and what it may read.', 'login');
     // Following it could take the login to another host.

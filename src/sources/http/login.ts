@@ -7,6 +7,7 @@ import type { Answer, Transport } from '../../platform/http-client.js';
 import { parseJson } from '../../platform/json.js';
 import type { Login } from '../../settings/source-settings.js';
 import { splitAccount } from '../accounts.js';
+import { LoginGuard, Refusal } from '../login-guard.js';
 
 export type Get = (url: URL) => Promise<Answer>;
 
@@ -20,10 +21,21 @@ const TOKEN_MARGIN_SECONDS = 60;
 // Some servers write the seconds as text.
 const tokenAnswer = z.object({ access_token: z.string(), expires_in: z.union([z.number(), z.string()]).nullish() });
 
-export function withLogin(transport: Transport, login: Login | undefined): Get {
-  switch (login?.kind) {
-    case undefined:
-      return (url) => transport.send(url, {});
+/** `server` is its URL without a query. A 403 is no refusal: it is about what may be read, and locks no account. */
+export function withLogin(transport: Transport, server: string, login: Login | undefined): Get {
+  if (!login) return (url) => transport.send(url, {});
+  const get = getAs(transport, login);
+  const guard = new LoginGuard({ credentials: [server, login] });
+  return (url) =>
+    guard.send(async () => {
+      const answer = await get(url);
+      if (answer.status !== 401) return answer;
+      throw new Refusal('credentials', `${server} answered HTTP 401.`, 'Check the login in <Source>.');
+    });
+}
+
+function getAs(transport: Transport, login: Login): Get {
+  switch (login.kind) {
     case 'basic':
       return (url) =>
         transport.send(url, {
@@ -79,11 +91,12 @@ function withOAuth2(
     );
     const { access_token: token, expires_in: seconds } = parseJson(String(body), tokenAnswer) ?? {};
     if (status !== 200 || token === undefined) {
-      throw new SitemapperError(
-        'unreachable',
-        `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}).`,
-        'Check tokenUrl, clientId, clientSecret and scope in <Source>.',
-      );
+      const problem = `${withoutQuery(tokenUrl)} gave no access token (HTTP ${status}).`;
+      const cure = 'Check tokenUrl, clientId, clientSecret and scope in <Source>.';
+      // RFC 6749, 5.2: a client is refused with either status.
+      throw status === 400 || status === 401
+        ? new Refusal('credentials', problem, cure)
+        : new SitemapperError('unreachable', problem, cure);
     }
     current = { token, expiresAt: performance.now() + ((Number(seconds) || Infinity) - TOKEN_MARGIN_SECONDS) * 1000 };
     return token;

@@ -4,8 +4,11 @@ import type { Inf } from '../../axiell/inf.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { readFound } from '../../platform/files/share.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
-import { parseServerAddress, type SqlServer } from '../../settings/sql-url.js';
+import { parseServerAddress, type SqlServer, type SqlTls } from '../../settings/sql-url.js';
 import { splitAccount } from '../accounts.js';
+import { LoginGuard } from '../login-guard.js';
+import { explainFailure } from './failures.js';
+import { mendSqlServerDriver } from './sql-server-driver.js';
 
 /** Where and how to connect. It holds the password. */
 export type Connection = SqlServer & SqlSourceSettings['access'];
@@ -16,6 +19,7 @@ const CONNECT_MS = 15_000;
 
 /** The settings' server, else the one that the .inf names. The .inf's login never goes to another server. */
 export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | undefined): Connection {
+  if (server?.dialect === 'mssql' && !access.user) throw needsAccount('<Source> names no user, which means');
   if (server) return { ...server, ...access };
   const { storage, server: address = '', database = '', user, password } = inf?.connection ?? {};
   if (storage !== 'sqlserver') {
@@ -39,13 +43,8 @@ export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | 
       'Add <Source type="sql" url="mssql://host/database" user="…" password="…"/>.',
     );
   }
-  if (!access.user && !user) {
-    throw new SitemapperError(
-      'bad-input',
-      'The .inf asks for Windows authentication, and the service cannot use its own account for that.',
-      String.raw`Add <Source type="sql" user="DOMAIN\name" password="…"/>, or name a SQL login there.`,
-    );
-  }
+  // Axiell goes by the password: a user without one is not a SQL login.
+  if (!access.user && !(user && (access.password ?? password))) throw needsAccount('The .inf asks for');
   return {
     dialect: 'mssql',
     ...place,
@@ -56,18 +55,39 @@ export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | 
   };
 }
 
+function needsAccount(opening: string): SitemapperError {
+  return new SitemapperError(
+    'bad-input',
+    `${opening} Windows authentication, and the service cannot use its own account for that.`,
+    String.raw`Write <Source type="sql" user="DOMAIN\name" password="…"/>, or name a SQL login there.`,
+  );
+}
+
 export async function openPool(connection: Connection): Promise<Knex> {
+  const { dialect, host, port, instance, database, user, password } = connection;
   const pool = knex(await knexConfigFor(connection));
-  // Knex keeps SQL Server's waiting requests on a prototype, where another database's connection could take them.
-  pool.client.requestQueue = [];
+  if (dialect === 'mssql') mendSqlServerDriver(pool, { mustEncrypt: tlsOf(connection) === 'verify' });
+  // The pool logs in whenever it sees fit, so the guard is around that, and not around a statement.
+  const guard = new LoginGuard({ credentials: [host.toLowerCase(), port, instance, user, password], target: database });
+  const connect: () => Promise<unknown> = pool.client.acquireRawConnection.bind(pool.client);
+  pool.client.acquireRawConnection = () =>
+    guard.logIn(() => connect().catch((error: unknown) => Promise.reject(explainFailure(error, connection))));
+  // A statement that came while the pool was closing would wait for a connection until its time ran out.
+  pool.client.pool.on('poolDestroyRequest', () => {
+    pool.client.acquireConnection = () => Promise.reject(new Error('the connection is being closed'));
+  });
   return pool;
+}
+
+/** SQL Server makes its own certificate when it is installed, and PostgreSQL may have none. */
+function tlsOf({ tls, ca, dialect }: Connection): SqlTls {
+  return tls ?? (ca ? 'verify' : dialect === 'mssql' ? 'trust' : 'off');
 }
 
 export async function knexConfigFor(connection: Connection): Promise<Knex.Config> {
   const { dialect, host, port, instance, database, user = '', password, timeoutSeconds } = connection;
   const ca = connection.ca && String((await readFound(connection.ca)).bytes);
-  // SQL Server makes its own certificate when it is installed, and PostgreSQL may have none.
-  const tls = connection.tls ?? (ca ? 'verify' : dialect === 'mssql' ? 'trust' : 'off');
+  const tls = tlsOf(connection);
   const timeoutMs = timeoutSeconds * 1000;
   const connectMs = Math.min(CONNECT_MS, timeoutMs);
   const silent = (): void => {};
@@ -102,6 +122,8 @@ export async function knexConfigFor(connection: Connection): Promise<Knex.Config
     serverName: isIP(host) ? tlsNameFor(host, tls === 'verify') : undefined,
     cryptoCredentialsDetails: { ca },
     appName: 'sitemapper',
+    // Tedious would repeat some refused logins by itself.
+    maxRetriesOnTransientErrors: 0,
   };
   const login = { userName: name, password, ...(domain && { type: 'ntlm', domain }) };
   const limits = { connectionTimeout: connectMs, requestTimeout: timeoutMs };

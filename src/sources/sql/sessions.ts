@@ -1,13 +1,13 @@
 import type { Knex } from 'knex';
 import type { Inf } from '../../axiell/inf.js';
-import { hasCode, messageOf, SitemapperError } from '../../platform/errors.js';
 import type { PathMap } from '../../platform/files/paths.js';
 import { fingerprint } from '../../platform/fingerprint.js';
+import { pause } from '../../platform/timers.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
-import { LOCKOUT_PAUSE_MS, withoutSecrets } from '../accounts.js';
 import { readInf } from '../inf-file.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
 import { type Connection, connectionFor, openPool } from './connection.js';
+import { explainFailure, isWorthRetrying } from './failures.js';
 import { plainLayout } from './plain-layout.js';
 import { type NeededFields, Queries, type Row, type TableLayout } from './queries.js';
 
@@ -22,13 +22,18 @@ interface Session {
   queries: Queries;
   layout: TableLayout;
   openedAt: number;
+  wasRefused?: boolean;
 }
 
 const INF_LIFE_MS = 60_000;
+// The .inf may have the new password already.
+const INF_LIFE_AFTER_REFUSAL_MS = 1000;
+const TRIES = 3;
+const RETRY_MS = 50;
 
 /** Keeps a connection and a layout that agree with the settings and the .inf, and sends statements over it. */
 export class Sessions {
-  private refusedLogin?: { error: Error; until: number };
+  private isClosed = false;
   private session?: Session;
   private opening?: Promise<Session>;
 
@@ -51,29 +56,31 @@ export class Sessions {
 
   /** For pages, which no refresh keeps up with the .inf. */
   openRecent(): Promise<Session> {
-    return this.session && performance.now() - this.session.openedAt > INF_LIFE_MS ? this.reopen() : this.open();
+    const { openedAt = 0, wasRefused } = this.session ?? {};
+    const lifeMs = wasRefused ? INF_LIFE_AFTER_REFUSAL_MS : INF_LIFE_MS;
+    return performance.now() - openedAt > lifeMs ? this.reopen() : this.open();
   }
 
+  /** All of a statement's rows, or an error: never those that came before it broke off. */
   async run(query: Knex.QueryBuilder): Promise<Row[]> {
-    if (this.refusedLogin && performance.now() < this.refusedLogin.until) throw this.refusedLogin.error;
-    try {
-      return await query;
-    } catch (error) {
-      const { host, database, user, password } = this.session?.connection ?? {};
-      // The driver puts the statement in front of its message.
-      const reason = messageOf(error).replace(/^select .*? - /s, '') || String((error as { code?: string }).code);
-      const failure = new SitemapperError(
-        'unreachable',
-        `The database ${database} on ${host} cannot be read (${withoutSecrets(reason, [password])}).`,
-        'If it goes on, check the login and the names in <Source>.',
-      );
-      if (hasCode(error, 'ELOGIN') && user?.includes('\\'))
-        this.refusedLogin = { error: failure, until: performance.now() + LOCKOUT_PAUSE_MS };
-      throw failure;
+    const session = await this.open();
+    for (let tries = 1; ; tries++) {
+      try {
+        return await query;
+      } catch (error) {
+        if (tries < TRIES && isWorthRetrying(error)) {
+          await pause(RETRY_MS * tries);
+          continue;
+        }
+        const failure = explainFailure(error, session.connection);
+        session.wasRefused = failure.code === 'login';
+        throw failure;
+      }
     }
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await this.session?.pool.destroy();
   }
 
@@ -93,6 +100,8 @@ export class Sessions {
     const pool = isSameServer ? old.pool : await openPool(connection);
     this.session = { connection, pool, queries: new Queries(pool), layout, openedAt: performance.now() };
     if (!isSameServer) await old?.pool.destroy();
+    // Closed while the .inf was being read.
+    if (this.isClosed) await pool.destroy();
     return this.session;
   }
 
