@@ -18,6 +18,7 @@ runFiles([
   'refresh/witnesses.test.js',
   'sources/export-suite.test.js',
   'sources/oai-suite.test.js',
+  'sources/sql-server-suite.test.js',
   'sources/webapi-suite.test.js',
   'sources/webapi.test.js',
 ]);

@@ -9,7 +9,7 @@ import { numbersOf } from '../support/sitemaps.js';
 import { testSource } from '../support/source-suite.js';
 import { until } from '../support/waiting.js';
 import { READER_PASSWORD, startPostgres } from './postgres.js';
-import { createAxiellTable, startSqlTable } from './sql-stand-in.js';
+import { createAxiellTable, startSqlTable } from './sql-tables.js';
 
 const postgres = await startPostgres(t);
 const { owner, url } = postgres;
@@ -151,7 +151,12 @@ t.test('any view with a number and a date is a collection', async (t) => {
   catalogue.connect(`${source}<Publish><Exclude field="embargo"/></Publish>`);
   t.match((await catalogue.refresh()).problems, [/cannot be read \(column records\.embargo does not exist\)/]);
   catalogue.connect(source.replace(READER_PASSWORD, 'wrong-secret'));
-  t.match((await catalogue.refresh()).problems, [/^(?!.*wrong-secret).*password authentication failed/]);
+  t.match((await catalogue.refresh()).problems, [/^(?!.*wrong-secret).*password authentication failed.*paused/]);
+  catalogue.connect(source.replace('/postgres"', '/musuem"'));
+  t.match((await catalogue.refresh()).problems, [/musuem .*it does not exist.*Check its name/]);
+  await owner.raw('create view slow as select 1 as id from pg_sleep(30)');
+  catalogue.connect(`<Source type="sql" url="${url}" table="slow" number="id" timeout="3"/>`);
+  t.match((await catalogue.refresh()).problems, [/a statement took too long.*Raise <Source timeout>/]);
 });
 
 t.test('a column with dates alone shows a second edit on the same day', async (t) => {

@@ -2,7 +2,7 @@ import t from 'tap';
 import { parseSqlUrl } from '#dist/settings/sql-url.js';
 import { openPool } from '#dist/sources/sql/connection.js';
 import { testSource } from '../support/source-suite.js';
-import { startSqlTable } from './sql-stand-in.js';
+import { startSqlTable } from './sql-tables.js';
 
 const url = process.env.SITEMAPPER_TEST_MSSQL;
 const skip =
