@@ -60,7 +60,7 @@ function elementsOf(occurrences: Occurrence[]): XmlElement[] {
 }
 
 /** Groups are named differently at every site, so a linked record is told from one by what it carries. */
-function isLinkedRecord({ attributes, children }: XmlElement): boolean {
+export function isLinkedRecord({ attributes, children }: XmlElement): boolean {
   return (
     attributes.priref !== undefined ||
     attributes.linkref !== undefined ||

@@ -1,3 +1,4 @@
+import type { RecordKey } from '../domain/ancestry.js';
 import type { Day } from '../domain/calendar.js';
 import type { Lastmod } from '../domain/dates.js';
 import type { Reason } from '../domain/rules.js';
@@ -19,16 +20,23 @@ export interface Entry {
   guardResults?: string;
   /** The last day for which its verdict, and that on its pictures, is known. After it the record is read again. */
   validUntil?: Day;
+  /** With a rule on parents: how its children may name it, and the keys of its own parents. */
+  nameKey?: RecordKey;
+  parents?: string;
   /** Only for a public record. */
   content?: { digest: number; lastmod?: Lastmod; xml?: string };
   summary?: Summary;
 }
+
+/** The `validUntil` of a record that is to be read again because of a change to another. */
+export const AT_ONCE: Day = 0;
 
 /** What a guard made of a record or picture: it withholds, its field is empty, or its field has another value. */
 export enum GuardResult {
   Withholds = 'w',
   Empty = 'e',
   OtherValue = 'o',
+  NotJudged = '-',
 }
 
 /** What the lists need of a public record. */

@@ -101,7 +101,7 @@ export class Exclusions {
 export function resultSql({ of, place }: Guard): string {
   const results =
     of === 'pictures' ? `staged.pictures ->> ('$."' || exclusions.picture || '"')` : 'staged.guard_results';
-  return `substr(${results}, ${place + 1}, 1)`;
+  return `nullif(substr(${results}, ${place + 1}, 1), '${GuardResult.NotJudged}')`;
 }
 
 /** The number, picture and stamp of all that it withholds among the staged records. */

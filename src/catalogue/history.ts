@@ -11,6 +11,7 @@ const rule: z.ZodType<Rule> = z.object({
   startsWith: z.string().optional(),
   before: z.string().optional(),
   notBefore: z.string().optional(),
+  parentIn: z.object({ links: z.array(z.string()), prirefs: z.array(z.string()) }).optional(),
 });
 const publishRules: z.ZodType<PublishRules> = z.object({ require: z.array(rule), exclude: z.array(rule) });
 

@@ -1,11 +1,12 @@
 import type { Database } from 'better-sqlite3';
 import { inRanges, type Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
+import { followParents } from './descendants.js';
 import { GuardResult } from './entry.js';
 import { resultSql } from './exclusions.js';
 import type { Guard } from './history.js';
 import { digestSql, HELD, OUT_OF_RANGE, PUBLIC, type Status, WITHHELD } from './schema.js';
-import type { Staging } from './staging.js';
+import { IN_SCOPE, NO_CONTENT, RECORD_COLUMNS, STAGED_TWIN, type Staging } from './staging.js';
 import type { Totals } from './state.js';
 
 /** The losses that an edit to the settings was meant to cause: those for these reasons, or outside these ranges. */
@@ -55,14 +56,20 @@ export interface Restraint {
   keepsContent: boolean;
 }
 
-const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
-const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
-const COLUMNS = 'status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp, valid_until';
 const OLD_ROW = 'FROM records WHERE priref = staged.priref';
 const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
 const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
   ELSE staged.images IS NOT in_both(staged.images, ${OLD_IMAGES}) END`;
-const WITHOUT_CONTENT = `reason = 'held back', lastmod = NULL, digest = NULL, document = NULL`;
+const WITHOUT_CONTENT = `reason = 'held back', ${NO_CONTENT}`;
+const TOTALS: Record<Exclude<keyof Totals, 'filled'>, string> = {
+  public: `total(status = ${PUBLIC})`,
+  held: `total(status = ${HELD})`,
+  withheld: `total(status = ${WITHHELD})`,
+  outOfRange: `total(status = ${OUT_OF_RANGE})`,
+  heldBack: `total(reason = 'held back')`,
+  underClosedParent: `total(reason = 'closed parent')`,
+  inSource: 'count(stamp)',
+};
 
 /** Takes staged rows into the catalogue, in three steps: count what they would change, restrain that, and apply it. */
 export class Merge {
@@ -90,29 +97,27 @@ export class Merge {
 
   /** The catalogue's totals as they will be, with a count for each of the first `fieldCount` counted fields. */
   totals(fieldCount: number): Totals {
-    const having = (status: Status): string => `count(*) FILTER (WHERE status = ${status})`;
+    const names = Object.keys(TOTALS) as (keyof typeof TOTALS)[];
     const fieldCounts = Array.from({ length: fieldCount }, (_, bit) => `total(filled_fields >> ${bit} & 1)`);
-    const statuses = ([PUBLIC, HELD, WITHHELD, OUT_OF_RANGE] as const).map(having);
-    const columns = [...statuses, `total(reason = 'held back')`, 'count(stamp)', ...fieldCounts];
     const sumsIn = (rows: string): number[] =>
-      this.db.prepare<[], number[]>(`SELECT ${columns} FROM ${rows}`).raw().get() ?? [];
+      this.db
+        .prepare<[], number[]>(`SELECT ${[...Object.values(TOTALS), ...fieldCounts]} FROM ${rows}`)
+        .raw()
+        .get() ?? [];
 
     const before = this.staging.scope === 'everything' ? undefined : this.before;
-    const old = before
-      ? [
-          before.public,
-          before.held,
-          before.withheld,
-          before.outOfRange,
-          before.heldBack,
-          before.inSource,
-          ...before.filled,
-        ]
-      : [];
+    const old = before ? [...names.map((name) => before[name]), ...before.filled] : [];
     const replaced = before ? sumsIn(IN_SCOPE) : [];
     const sums = sumsIn('staged').map((sum, at) => sum + (old[at] ?? 0) - (replaced[at] ?? 0));
-    const [published = 0, held = 0, withheld = 0, outOfRange = 0, heldBack = 0, inSource = 0, ...filled] = sums;
-    return { public: published, held, withheld, outOfRange, heldBack, inSource, filled };
+    return {
+      ...Object.fromEntries(names.map((name, at) => [name, sums[at]])),
+      filled: sums.slice(names.length),
+    } as Totals;
+  }
+
+  /** Withholds the descendants of what will not be public. `guard` is the rule on parents. */
+  followParents(guard: Guard): void {
+    followParents(this.db, guard, this.staging.scope === 'everything');
   }
 
   /** A modification time has to go back by over `slackMs` to count. */
@@ -221,11 +226,11 @@ export class Merge {
 
   /** The caller holds the transaction. */
   apply(): void {
-    const staged = COLUMNS.replace(/\w+/g, 'excluded.$&');
+    const staged = RECORD_COLUMNS.replace(/\w+/g, 'excluded.$&');
     this.db.exec(`
       DELETE FROM records WHERE priref IN (SELECT priref FROM ${IN_SCOPE} WHERE NOT EXISTS (${STAGED_TWIN}));
-      INSERT INTO records (priref, revision, ${COLUMNS}) SELECT priref, revision, ${COLUMNS} FROM staged WHERE true
-      ON CONFLICT DO UPDATE SET (revision, ${COLUMNS}) = (excluded.revision, ${staged}) WHERE (${COLUMNS}) IS NOT (${staged})`);
+      INSERT INTO records (priref, revision, ${RECORD_COLUMNS}) SELECT priref, revision, ${RECORD_COLUMNS} FROM staged WHERE true
+      ON CONFLICT DO UPDATE SET (revision, ${RECORD_COLUMNS}) = (excluded.revision, ${staged}) WHERE (${RECORD_COLUMNS}) IS NOT (${staged})`);
 
     // A copy that lost to another, or a record that was held back, leaves its document behind.
     const { after: from, last } = this.staging.documents;

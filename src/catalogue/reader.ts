@@ -1,7 +1,9 @@
 import { stat } from 'node:fs/promises';
 import type { Database, Statement } from 'better-sqlite3';
+import { createAncestryTest, type Obstacle } from '../domain/ancestry.js';
 import { hasCode } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { relativesIn } from './descendants.js';
 import { type ListedRecords, listedRecords } from './listed.js';
 import { COMMITTED_AT, HELD, isCurrent, PUBLIC, SMALL_CACHE } from './schema.js';
 import { Sqlite } from './sqlite.js';
@@ -107,6 +109,11 @@ export class CatalogueReader {
   /** For the administrator, who may know why a record is not public. */
   row(priref: number): StoredRow | undefined {
     return this.stored.row(priref);
+  }
+
+  /** What withholds a record that has these parents. */
+  obstacleAbove(parents: string | null): Obstacle | undefined {
+    return createAncestryTest(relativesIn(this.db, { records: 'true' }))(parents);
   }
 
   /** How many records wait in the IndexNow queue. */

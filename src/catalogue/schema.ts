@@ -102,7 +102,8 @@ const MIGRATIONS = [
   UPDATE state SET json = json_remove(
     json_set(
       json, '$.layout', json -> '$.presentation',
-      '$.load.totals.filled', json -> '$.load.totals.marked', '$.load.totals.heldBack', 0
+      '$.load.totals.filled', json -> '$.load.totals.marked', '$.load.totals.heldBack', 0,
+      '$.load.totals.underClosedParent', 0
     ),
     '$.presentation', '$.load.totals.marked'
   ) WHERE json_valid(json);
@@ -120,6 +121,12 @@ const MIGRATIONS = [
   ALTER TABLE summaries ADD valid_until INTEGER;
   CREATE INDEX expiring_records ON records (valid_until) WHERE valid_until IS NOT NULL;
   CREATE INDEX expiring_summaries ON summaries (valid_until) WHERE valid_until IS NOT NULL;
+
+  -- See Entry.
+  ALTER TABLE records ADD name_key INTEGER;
+  ALTER TABLE records ADD parents TEXT;
+  CREATE INDEX named_records ON records (name_key) WHERE name_key IS NOT NULL;
+  CREATE INDEX children ON records (parents) WHERE parents IS NOT NULL;
 
   -- What a record showed before the settings for pictures changed, until it has been read again.
   ALTER TABLE summaries ADD former_images TEXT;

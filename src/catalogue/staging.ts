@@ -35,8 +35,18 @@ const IS_BETTER_COPY = `WHERE CASE
   WHEN excluded.modified <> modified THEN excluded.modified > modified
   ELSE status = ${PUBLIC} END`;
 
-const COLUMNS = `status, lastmod, digest, document, revision, stamp, filled_fields, reason, modified, public_stamp,
-  valid_until, guard_results, title, images, pictures, filled_image_fields, images_valid_until`;
+/** The columns that a staged row shares with its row in `records`, but for its number and revision. */
+export const RECORD_COLUMNS = `status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp,
+  valid_until, name_key, parents`;
+export const NO_CONTENT = 'lastmod = NULL, digest = NULL, document = NULL';
+/** The stored records that a load speaks for, and of a row in `records`: its staged row, and that it is none of them. */
+export const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
+export const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
+export const IS_OUT_OF_SCOPE = `records.priref >
+  coalesce((SELECT upper FROM scope WHERE lower <= records.priref ORDER BY lower DESC LIMIT 1), 0)`;
+
+const COLUMNS = `revision, ${RECORD_COLUMNS},
+  guard_results, title, images, pictures, filled_image_fields, images_valid_until`;
 const VALUES = `VALUES (?, ${COLUMNS.replace(/\w+/g, '?')})`;
 const REPLACE = `ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
 const NO_SUMMARY = [null, null, null, null, null];
@@ -142,8 +152,9 @@ export class Staging {
     const guardResults = entry.status === 'kept' ? null : (entry.guardResults ?? null);
     const row = entry.status === 'kept' ? this.keptRow(entry) : this.toRow(entry);
     statement.run(
-      [priref, row.status, row.lastmod, row.digest, row.document, row.revision],
-      [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, row.valid_until, guardResults],
+      [priref, row.revision, row.status, row.lastmod, row.digest, row.document],
+      [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, row.valid_until],
+      [row.name_key, row.parents, guardResults],
       summary
         ? [
             summary.title,
@@ -156,7 +167,8 @@ export class Staging {
     );
   }
 
-  private toRow({ priref, status, reason, stamp, filledFields, modified, validUntil, content }: Entry): StoredRow {
+  private toRow(entry: Entry): StoredRow {
+    const { priref, status, reason, stamp, filledFields, modified, validUntil, nameKey, parents, content } = entry;
     const { stored, seenAt, revision } = this.context;
     const old = content && !this.isFirstLoad ? stored.row(priref) : undefined;
     const same = old?.digest === content?.digest ? old : undefined;
@@ -169,6 +181,8 @@ export class Staging {
       filled_fields: filledFields,
       modified: modified ?? null,
       valid_until: validUntil ?? null,
+      name_key: nameKey ?? null,
+      parents: parents ?? null,
       digest: content?.digest ?? null,
       lastmod: content?.lastmod ?? seenChanging,
       document: content?.xml === undefined ? null : (same?.document ?? this.addDocument(content.xml)),
@@ -193,8 +207,9 @@ export class Staging {
 
 const TABLES = `
   CREATE TABLE scratch.staged (
-    priref INTEGER PRIMARY KEY, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER, revision INTEGER,
+    priref INTEGER PRIMARY KEY, revision INTEGER, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER,
     stamp INTEGER, filled_fields INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, valid_until INTEGER,
+    name_key INTEGER, parents TEXT,
     guard_results TEXT, title TEXT, images TEXT, pictures TEXT, filled_image_fields INTEGER, images_valid_until INTEGER
   );
   -- An export's records, in its own order.
@@ -202,6 +217,8 @@ const TABLES = `
   -- The numbers that the load speaks for: a record among them that is not staged is gone.
   CREATE TABLE scratch.scope (lower INTEGER PRIMARY KEY, upper INTEGER);
   CREATE TABLE scratch.waiting_documents (id INTEGER PRIMARY KEY, xml TEXT NOT NULL);
+  -- The values of parents with which a record is withheld.
+  CREATE TABLE scratch.closed_parents (parents TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE scratch.progress (key TEXT PRIMARY KEY, json TEXT);`;
 
 /** The file beside a catalogue in which a load is gathered, attached as `scratch`. */

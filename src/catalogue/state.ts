@@ -30,6 +30,7 @@ const totals = z.object({
   outOfRange: z.number(),
   /** Those among the held and withheld that the rules would publish. */
   heldBack: z.number(),
+  underClosedParent: z.number(),
   inSource: z.number(),
   /** For each of the counted fields, in how many records it is filled. */
   filled: z.array(z.number()),

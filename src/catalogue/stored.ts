@@ -15,6 +15,8 @@ export interface StoredRow {
   modified: number | null;
   public_stamp?: number | null;
   valid_until: Day | null;
+  name_key: number | null;
+  parents: string | null;
   lastmod: Lastmod | null;
   digest: number | null;
   document: number | null;
@@ -34,6 +36,9 @@ export interface Witness {
   stamp: number | null;
   modified: number | null;
 }
+
+/** The reasons that the judge does not give: they come of the gate, or of other records. */
+const IMPOSED: (Reason | null)[] = ['held back', 'closed parent'];
 
 // Stepping by this fraction spreads any number of picks evenly, and falls in with no pattern in the records.
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
@@ -58,7 +63,7 @@ export class StoredRecords {
     const { stamp, content } = entry;
     const isSameContent =
       !content ||
-      row.reason === 'held back' ||
+      row.status !== PUBLIC ||
       (row.digest === content.digest && row.lastmod === (content.lastmod ?? row.lastmod));
     return row.stamp === stamp && isSameContent && isSameVerdict(row, entry);
   }
@@ -125,17 +130,24 @@ export function hasExpired({ valid_until }: StoredRow, today: Day): boolean {
   return valid_until !== null && valid_until < today;
 }
 
-/** Compares what the rules said, and ignores whether the gate then held the record. */
-function isSameVerdict(row: StoredRow, { status, filledFields, reason, validUntil }: Entry): boolean {
-  if (row.filled_fields !== filledFields || row.valid_until !== (validUntil ?? null)) return false;
-  if (status === PUBLIC) return row.status === PUBLIC || row.reason === 'held back';
+/** Compares what the rules said of the record alone, and ignores what the gate or other records then made of it. */
+function isSameVerdict(row: StoredRow, entry: Entry): boolean {
+  const { status, filledFields, reason, validUntil = null, nameKey = null, parents = null } = entry;
+  if (row.filled_fields !== filledFields || row.valid_until !== validUntil) return false;
+  if (row.name_key !== nameKey || row.parents !== parents) return false;
+  if (status === PUBLIC) return row.status === PUBLIC || IMPOSED.includes(row.reason);
   return (row.status === status || row.status === HELD) && row.reason === (reason ?? null);
 }
 
 function rowsOf(population: Population): { columns: string; rows: string; parameters: unknown[] } {
   if ('status' in population) {
     const columns = '0 AS picture, coalesce(public_stamp, stamp) AS stamp';
-    return { columns, rows: 'FROM records WHERE status = ?', parameters: [population.status] };
+    // A record that is held for its parent is sound itself, and so tells nothing of the source.
+    return {
+      columns,
+      rows: `FROM records WHERE status = ? AND reason IS NOT 'closed parent'`,
+      parameters: [population.status],
+    };
   }
   return {
     columns: 'picture, exclusions.stamp',

@@ -10,6 +10,17 @@ export interface Rule {
   startsWith?: string;
   before?: string;
   notBefore?: string;
+  /**
+   * `<RequireParent/>` is an Exclude with this, since it too withholds by being there. Its field is a description, and
+   * one record alone never matches it: the catalogue does that, from the record's ancestors.
+   */
+  parentIn?: ParentFields;
+}
+
+/** The fields that name a record's parent: by its object number or a part of its record, and by its record number. */
+export interface ParentFields {
+  links: string[];
+  prirefs: string[];
 }
 
 export interface PublishRules {
@@ -35,8 +46,12 @@ export type RuleOutcome = (typeof OUTCOMES)[number];
 /** The rule that withholds, by its place in `rulesOf`, and how the field stands to it. */
 type RuleReason = `${RuleOutcome} ${number}`;
 
+/** The reasons of a record that passes the rules itself. */
+export const PASSED_REASONS = ['closed parent'] as const;
+
 /** Why a record is not public. `held back` is the gate's doing: the rules would publish it. */
-export type Reason = RuleReason | 'deleted' | 'restricted' | 'unreadable' | 'absent' | 'held back';
+export type Reason =
+  RuleReason | (typeof PASSED_REASONS)[number] | 'deleted' | 'restricted' | 'unreadable' | 'absent' | 'held back';
 
 export function rulesOf({ require, exclude }: PublishRules): Rule[] {
   return [...require, ...exclude];
@@ -46,12 +61,22 @@ export function fieldsOf(rules: PublishRules): string[] {
   return [...new Set(rulesOf(rules).map(({ field }) => field))];
 }
 
+/** Those that the rules name themselves, and that a source must therefore know. */
+export function namedFieldsOf({ require, exclude }: PublishRules): string[] {
+  return fieldsOf({ require, exclude: exclude.filter(({ parentIn }) => !parentIn) });
+}
+
+export function parentRuleOf({ exclude }: PublishRules): (Rule & { parentIn: ParentFields }) | undefined {
+  const last = exclude.at(-1);
+  return last?.parentIn && { ...last, parentIn: last.parentIn };
+}
+
 export function isOnDates({ before, notBefore }: Rule): boolean {
   return before !== undefined || notBefore !== undefined;
 }
 
 export function takesAnyValue(rule: Rule): boolean {
-  return (rule.equals ?? rule.oneOf ?? rule.startsWith) === undefined && !isOnDates(rule);
+  return (rule.equals ?? rule.oneOf ?? rule.startsWith ?? rule.parentIn) === undefined && !isOnDates(rule);
 }
 
 export function outcomeOf(rule: Rule, content: FieldContent, today: Day): RuleOutcome {
@@ -63,10 +88,10 @@ export function outcomeOf(rule: Rule, content: FieldContent, today: Day): RuleOu
   return values.length > 0 ? 'differs' : 'lacks';
 }
 
-export function fits({ equals, oneOf, startsWith }: Rule, value: string): boolean {
+export function fits({ equals, oneOf, startsWith, parentIn }: Rule, value: string): boolean {
   if (equals !== undefined) return folded(value) === folded(equals);
   if (startsWith !== undefined) return folded(value).startsWith(folded(startsWith));
-  return oneOf?.some((each) => folded(value) === folded(each)) ?? true;
+  return oneOf?.some((each) => folded(value) === folded(each)) ?? !parentIn;
 }
 
 /** A record matches only if every day that its dates may stand for does, and differs only if none does. */
@@ -143,11 +168,17 @@ export function describeRule(rule: Rule): string {
 
 /** What is true of a record that passes them. */
 export function describeRules({ require, exclude }: PublishRules): string[] {
-  return [...require.map(describeRule), ...exclude.map((rule) => `it is not so that ${describeRule(rule)}`)];
+  return [
+    ...require.map(describeRule),
+    ...exclude.map((rule) =>
+      rule.parentIn ? 'all that it is part of is public' : `it is not so that ${describeRule(rule)}`,
+    ),
+  ];
 }
 
 /** As it stands in mapper.xml. */
-export function spellRule(name: 'Require' | 'Exclude', { oneOf, ...attributes }: Rule): string {
+export function spellRule(name: 'Require' | 'Exclude', { oneOf, parentIn, ...attributes }: Rule): string {
+  if (parentIn) return `<RequireParent/> with ${attributes.field}`;
   const written = Object.entries(attributes).map(([key, value]) => (value === undefined ? '' : ` ${key}="${value}"`));
   const values = oneOf?.map((value) => `<Value>${value}</Value>`).join('');
   return `<${name}${written.join('')}${values ? `>${values}</${name}>` : '/>'}`;

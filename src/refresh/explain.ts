@@ -1,5 +1,6 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
+import type { Obstacle } from '../domain/ancestry.js';
 import { describeRanges } from '../domain/ranges.js';
 import {
   describeRules,
@@ -25,18 +26,22 @@ const WHILE_HELD =
 /** Why a record is in or out, as the judge and the gate found at the last refresh. */
 export function explain(
   database: DatabaseSettings,
-  { catalogue, snapshot: { state } }: { catalogue: CatalogueReader; snapshot: Snapshot },
+  open: { catalogue: CatalogueReader; snapshot: Snapshot },
   priref: number,
 ): Explanation {
+  const { catalogue, snapshot } = open;
   const row = catalogue.row(priref);
   if (!row) return { standing: 'absent', reason: whyNotPublic(database, 'absent') };
   if (row.status === PUBLIC) return { standing: 'public', reason: whyPublic(database) };
   if (row.status === OUT_OF_RANGE)
     return {
       standing: 'out-of-range',
-      reason: `Its number is outside the published ranges: ${describeRanges(state.load.ranges)}.`,
+      reason: `Its number is outside the published ranges: ${describeRanges(snapshot.state.load.ranges)}.`,
     };
-  const reason = row.reason ? whyNotPublic(database, row.reason) : undefined;
+  const reason =
+    row.reason === 'closed parent'
+      ? describeObstacle(catalogue.obstacleAbove(row.parents), (ancestor) => explain(database, open, ancestor).reason)
+      : row.reason && whyNotPublic(database, row.reason);
   return row.status === HELD
     ? { standing: 'held', reason: `${reason ?? 'It would be dropped.'} ${WHILE_HELD}` }
     : { standing: 'withheld', reason: reason ?? 'The next refresh that reads the source will tell why.' };
@@ -49,7 +54,16 @@ function whyPublic({ publish }: DatabaseSettings): string {
     : 'The source gives it, and there is no rule to withhold it.';
 }
 
-function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
+function describeObstacle(obstacle: Obstacle | undefined, reasonOf: (priref: number) => string): string {
+  if (!obstacle) return 'Its parent has been opened, and it follows once the source has given it again.';
+  if (obstacle.kind === 'closed')
+    return `<RequireParent/> withholds it with record ${obstacle.priref}, of which it is a part. As for that record: ${reasonOf(obstacle.priref)}`;
+  return obstacle.kind === 'missing'
+    ? '<RequireParent/> withholds it, because it or one of its ancestors names a parent that the source does not give.'
+    : '<RequireParent/> withholds it, because it or one of its ancestors is part of itself.';
+}
+
+function whyNotPublic(database: DatabaseSettings, reason: Exclude<Reason, 'closed parent'>): string {
   switch (reason) {
     case 'absent':
       return `The source did not give it at the last refresh. ${descriptorOf(database.source).whyAbsent}`;
@@ -71,6 +85,7 @@ function whyNotPublic(database: DatabaseSettings, reason: Reason): string {
 function describeOutcome(outcome: RuleOutcome, rule: Rule): string {
   const { field } = rule;
   const test = describeTest(rule);
+  if (rule.parentIn) return 'it mentions a parent, but gives neither its record number nor its object number';
   if (outcome === 'unclear') {
     const fault = isOnDates(rule) ? 'is no date that can be read' : 'has a label without its code';
     return `the rule on ${field} cannot be judged: the field ${fault}, or may be a linked record's`;

@@ -1,10 +1,12 @@
 import { ownContent, reasonToWithhold } from '../axiell/fields.js';
 import { hasFieldAnywhere, imagesIn } from '../axiell/image-fields.js';
+import { OBJECT_NUMBER, ruleContent } from '../axiell/parents.js';
 import type { AdlibRecord, XmlElement } from '../axiell/record.js';
 import { ShownValues } from '../axiell/shown-values.js';
 import { type Entry, GuardResult, type Kept, type Summary } from '../catalogue/entry.js';
 import type { Guard, Subject } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
+import { keyOfName } from '../domain/ancestry.js';
 import type { Day } from '../domain/calendar.js';
 import { createTimeReader } from '../domain/dates.js';
 import { apartFrom, type ImageChoice, imageFieldsOf, MAX_IMAGES, toImage } from '../domain/images.js';
@@ -17,6 +19,7 @@ import {
   lastDayOfVerdict,
   movingBoundsOf,
   outcomeOf,
+  parentRuleOf,
   type Rule,
   withholdingRule,
 } from '../domain/rules.js';
@@ -43,6 +46,7 @@ export class Judge {
   readonly guards: Guard[];
   private readonly recordGuards: Guard[];
   private readonly fields: string[];
+  private readonly parentField?: string;
   private readonly countedFields: string[];
   private readonly movingBounds: Record<Subject, ReturnType<typeof movingBoundsOf>>;
   private readonly isLive: boolean;
@@ -57,7 +61,8 @@ export class Judge {
     const { publish, source, timeZone } = plan.database;
     this.guards = guardsOf(plan);
     this.recordGuards = this.guards.filter(({ of }) => of === 'records');
-    this.fields = fieldsOf(publish);
+    this.fields = judgedFieldsOf(plan);
+    this.parentField = parentRuleOf(publish)?.field;
     this.countedFields = countedFieldsOf(plan);
     this.movingBounds = {
       records: movingBoundsOf(publish),
@@ -79,7 +84,7 @@ export class Judge {
     if (record.isUnreadable) return { priref, status: 'kept' };
     if (record.isDeleted) return { priref, status: WITHHELD, reason: 'deleted', stamp, filledFields: 0, modified };
 
-    const contents = new Map(this.fields.map((field) => [field, ownContent(element, field)]));
+    const contents = new Map(this.fields.map((field) => [field, ruleContent(element, field, database.publish)]));
     for (const [field, content] of contents) this.see(field, content);
     const contentOf: ContentOf = (field) => contents.get(field) as FieldContent;
     const filledFields = toFilledBits(this.countedFields, (name) =>
@@ -91,7 +96,12 @@ export class Judge {
       .join('');
     const reason = reasonToWithhold(record, database.publish, today, contentOf);
     const validUntil = this.validUntil('records', [contentOf]);
-    if (reason) return { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults, validUntil };
+    const entry: Entry = { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults, validUntil };
+    if (this.parentField !== undefined) {
+      entry.nameKey = contentOf(OBJECT_NUMBER).values.map(keyOfName)[0];
+      entry.parents = contentOf(this.parentField).values.join(' ') || undefined;
+    }
+    if (reason) return entry;
 
     // A live source's listing has only a few fields, so there it is the date that tells of a change.
     const content = {
@@ -100,19 +110,8 @@ export class Judge {
       xml: layout.keepsXml ? record.xml : undefined,
     };
     const summary = layout.summary && !this.isLive ? this.summarise(record) : undefined;
-    const entry: Entry = {
-      priref,
-      status: PUBLIC,
-      stamp,
-      filledFields,
-      modified,
-      guardResults,
-      validUntil,
-      content,
-      summary,
-    };
     if (summary?.validUntil !== undefined) entry.validUntil = Math.min(summary.validUntil, validUntil ?? Infinity);
-    return entry;
+    return Object.assign(entry, { status: PUBLIC, content, summary });
   }
 
   /** For a record that was fetched for its title and pictures alone. */
@@ -208,9 +207,14 @@ export const RESTRICTED = 'record rights';
 // Each is a bit of one integer.
 const MAX_COUNTED_FIELDS = 50;
 
+/** The fields that decide on a record, and that a listing therefore has to show. */
+export function judgedFieldsOf({ database: { publish } }: Criteria): string[] {
+  return [...new Set([...fieldsOf(publish), ...(parentRuleOf(publish) ? [OBJECT_NUMBER] : [])])];
+}
+
 /** The fields of which the catalogue notes, for each record, whether they are filled. */
 export function countedFieldsOf(criteria: Criteria): string[] {
-  const names = [RESTRICTED, ...fieldsOf(criteria.database.publish), ...countedImageFields(criteria)];
+  const names = [RESTRICTED, ...judgedFieldsOf(criteria), ...countedImageFields(criteria)];
   return [...new Set(names)].slice(0, MAX_COUNTED_FIELDS);
 }
 

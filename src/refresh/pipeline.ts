@@ -21,6 +21,7 @@ const REMEMBERED_CHANGES = 5;
 export async function commitProposals(strategy: Strategy, context: RefreshContext): Promise<boolean> {
   const { catalogue, plan, intake, remarks } = context;
   const witnesses = strategy.refetch && new Witnesses(context, strategy.refetch);
+  const parentGuard = intake.judge.guards.find(({ rule }) => rule?.parentIn);
   const earlierChanges = catalogue.state?.changes ?? [];
   const acceptances: string[] = [];
   let change: Change | undefined;
@@ -29,6 +30,7 @@ export async function commitProposals(strategy: Strategy, context: RefreshContex
     const history = catalogue.state?.history ?? { highs: [], rules: ruleSetOf(plan) };
     const merge = catalogue.prepareMerge(proposal.staging);
     if (proposal.isWhole && history.hold) merge.giveUpOnUnreadable();
+    if (parentGuard) merge.followParents(parentGuard);
 
     const { facts, intent } = await measure(proposal, merge, history, context, witnesses);
     const { history: next, accepted } = gate(history, facts, plan.accepts);

@@ -51,6 +51,10 @@ export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']):
   return [
     describeTotals(totals),
     ...about(
+      totals.underClosedParent,
+      (records) => `<RequireParent/> withholds ${records}, whose parent is not public or cannot be found.`,
+    ),
+    ...about(
       totals.filled[countedFieldsOf(criteria).indexOf(RESTRICTED)],
       (records) =>
         `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,

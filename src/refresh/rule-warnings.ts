@@ -65,11 +65,8 @@ export function ruleWarnings(
     const isSlip = history?.hold?.causes.some(
       (cause) => cause.kind === 'slip' && cause.unmatched?.field === rule.field,
     );
-    if (of === 'records' && isUnused(rule.field))
-      return isSlip
-        ? []
-        : [`No record has the field ${rule.field}, so its Exclude rule withholds nothing. ${SPELLING}`];
-    if (takesAnyValue(rule) || isOnDates(rule) || exclusions.hasAny(guard)) return [];
+    if (of === 'records' && isUnused(rule.field)) return isSlip ? [] : [unusedExclude(rule)];
+    if (takesAnyValue(rule) || isOnDates(rule) || rule.parentIn || exclusions.hasAny(guard)) return [];
     return [
       `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write a value as the records have it, and several each in a <Value> of its own.`,
     ];
@@ -96,6 +93,12 @@ export function ruleWarnings(
       (field) => `No record has the field ${field}, which <Images> names. ${SPELLING}`,
     ),
   ];
+}
+
+function unusedExclude({ field, parentIn }: Rule): string {
+  return parentIn
+    ? `No record names ${field}, so <RequireParent/> withholds nothing. Check that the source gives it, or name the right field in the rule.`
+    : `No record has the field ${field}, so its Exclude rule withholds nothing. ${SPELLING}`;
 }
 
 const MAX_VALUES = 12;

@@ -50,6 +50,8 @@ export interface Proposal {
 export const FETCHES_AT_ONCE = 4;
 // Beyond this, listing everything takes fewer requests.
 const MOST_EXPIRED = 1000;
+// A date opens a parent, and the next round its descendants.
+const ROUNDS = 3;
 export const SWEEP_EVERY_MS = 20 * 3_600_000;
 // A clock that is set back by less only delays the daily sweep by as much.
 const CLOCK_SLACK_MS = 2 * 3_600_000;
@@ -103,16 +105,18 @@ export async function* proposeExpired(
   refetch: Refetch,
 ): AsyncGenerator<Proposal, boolean> {
   const { catalogue, plan, intake } = context;
-  const expired = catalogue.stored.expired(plan.today, MOST_EXPIRED + 1);
-  if (expired.length === 0) return true;
-  if (expired.length > MOST_EXPIRED) return false;
-  const entries = await pLimit(FETCHES_AT_ONCE).map(expired, async (witness) => {
-    const record = await refetch(witness, 'rules');
-    return record && intake.entriesOf([record])[0];
-  });
-  if (!entries.every((entry) => entry !== undefined)) return false;
-  const staging = stage(context, 'staged');
-  staging.add(entries);
-  yield { staging, version };
+  for (let round = 0; round < ROUNDS; round++) {
+    const expired = catalogue.stored.expired(plan.today, MOST_EXPIRED + 1);
+    if (expired.length === 0) break;
+    if (expired.length > MOST_EXPIRED) return false;
+    const entries = await pLimit(FETCHES_AT_ONCE).map(expired, async (witness) => {
+      const record = await refetch(witness, 'rules');
+      return record && intake.entriesOf([record])[0];
+    });
+    if (!entries.every((entry) => entry !== undefined)) return false;
+    const staging = stage(context, 'staged');
+    staging.add(entries);
+    yield { staging, version };
+  }
   return true;
 }

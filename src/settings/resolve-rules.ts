@@ -5,13 +5,22 @@ import type { WrittenDatabase, WrittenRule } from './schema.js';
 
 // Anything in doubt here is an error: a rule that is misread publishes private records.
 
+const USUAL_PARENT_LINKS = ['part_of_reference', 'part_of'];
+
 export function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): PublishRules {
   if (!Publish) return { require: [], exclude: [] };
-  const hasRules = Publish.Require.length + Publish.Exclude.length > 0;
+  const hasRules = Publish.Require.length + Publish.Exclude.length > 0 || Publish.RequireParent !== undefined;
   if (Publish.all && hasRules) spot.error('says all="true" and has rules too. Remove one or the other.');
   if (!Publish.all && !hasRules)
     spot.error('has no rules. Add <Require field="…"/> or <Exclude field="…"/>, or write all="true".');
-  return resolveRules(Publish, spot);
+  const { require, exclude } = resolveRules(Publish, spot);
+  return { require, exclude: Publish.RequireParent ? [...exclude, parentRule(Publish.RequireParent)] : exclude };
+}
+
+function parentRule({ field, priref }: { field?: string; priref?: string }): Rule {
+  const links = field ? [field] : priref ? [] : USUAL_PARENT_LINKS;
+  const prirefs = priref ? [priref] : links.map((link) => `${link}.lref`);
+  return { field: `a parent in ${[...links, ...(priref ? [priref] : [])].join(' or ')}`, parentIn: { links, prirefs } };
 }
 
 export function resolveRules(written: Record<'Require' | 'Exclude', WrittenRule[]>, spot: Spot): PublishRules {

@@ -135,7 +135,14 @@ const database = z.object({
   // Without one, the records are in the SQL Server that the .inf names.
   Source: source.prefault({ type: 'sql' }),
   Publish: z
-    .object({ all: is.boolean.prefault('false'), Require: repeated(recordRule), Exclude: repeated(recordRule) })
+    .object({
+      all: is.boolean.prefault('false'),
+      Require: repeated(recordRule),
+      Exclude: repeated(recordRule),
+      RequireParent: z
+        .object({ field: is.limiting(is.fieldName).optional(), priref: is.limiting(is.fieldName).optional() })
+        .optional(),
+    })
     .optional(),
   Images: z
     .object({

@@ -1,5 +1,6 @@
+import { fieldsForParents } from '../axiell/parents.js';
 import { withoutQuery } from '../domain/links.js';
-import { fieldsOf } from '../domain/rules.js';
+import { namedFieldsOf, parentRuleOf } from '../domain/rules.js';
 import type { PathMap } from '../platform/files/paths.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import type { SourceSettings } from '../settings/source-settings.js';
@@ -42,7 +43,8 @@ const webapi: Describe<'webapi'> = (settings) => ({
   selects: settings.search && `the search "${settings.search}" finds it`,
   async open({ publish }, summary) {
     const { WebApiSource } = await import('./webapi/webapi-source.js');
-    return new WebApiSource(settings, fieldsOf(publish), summary);
+    const parentFields = fieldsForParents(parentRuleOf(publish)?.parentIn, () => true);
+    return new WebApiSource(settings, [...namedFieldsOf(publish), ...parentFields], summary);
   },
 });
 
@@ -65,7 +67,13 @@ const sql: Describe<'sql'> = (settings) => ({
   hasBooleans: true,
   async open({ location, publish }, summary, pathMaps) {
     const { SqlSource } = await import('./sql/sql-source.js');
-    return new SqlSource(settings, { infPath: location?.path, pathMaps, ruleFields: fieldsOf(publish), summary });
+    return new SqlSource(settings, {
+      infPath: location?.path,
+      pathMaps,
+      ruleFields: namedFieldsOf(publish),
+      parentIn: parentRuleOf(publish)?.parentIn,
+      summary,
+    });
   },
 });
 

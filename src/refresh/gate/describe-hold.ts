@@ -40,7 +40,9 @@ function describeCause(cause: Exclude<Cause, Loss>): string {
   switch (cause.kind) {
     case 'release': {
       const { guard, lapsed, total } = cause;
-      const what = guard.rule ? `The Exclude field ${guard.rule.field} has` : "Axiell's restrictions have";
+      const what = guard.rule
+        ? `${guard.rule.parentIn ? 'The link to' : 'The Exclude field'} ${guard.rule.field} has`
+        : "Axiell's restrictions have";
       const from = lapsed > 0 ? `${grouped(lapsed)} of the ${grouped(total)} ${things}` : things;
       const undated = isWitnessed(cause) ? ', though nobody edited them' : '';
       return `${what} vanished from ${from} that were withheld for it${undated}. ${meanwhile}`;

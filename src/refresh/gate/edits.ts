@@ -14,7 +14,8 @@ export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent
     ...rulesNotIn(old.require, publish.require),
     ...rulesNotIn(old.exclude, publish.exclude),
   ]);
-  const reasons = rulesOf(publish).flatMap((rule, at) => {
+  const reasons = rulesOf(publish).flatMap((rule, at): Reason[] => {
+    if (rule.parentIn) return added.includes(rule) ? ['closed parent', `unclear ${at}`] : [];
     // Where the old rules required this field too, a record that lacks it was changed by the source and not by the edit.
     const wasRequired = old.require.some(({ field }) => isSameName(field, rule.field));
     const outcomes = OUTCOMES.filter((outcome) => added.includes(rule) && !(wasRequired && outcome === 'lacks'));

@@ -33,10 +33,9 @@ export function fromHarvest(source: HarvestSource): Strategy {
   async function* proposals(context: RefreshContext): AsyncGenerator<Proposal, void> {
     const version = versionOf(context.plan, '');
     const known = context.catalogue.state?.checkpoint;
-    const harvest = new Harvest(source, context, version);
+    const harvest = new Harvest(source, context, version, refetch);
     const canFollow = isLoaded(context, version) && known?.kind === 'harvest' && known.version === version;
-    const isFollowed =
-      canFollow && (yield* harvest.follow(known)) && (yield* proposeExpired(context, version, refetch));
+    const isFollowed = canFollow && (yield* harvest.follow(known));
     if (!isFollowed || (await needsReview(context))) yield* new HarvestLoad(source, context, version).proposals();
   }
   return { proposals, refetch };
@@ -47,6 +46,7 @@ class Harvest {
     private readonly source: HarvestSource,
     private readonly context: RefreshContext,
     private readonly version: string,
+    private readonly refetch: Refetch,
   ) {}
 
   /** False if it found that everything has to be loaded. */
@@ -55,6 +55,7 @@ class Harvest {
     const wasClockAhead = isInFuture(known.sweepAt - SWEEP_EVERY_MS, plan);
     const checkpoint = wasClockAhead ? { ...known, sweepAt: 0, notBefore: undefined } : { ...known };
     yield* this.catchUp(checkpoint);
+    if (!(yield* proposeExpired(this.context, this.version, this.refetch))) return false;
     const startedAt = plan.now();
     if (startedAt < checkpoint.sweepAt || catalogue.state?.history?.needsReview) return true;
 
@@ -115,12 +116,13 @@ class Harvest {
         for (const { priref } of entries) missing.delete(priref);
         if (Math.abs(plan.now() - caughtUpAt) < plan.database.refreshSeconds * 1000) continue;
         for (const priref of yield* this.catchUp(checkpoint)) missing.delete(priref);
+        if (!(yield* proposeExpired(context, version, this.refetch))) return false;
         caughtUpAt = plan.now();
       }
     }
     const gone = [...missing].map((priref) => ({ lower: priref, upper: priref }));
     if (gone.length > 0 && isShort) remarks.warnings.push(SHORT_LIST.message);
     else if (gone.length > 0) yield { staging: stage(context, gone), version };
-    return true;
+    return yield* proposeExpired(context, version, this.refetch);
   }
 }

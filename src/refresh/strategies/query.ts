@@ -62,8 +62,10 @@ export function fromQuery(source: QuerySource): Strategy {
       yield* refresh.recheck([spotChecked], 'rules');
     }
     if (plan.now() >= checkpoint.sweepAt && !catalogue.state?.history?.needsReview) yield* refresh.sweep(checkpoint);
-    if (!(yield* proposeExpired(context, version, refetch)) || (await needsReview(context)))
+    if (!(yield* proposeExpired(context, version, refetch)) || (await needsReview(context))) {
       catalogue.note({ checkpoint: yield* refresh.loadEverything() });
+      yield* proposeExpired(context, version, refetch);
+    }
     yield* summariser.proposals(context, version);
   }
   return { proposals, refetch };

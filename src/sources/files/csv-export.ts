@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { isSameName } from '../../axiell/fields.js';
+import { fieldsForParents } from '../../axiell/parents.js';
 import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../axiell/record.js';
 import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
 import { FormatError, SitemapperError } from '../../platform/errors.js';
@@ -30,10 +31,11 @@ export async function* readCsvExport(
   file: string,
   { head, texts, isLineEnded }: { head: string; texts: AsyncIterable<string>; isLineEnded(): boolean },
   { numberHeading, occurrenceMark }: FileSourceSettings,
-  naming: FieldNaming,
+  given: FieldNaming,
 ): AsyncGenerator<FlatRow[]> {
   const headings = findHeadings(file, head, numberHeading);
   const { delimiter, row, cells, numberAt } = headings;
+  const naming = withParentsAmong(cells, given);
   const columns = cells.map((heading, at) => (at === numberAt || heading === '' ? [] : fieldsUnder(heading, naming)));
   const missing = naming.ruleFields.find((field) => !columns.flat().some(({ name }) => isSameName(field, name)));
   if (missing) {
@@ -130,6 +132,20 @@ function findHeadings(file: string, head: string, named: string | undefined): He
     `${file} has no column ${named ? `headed ${named}` : 'of record numbers'}; its headings are ${headings}.`,
     'Export it again with the priref field, or name that column in <Source number="…">.',
   );
+}
+
+/** A missing parent publishes a record just as a missing Exclude field does. */
+function withParentsAmong(headings: string[], naming: FieldNaming): FieldNaming {
+  const fields = fieldsForParents(naming.parentIn, (field) =>
+    headings
+      .flatMap((heading) => fieldsUnder(heading, { ...naming, ruleFields: [field] }))
+      .some(({ name }) => isSameName(field, name)),
+  );
+  return {
+    ...naming,
+    ruleFields: [...naming.ruleFields, ...fields],
+    excludeFields: [...naming.excludeFields, ...fields],
+  };
 }
 
 function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][] {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS } from '../../axiell/common-fields.js';
 import { type ImageChoice, imageFieldsOf } from '../../domain/images.js';
-import { fieldsOf, type PublishRules } from '../../domain/rules.js';
+import { namedFieldsOf, type PublishRules, parentRuleOf } from '../../domain/rules.js';
 import { MS_A_DAY } from '../../platform/clock.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
@@ -31,7 +31,8 @@ export function createFileSource(
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
       const naming = {
         definitions,
-        ruleFields: [...fieldsOf(publish), ...imageFieldsOf(images)],
+        ruleFields: [...namedFieldsOf(publish), ...imageFieldsOf(images)],
+        parentIn: parentRuleOf(publish)?.parentIn,
         excludeFields: [...publish.exclude, ...(images?.rules.exclude ?? [])].map(({ field }) => field),
       };
       const listing: Listing = {

@@ -1,8 +1,10 @@
 import type { FieldDefinition } from '../../axiell/common-fields.js';
 import { isSameName } from '../../axiell/fields.js';
+import { fieldsForParents } from '../../axiell/parents.js';
 import { type AdlibRecord, MAX_RECORD_ELEMENTS, parsePriref, unreadableRecord } from '../../axiell/record.js';
 import { buildRecord, type FieldValue, fieldsFor, groupFields, isTag } from '../../axiell/record-builder.js';
 import { readTaggedRecords, type TaggedRecord } from '../../axiell/tagged.js';
+import type { ParentFields } from '../../domain/rules.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { DATE_ORDERS, type DateOrder, isIsoDate, narrowed, readingsOf } from './flat-dates.js';
 
@@ -10,7 +12,8 @@ import { DATE_ORDERS, type DateOrder, isIsoDate, narrowed, readingsOf } from './
 export interface FieldNaming {
   definitions: FieldDefinition[];
   ruleFields: string[];
-  /** Those of them that withhold. */
+  parentIn?: ParentFields;
+  /** The rules' fields that withhold. */
   excludeFields: string[];
 }
 
@@ -103,8 +106,10 @@ export async function* readTaggedExport(
   texts: AsyncIterable<string>,
   naming: FieldNaming,
 ): AsyncGenerator<FlatRow[]> {
-  const { definitions, ruleFields } = naming;
-  const unknown = ruleFields.find((field) => !isTag(field) && !definitions.some(({ name }) => isSameName(field, name)));
+  const { definitions, parentIn } = naming;
+  const isKnown = (field: string): boolean => isTag(field) || definitions.some(({ name }) => isSameName(field, name));
+  const ruleFields = [...naming.ruleFields, ...fieldsForParents(parentIn, isKnown)];
+  const unknown = ruleFields.find((field) => !isKnown(field));
   if (unknown) {
     throw new SitemapperError(
       'bad-input',

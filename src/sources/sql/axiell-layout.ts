@@ -1,6 +1,7 @@
 import { COMMON_DEFINITIONS, type FieldDefinition } from '../../axiell/common-fields.js';
 import { isSameName } from '../../axiell/fields.js';
 import { type InfField, tagsFilledBy } from '../../axiell/inf.js';
+import { fieldsForParents } from '../../axiell/parents.js';
 import { type AdlibRecord, unreadableRecord } from '../../axiell/record.js';
 import { buildRecord, fieldsFor, groupFields, isTag, xmlName } from '../../axiell/record-builder.js';
 import { imageFieldsOf } from '../../domain/images.js';
@@ -20,7 +21,7 @@ export function axiellTable(name: string): Table {
 /** Axiell's own tables. Without an .inf there are only the common names, and no links or rights. */
 export function axiellLayout(
   tableName: string,
-  { ruleFields, summary }: NeededFields,
+  { parentIn, summary, ...needed }: NeededFields,
   context: LinkContext | undefined,
 ): TableLayout {
   const fields = context?.inf.fields ?? [];
@@ -42,6 +43,9 @@ export function axiellLayout(
   const tagsOf = (names: string[]): string[] => names.map((name) => tagOf(name, definitions));
   const fieldsBehind = (tags: string[]): InfField[] =>
     fields.filter((field) => tagsFilledBy(field).some((tag) => tags.includes(tag)));
+  const isKnown = (field: string): boolean =>
+    isTag(field) || definitions.some(({ name }) => isSameName(field, xmlName(name)));
+  const ruleFields = [...needed.ruleFields, ...fieldsForParents(parentIn, isKnown)];
   const ruleTags = tagsOf(ruleFields);
   const needsData = (wanted: Wanted): boolean =>
     wanted !== 'rules' || ruleTags.length > 0 || rights?.lieInRecords === true;

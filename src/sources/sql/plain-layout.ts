@@ -1,8 +1,10 @@
 import { DateTime } from 'luxon';
 import { isSameName } from '../../axiell/fields.js';
+import { fieldsForParents } from '../../axiell/parents.js';
 import type { XmlElement } from '../../axiell/record.js';
 import { buildRecord, element } from '../../axiell/record-builder.js';
 import { imageFieldsOf } from '../../domain/images.js';
+import { SitemapperError } from '../../platform/errors.js';
 import type { Wanted } from '../source.js';
 import {
   DATE,
@@ -16,7 +18,11 @@ import {
 } from './queries.js';
 
 /** Any table or view: each column is a field of that name. */
-export function plainLayout(table: Table, { ruleFields, summary }: NeededFields, isDriverUtc: boolean): TableLayout {
+export function plainLayout(
+  table: Table,
+  { ruleFields, parentIn, summary }: NeededFields,
+  isDriverUtc: boolean,
+): TableLayout {
   function toFields(name: string, value: unknown): XmlElement[] {
     if (value === null || value === undefined || Buffer.isBuffer(value) || name === NUMBER || name === DATE) return [];
     if (Array.isArray(value)) return value.flatMap((each) => toFields(name, each));
@@ -37,13 +43,26 @@ export function plainLayout(table: Table, { ruleFields, summary }: NeededFields,
     return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
   }
 
+  /** Which columns name a parent is not known beforehand, so all are asked for, and the server misses none. */
+  function requireColumnsIn(row: Row): void {
+    const isKnown = (field: string): boolean => Object.keys(row).some((name) => isSameName(field, name));
+    const missing = [...ruleFields, ...fieldsForParents(parentIn, isKnown)].find((field) => !isKnown(field));
+    if (missing)
+      throw new SitemapperError(
+        'bad-input',
+        `${table.name} has no column ${missing}, so its rule cannot be judged.`,
+        'Name the right one in the rule.',
+      );
+  }
+
   return {
     table,
     version: '',
     notes: [],
-    columns: (wanted) => (wanted === 'rules' ? ruleFields : ['*']),
+    columns: (wanted) => (wanted === 'rules' && !parentIn ? ruleFields : ['*']),
     // A view with a join gives a record several rows, which become the occurrences of its fields.
     async toRecords(rows, wanted) {
+      if (parentIn && rows[0]) requireColumnsIn(rows[0]);
       const records = new Map<number, { date?: string; fields: Map<string, XmlElement> }>();
       for (const row of rows) {
         const record = records.get(numberOf(row)) ?? { date: undefined, fields: new Map() };

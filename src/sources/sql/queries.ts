@@ -1,6 +1,7 @@
 import type { Knex } from 'knex';
 import type { AdlibRecord } from '../../axiell/record.js';
 import type { Range } from '../../domain/ranges.js';
+import type { ParentFields } from '../../domain/rules.js';
 import type { SummaryFields, Wanted } from '../source.js';
 
 export interface Table {
@@ -83,6 +84,7 @@ export type Row = Record<string, unknown>;
 
 export interface NeededFields {
   ruleFields: string[];
+  parentIn?: ParentFields;
   summary: SummaryFields;
 }
 

@@ -1,15 +1,15 @@
-import { ownContent } from '../../../axiell/fields.js';
+import { ruleContent } from '../../../axiell/parents.js';
 import { type AdlibRecord, unreadableRecord } from '../../../axiell/record.js';
 import type { Entry, Kept } from '../../../catalogue/entry.js';
 import type { Hold } from '../../../catalogue/history.js';
 import { HELD, PUBLIC } from '../../../catalogue/schema.js';
 import { hasExpired, type StoredRow } from '../../../catalogue/stored.js';
 import { EVERY_NUMBER, inRanges } from '../../../domain/ranges.js';
-import { fieldsOf, type Rule, withholdingRule } from '../../../domain/rules.js';
+import { type FieldContent, type Rule, withholdingRule } from '../../../domain/rules.js';
 import { hasCode } from '../../../platform/errors.js';
 import type { QuerySource, Wanted } from '../../../sources/source.js';
 import { isWitnessed } from '../../gate/gate.js';
-import { stampOf, wasFilled } from '../../judge.js';
+import { judgedFieldsOf, stampOf, wasFilled } from '../../judge.js';
 import type { Criteria } from '../../plan.js';
 import { FETCHES_AT_ONCE, type RefreshContext } from '../../strategy.js';
 
@@ -59,7 +59,7 @@ export class Verdicts {
     private readonly context: RefreshContext,
     private readonly trust: Trust,
   ) {
-    this.unproven = new Set(source.mayOmitFields ? fieldsOf(context.plan.database.publish) : []);
+    this.unproven = new Set(source.mayOmitFields ? judgedFieldsOf(context.plan) : []);
     this.fetchesLeft = FREE_FETCHES + (context.catalogue.state?.load.totals.inSource ?? 0) / RECORDS_A_REQUEST;
   }
 
@@ -86,7 +86,8 @@ export class Verdicts {
   private isInDoubt(record: AdlibRecord): boolean {
     if (this.unproven.size === 0 || record.isUnreadable || record.isDeleted) return false;
     return (
-      inRanges(this.context.plan.ranges, record.priref ?? 0) && [...this.unproven].some((field) => !has(record, field))
+      inRanges(this.context.plan.ranges, record.priref ?? 0) &&
+      [...this.unproven].some((field) => !this.has(record, field))
     );
   }
 
@@ -96,18 +97,17 @@ export class Verdicts {
     const { plan, catalogue } = this.context;
     const { publish } = plan.database;
     const row = catalogue.stored.row(priref);
-    const lacksRequired = publish.require.some(({ field }) => !has(record, field));
+    const lacksRequired = publish.require.some(({ field }) => !this.has(record, field));
     if (this.trust.presumesLoss && row && row.status >= HELD && lacksRequired) return 'listing';
     if (!row?.stamp || row.stamp !== stampOf(record) || hasExpired(row, plan.today)) return 'fetch';
     if (this.trust.refetches?.(priref, row)) return 'fetch';
     const hidden = [...this.unproven].filter(
-      (field) => !has(record, field) && wasFilled(row.filled_fields, plan, field),
+      (field) => !this.has(record, field) && wasFilled(row.filled_fields, plan, field),
     );
     if (hidden.length === 0) return 'listing';
     const shown = (rules: Rule[]): Rule[] => rules.filter(({ field }) => !hidden.includes(field));
     const shownRules = { require: shown(publish.require), exclude: shown(publish.exclude) };
-    return row.status !== PUBLIC ||
-      !withholdingRule(shownRules, (field) => ownContent(record.element, field), plan.today)
+    return row.status !== PUBLIC || !withholdingRule(shownRules, (field) => this.contentOf(record, field), plan.today)
       ? 'stored'
       : 'fetch';
   }
@@ -115,7 +115,8 @@ export class Verdicts {
   /** A listing of one record proves nothing, because that is what a single fetch is. */
   private learnFrom(listed: AdlibRecord[]): void {
     if (listed.length < 2) return;
-    for (const field of this.unproven) if (listed.some((record) => has(record, field))) this.unproven.delete(field);
+    for (const field of this.unproven)
+      if (listed.some((record) => this.has(record, field))) this.unproven.delete(field);
   }
 
   /** A field that few records have may show up further on, which spares fetching all the others. */
@@ -132,16 +133,20 @@ export class Verdicts {
     this.fetchesLeft--;
     const record = await fetchSingly(this.source, listed.priref as number, 'rules');
     for (const field of this.unproven) {
-      if (!record || !has(record, field) || has(listed, field) || this.omitted.has(field)) continue;
+      if (!record || !this.has(record, field) || this.has(listed, field) || this.omitted.has(field)) continue;
       this.omitted.add(field);
       this.context.remarks.warnings.push(omissionWarning(field));
     }
     return record;
   }
-}
 
-function has({ element }: AdlibRecord, field: string): boolean {
-  return ownContent(element, field).isFilled;
+  private contentOf({ element }: AdlibRecord, field: string): FieldContent {
+    return ruleContent(element, field, this.context.plan.database.publish);
+  }
+
+  private has(record: AdlibRecord, field: string): boolean {
+    return this.contentOf(record, field).isFilled;
+  }
 }
 
 /** For what a listing leaves out. A record that the source refuses is corrupt, and must not fail the others. */

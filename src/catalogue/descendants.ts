@@ -1,0 +1,69 @@
+import type { Database } from 'better-sqlite3';
+import { createAncestryTest, type RecordKey, type Relative } from '../domain/ancestry.js';
+import { PASSED_REASONS } from '../domain/rules.js';
+import { AT_ONCE, GuardResult } from './entry.js';
+import type { Guard } from './history.js';
+import { PUBLIC, WITHHELD } from './schema.js';
+import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, RECORD_COLUMNS, STAGED_TWIN } from './staging.js';
+
+const isOpenIn = (table: string): string =>
+  `coalesce(${table}.status = ${PUBLIC} OR ${table}.reason IN (${PASSED_REASONS.map((reason) => `'${reason}'`)}), 0)`;
+const HAS_CLOSED_PARENT = 'parents IN (SELECT parents FROM closed_parents)';
+
+/** Looks records up as children name them, in each of these tables where its condition holds. */
+export function relativesIn(db: Database, tables: Record<string, string>): (key: RecordKey) => Relative[] {
+  const [byNumber, byName] = ['priref', 'name_key'].map((column) =>
+    db.prepare<{ key: RecordKey }, Relative>(
+      Object.entries(tables)
+        .map(
+          ([table, condition]) =>
+            `SELECT priref, ${isOpenIn(table)} AS isOpen, parents FROM ${table} WHERE ${column} = @key AND ${condition}`,
+        )
+        .join(' UNION ALL '),
+    ),
+  );
+  return (key) => (key > 0 ? byNumber : byName)?.all({ key }) ?? [];
+}
+
+/**
+ * Carries a proposal on to the descendants of its records, before the gate measures it. Those that an ancestor closes
+ * are staged as withheld. Of those that it opens nothing was kept, so they are marked to be read again at once.
+ */
+export function followParents(db: Database, guard: Guard, coversEverything: boolean): void {
+  db.exec('CREATE INDEX IF NOT EXISTS scratch.staged_names ON staged (name_key) WHERE name_key IS NOT NULL');
+  const tables = coversEverything || !changesAncestry(db) ? ['staged'] : ['staged', 'records'];
+  const obstacleOf = createAncestryTest(relativesIn(db, { staged: 'true', records: IS_OUT_OF_SCOPE }));
+  const closed: string[] = [];
+  for (const table of tables) {
+    const all = db.prepare<[], string>(`SELECT DISTINCT parents FROM ${table} WHERE parents IS NOT NULL`).pluck();
+    for (const parents of all.iterate()) if (obstacleOf(parents)) closed.push(parents);
+  }
+
+  const insert = db.prepare('INSERT OR IGNORE INTO closed_parents VALUES (?)');
+  const results = `coalesce(guard_results, '${GuardResult.NotJudged.repeat(guard.place + 2)}')`;
+  db.transaction(() => {
+    db.exec('DELETE FROM closed_parents');
+    for (const parents of closed) insert.run(parents);
+    if (tables.includes('records')) {
+      db.exec(`INSERT INTO staged (priref, revision, ${RECORD_COLUMNS}) SELECT priref, revision, ${RECORD_COLUMNS}
+          FROM records WHERE ${HAS_CLOSED_PARENT} AND status = ${PUBLIC} AND ${IS_OUT_OF_SCOPE};
+        INSERT INTO scope SELECT priref, priref FROM staged AS records WHERE ${IS_OUT_OF_SCOPE}`);
+    }
+    db.exec(`UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${NO_CONTENT}, images = NULL, pictures = NULL,
+        guard_results = substr(${results}, 1, ${guard.place}) || '${GuardResult.Withholds}' || substr(${results}, ${guard.place + 2})
+      WHERE status = ${PUBLIC} AND ${HAS_CLOSED_PARENT}`);
+    for (const table of tables)
+      db.exec(
+        `UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`,
+      );
+  }).immediate();
+}
+
+/** Whether a record comes, goes, opens, closes, moves or is renamed. Nothing else can concern another record. */
+function changesAncestry(db: Database): boolean {
+  const placeIn = (table: string): string => `(${isOpenIn(table)}, ${table}.name_key, ${table}.parents)`;
+  const query = `SELECT 1 FROM ${IN_SCOPE} WHERE NOT EXISTS (${STAGED_TWIN})
+    UNION ALL SELECT 1 FROM staged LEFT JOIN records USING (priref)
+      WHERE records.priref IS NULL OR ${placeIn('staged')} IS NOT ${placeIn('records')}`;
+  return db.prepare(query).get() !== undefined;
+}

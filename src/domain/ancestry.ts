@@ -1,0 +1,65 @@
+import { digestOf } from '../platform/fingerprint.js';
+import { folded } from '../platform/wording.js';
+
+/** How a record is named as a parent: by its number, or below zero by a digest of its object number. */
+export type RecordKey = number;
+
+/** What is known of a record without its content. */
+export interface Relative {
+  priref: number;
+  /** Whether it passes the rules itself, whatever its ancestors do. */
+  isOpen: boolean;
+  /** The keys of its parents, with spaces between them. */
+  parents: string | null;
+}
+
+/** Why a record's ancestors withhold it. */
+export type Obstacle = { kind: 'closed'; priref: number } | { kind: 'missing' } | { kind: 'loop' };
+
+// Deeper than any real hierarchy, and shallow enough for the call stack.
+const MAX_DEPTH = 500;
+
+/** An object number may be a withheld record's, so only its digest is kept. */
+export function keyOfName(objectNumber: string): RecordKey {
+  return -1 - Math.abs(digestOf(folded(objectNumber).replace(/\s+/g, ' ')));
+}
+
+/**
+ * Finds what withholds a record with the given parents. Where it has several, or several records have the object
+ * number that it names, all of them count. Each ancestor is looked up once.
+ */
+export function createAncestryTest(
+  recordsAt: (key: RecordKey) => Relative[],
+): (parents: string | null) => Obstacle | undefined {
+  const known = new Map<RecordKey, Obstacle | undefined>();
+
+  function above(parents: string | null, depth: number): Obstacle | undefined {
+    if (parents === null) return undefined;
+    if (depth > MAX_DEPTH) return { kind: 'loop' };
+    return firstOf(parents.split(' ').map(Number), (key) => at(key, depth));
+  }
+
+  function at(key: RecordKey, depth: number): Obstacle | undefined {
+    if (known.has(key)) return known.get(key);
+    // Whoever comes to this key again before it is settled has gone round in a circle.
+    known.set(key, { kind: 'loop' });
+    const records = recordsAt(key);
+    const obstacle: Obstacle | undefined =
+      records.length === 0
+        ? { kind: 'missing' }
+        : firstOf(records, ({ priref, isOpen, parents }) =>
+            isOpen ? above(parents, depth + 1) : { kind: 'closed', priref },
+          );
+    known.set(key, obstacle);
+    return obstacle;
+  }
+  return (parents) => above(parents, 0);
+}
+
+function firstOf<T>(items: T[], obstacleOf: (item: T) => Obstacle | undefined): Obstacle | undefined {
+  for (const item of items) {
+    const obstacle = obstacleOf(item);
+    if (obstacle) return obstacle;
+  }
+  return undefined;
+}
