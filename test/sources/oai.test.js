@@ -3,6 +3,7 @@ import t from 'tap';
 import { formatLastmod } from '#dist/domain/dates.js';
 import { toAdlibRecord } from '#dist/sources/oai/records.js';
 import { parseResponse } from '#dist/sources/oai/response.js';
+import { wallTime } from '../support/collection.js';
 import { span } from '../support/files.js';
 import { startOai } from '../support/oai-stand-in.js';
 import { DAY, follow } from '../support/source-suite.js';
@@ -93,6 +94,24 @@ t.test('the daily sweep lets changes in while it runs, and holds a loss that has
 
   for (const record of collection.records.values()) record.isPublic = false;
   t.match((await after(DAY)).problems, [/Holding 269 records/]);
+});
+
+t.test('a sweep whose pages show an earlier moment does not undo a withdrawal that came in meanwhile', async (t) => {
+  const { collection, catalogue, standIn, after, isEqual } = await follow(t, withQuirks(), { numbers: span(1, 60) });
+  await after(0);
+  const before = collection.records.get(55);
+  standIn.intercept = (response, body) =>
+    body.includes('completeListSize="60"') &&
+    response.end(body.replace(/(collect:55<.*?<datestamp>)[^<]*(.*?<web>)x?/, `$1${wallTime(before.modified)}Z$2x`));
+  function onProgress(count) {
+    catalogue.clock.now += 60_000;
+    if (count > 10 && collection.records.get(55) === before) collection.save(55, { isPublic: false });
+    // A later edit moves the next harvest past the withdrawal.
+    else if (count > 10) collection.save(1);
+  }
+  await after(DAY, { onProgress });
+  t.not(collection.records.get(55), before);
+  isEqual(t);
 });
 
 t.test('identifiers without a number, and a prefix that the repository lacks, are reported', async (t) => {

@@ -99,6 +99,8 @@ class Harvest {
     const { source, context, version } = this;
     const { plan, catalogue, intake, remarks } = context;
     const missing = new Set(catalogue.stored.numbers());
+    // A list may show the repository as it was when the list began, which must not undo a change that came in since.
+    const changed = new Set<number>();
     let caughtUpAt = plan.now();
     let isShort = false;
     const isUndatedVerdict = (entry: Entry | Kept): boolean =>
@@ -106,16 +108,19 @@ class Harvest {
       catalogue.stored.row(entry.priref)?.stamp === entry.stamp &&
       !catalogue.stored.hasVerdictOf(entry);
 
-    // As above, a record has to be missing twice.
+    // A list can skip records when others go in the meantime, so a record has to be missing twice.
     for (let pass = 0; pass === 0 || (pass === 1 && missing.size > 0); pass++) {
       for await (const page of source.harvest()) {
         isShort ||= page.isShort === true;
-        const entries = intake.entriesOf(page.records);
+        const entries = intake.entriesOf(page.records).filter(({ priref }) => !changed.has(priref));
         if (entries.some(isUndatedVerdict)) return false;
         yield* proposeDifferences(context, version, entries);
         for (const { priref } of entries) missing.delete(priref);
         if (Math.abs(plan.now() - caughtUpAt) < plan.database.refreshSeconds * 1000) continue;
-        for (const priref of yield* this.catchUp(checkpoint)) missing.delete(priref);
+        for (const priref of yield* this.catchUp(checkpoint)) {
+          changed.add(priref);
+          missing.delete(priref);
+        }
         if (!(yield* proposeExpired(context, version, this.refetch))) return false;
         caughtUpAt = plan.now();
       }
