@@ -37,7 +37,7 @@ package Catmandu::Store::Records {
 package main;
 
 use Catmandu;
-use Dancer ':syntax';
+use Dancer;
 use Dancer::Plugin::Catmandu::OAI;
 
 my ($port, $granularity, $template) = @ARGV;
