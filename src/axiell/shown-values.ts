@@ -93,6 +93,16 @@ export class ShownValues {
   }
 }
 
+/** For a link: the record's own first value, in the nearest language where it has several. */
+export function firstValueIn(record: XmlElement, field: string, language: string): string | undefined {
+  const own = occurrencesOf(record, field).own.filter(
+    ({ holder }) => holder === record || isSurelyGroup(holder, field),
+  );
+  return inNearestLanguage(own, ({ element }) => element, language)
+    .map(({ element }) => shownValueOf(element, language)?.text)
+    .find(Boolean);
+}
+
 /** Of a linked record only the term, name or reference is taken: the rest of it may be private. */
 export function shownValueOf(element: XmlElement, language: string): ShownValue | undefined {
   const parts = element.children.filter(({ name }) => !TEXT_MARKUP.test(name));

@@ -4,7 +4,7 @@ import { PASSED_REASONS } from '../domain/rules.js';
 import { AT_ONCE, GuardResult } from './entry.js';
 import type { Guard } from './history.js';
 import { PUBLIC, WITHHELD } from './schema.js';
-import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, RECORD_COLUMNS, STAGED_TWIN } from './staging.js';
+import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, NO_PICTURES, RECORD_COLUMNS, STAGED_TWIN } from './staging.js';
 
 const isOpenIn = (table: string): string =>
   `coalesce(${table}.status = ${PUBLIC} OR ${table}.reason IN (${PASSED_REASONS.map((reason) => `'${reason}'`)}), 0)`;
@@ -49,9 +49,11 @@ export function followParents(db: Database, guard: Guard, coversEverything: bool
           FROM records WHERE ${HAS_CLOSED_PARENT} AND status = ${PUBLIC} AND ${IS_OUT_OF_SCOPE};
         INSERT INTO scope SELECT priref, priref FROM staged AS records WHERE ${IS_OUT_OF_SCOPE}`);
     }
-    db.exec(`UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${NO_CONTENT}, images = NULL, pictures = NULL,
-        guard_results = substr(${results}, 1, ${guard.place}) || '${GuardResult.Withholds}' || substr(${results}, ${guard.place + 2})
-      WHERE status = ${PUBLIC} AND ${HAS_CLOSED_PARENT}`);
+    db.exec(`UPDATE staged SET guard_results =
+        substr(${results}, 1, ${guard.place}) || '${GuardResult.Withholds}' || substr(${results}, ${guard.place + 2})
+        WHERE ${HAS_CLOSED_PARENT};
+      UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${NO_CONTENT}, ${NO_PICTURES}, rival = NULL
+        WHERE status = ${PUBLIC} AND ${HAS_CLOSED_PARENT}`);
     for (const table of tables)
       db.exec(
         `UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`,

@@ -23,13 +23,16 @@ export interface Entry {
   /** With a rule on parents: how its children may name it, and the keys of its own parents. */
   nameKey?: RecordKey;
   parents?: string;
-  /** Only for a public record. */
-  content?: { digest: number; lastmod?: Lastmod; xml?: string };
+  /** Only for a public record. Its address is the one that it asks for, where the deep links have a field. */
+  content?: { digest: number; lastmod?: Lastmod; xml?: string; address?: string };
   summary?: Summary;
 }
 
 /** The `validUntil` of a record that is to be read again because of a change to another. */
 export const AT_ONCE: Day = 0;
+
+/** What is stored as the rival of a record whose fields give it no address. */
+export const NO_ADDRESS = 0;
 
 /** What a guard made of a record or picture: it withholds, its field is empty, or its field has another value. */
 export enum GuardResult {

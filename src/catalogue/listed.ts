@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { ListedNumbers, Window } from '../domain/windows.js';
+import { escapeXml } from '../platform/escape.js';
 import { HELD } from './schema.js';
 
 export interface ListedRecords extends ListedNumbers {
@@ -7,6 +8,9 @@ export interface ListedRecords extends ListedNumbers {
   /** Two JSON arrays, of numbers and of their dates: far quicker to get out of SQLite than rows. */
   columnsBetween(first: number, last: number): [prirefs: string, lastmods: string];
   columnsOf(window: Window): Columns;
+  /** Their addresses as a URL set has them, each path followed by a space. Undefined if one of them has none. */
+  pathsBetween(first: number, last: number): string | undefined;
+  pathsOf(window: Window): Buffer | undefined;
   /** For the records that have any, with spaces between them. */
   imagesBetween(first: number, last: number): [priref: number, images: string][];
 }
@@ -31,12 +35,23 @@ export function listedRecords(db: Database): ListedRecords {
     )
     .raw();
   const packed = db.prepare<[number], Buffer>('SELECT packed FROM url_set_columns WHERE start = ?').pluck();
+  const paths = db
+    .prepare<[number, number], string | null>(
+      `SELECT iif(count(address) = count(*), group_concat(address, ' '), NULL) ${between}`,
+    )
+    .pluck();
+  const packedPaths = db.prepare<[number], Buffer | null>('SELECT paths FROM url_set_columns WHERE start = ?').pluck();
   const columnsBetween = (from: number, to: number): [string, string] => columns.get(from, to) ?? ['[]', '[]'];
   return {
     firstFrom: (priref) => first.get(priref),
     countBetween: (from, to) => count.get(from, to) ?? 0,
     columnsBetween,
     columnsOf: (window) => unpack(packed.get(window.start) ?? pack(columnsBetween(window.first, window.last))),
+    pathsBetween(from, to) {
+      const all = paths.get(from, to);
+      return all ? `${escapeXml(all)} ` : undefined;
+    },
+    pathsOf: (window) => packedPaths.get(window.start) ?? undefined,
     imagesBetween: (from, to) => images.all(from, to),
   };
 }

@@ -1,6 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import type { Addressing } from '../domain/addressing.js';
 import { inRanges, type Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
+import { AddressBook } from './addresses.js';
 import { followParents } from './descendants.js';
 import { GuardResult } from './entry.js';
 import { resultSql } from './exclusions.js';
@@ -60,7 +62,7 @@ const OLD_ROW = 'FROM records WHERE priref = staged.priref';
 const OLD_IMAGES = '(SELECT coalesce(images, former_images) FROM summaries WHERE priref = staged.priref)';
 const GAINS_PICTURE = `CASE WHEN staged.images IS NULL OR staged.images IS ${OLD_IMAGES} THEN false
   ELSE staged.images IS NOT in_both(staged.images, ${OLD_IMAGES}) END`;
-const WITHOUT_CONTENT = `reason = 'held back', ${NO_CONTENT}`;
+const WITHOUT_CONTENT = `reason = 'held back', ${NO_CONTENT}, rival = NULL`;
 const TOTALS: Record<Exclude<keyof Totals, 'filled'>, string> = {
   public: `total(status = ${PUBLIC})`,
   held: `total(status = ${HELD})`,
@@ -73,11 +75,16 @@ const TOTALS: Record<Exclude<keyof Totals, 'filled'>, string> = {
 
 /** Takes staged rows into the catalogue, in three steps: count what they would change, restrain that, and apply it. */
 export class Merge {
+  /** Only where the deep links have a field. */
+  readonly addresses?: AddressBook;
+
   constructor(
     private readonly db: Database,
     readonly staging: Staging,
     private readonly before: Totals | undefined,
+    addressing: Addressing | undefined,
   ) {
+    this.addresses = addressing && new AddressBook(db, addressing);
     const { scope } = staging;
     const ranges = scope === 'everything' ? [{ lower: 0, upper: Number.MAX_SAFE_INTEGER }] : scope;
     const insert = db.prepare('INSERT INTO scope VALUES (@lower, @upper)');
@@ -171,7 +178,7 @@ export class Merge {
     const was = (status: Status): string => `EXISTS (SELECT 1 ${OLD_ROW} AND status = ${status})`;
     const wasExcluded = `priref IN (SELECT priref FROM exclusions WHERE guard NOT LIKE 'pictures %')`;
     const steps = [
-      // A held record stays in the sitemaps as a bare number.
+      // A held record stays in the sitemaps as a bare URL.
       holdsLossesExcept &&
         `INSERT INTO staged (priref, status, revision, filled_fields, reason, modified, public_stamp)
           SELECT priref, ${HELD}, revision, 0, reason, modified, public_stamp FROM (${this.lost(holdsLossesExcept)}) WHERE NOT isIntended
@@ -189,6 +196,12 @@ export class Merge {
         UPDATE staged SET modified = (SELECT modified ${OLD_ROW}) WHERE modified < (SELECT modified ${OLD_ROW})`,
     ];
     for (const step of steps) if (step) this.db.exec(step);
+    if (!this.addresses) return;
+    this.db.exec(`UPDATE staged SET address = (SELECT address ${OLD_ROW}) WHERE status = ${HELD}`);
+    if (keepsContent)
+      this.db.exec(`UPDATE staged SET (address, rival) = (SELECT address, rival ${OLD_ROW})
+        WHERE status = ${PUBLIC} AND (SELECT address ${OLD_ROW}) IS NOT NULL`);
+    this.addresses.settle(this.staging.revision);
   }
 
   touches(first: number, last: number): boolean {
@@ -202,12 +215,14 @@ export class Merge {
   /** Queues the records that will come, change or go. It has to see the old rows, so it precedes `apply`. */
   queueNotices(): void {
     this.db
-      .prepare(`INSERT INTO notices (priref, revision) SELECT priref, ? FROM (
-          SELECT priref FROM staged LEFT JOIN records USING (priref)
-          WHERE staged.status = ${PUBLIC} AND (records.status, records.digest) IS NOT (${PUBLIC}, staged.digest)
+      .prepare(`INSERT INTO notices (priref, former_address, revision) SELECT *, ? FROM (
+          SELECT priref, nullif(records.address, staged.address) FROM staged LEFT JOIN records USING (priref)
+          WHERE staged.status = ${PUBLIC}
+            AND (records.status, records.digest, records.address) IS NOT (${PUBLIC}, staged.digest, staged.address)
           UNION ALL
-          SELECT priref FROM ${IN_SCOPE} WHERE status >= ${HELD} AND NOT EXISTS (${STAGED_TWIN} AND status >= ${HELD})
-        ) WHERE true ON CONFLICT DO UPDATE SET revision = excluded.revision`)
+          SELECT priref, address FROM ${IN_SCOPE} WHERE status >= ${HELD} AND NOT EXISTS (${STAGED_TWIN} AND status >= ${HELD})
+        ) WHERE true
+        ON CONFLICT DO UPDATE SET revision = excluded.revision, former_address = coalesce(former_address, excluded.former_address)`)
       .run(this.staging.revision);
   }
 
@@ -231,6 +246,8 @@ export class Merge {
       DELETE FROM records WHERE priref IN (SELECT priref FROM ${IN_SCOPE} WHERE NOT EXISTS (${STAGED_TWIN}));
       INSERT INTO records (priref, revision, ${RECORD_COLUMNS}) SELECT priref, revision, ${RECORD_COLUMNS} FROM staged WHERE true
       ON CONFLICT DO UPDATE SET (revision, ${RECORD_COLUMNS}) = (excluded.revision, ${staged}) WHERE (${RECORD_COLUMNS}) IS NOT (${staged})`);
+
+    this.addresses?.apply();
 
     // A copy that lost to another, or a record that was held back, leaves its document behind.
     const { after: from, last } = this.staging.documents;

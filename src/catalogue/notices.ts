@@ -6,6 +6,9 @@ import { Sqlite } from './sqlite.js';
 export interface Notice {
   priref: number;
   revision: number;
+  /** Where the deep links have a field: its address, and another that it had when search engines last heard of it. */
+  address: string | null;
+  formerAddress: string | null;
 }
 
 // Waiting for the lock blocks the main thread, and the sender tries again in a second anyway.
@@ -37,7 +40,8 @@ export class NoticeQueue {
     if (this.db.prepare(due).get(now, 1) === undefined) return [];
     return this.db
       .prepare<number[], Notice>(
-        `UPDATE notices SET not_before = ? WHERE priref IN (${due}) RETURNING priref, revision`,
+        `UPDATE notices SET not_before = ? WHERE priref IN (${due}) RETURNING priref, revision,
+          (SELECT address FROM records WHERE priref = notices.priref) AS address, former_address AS formerAddress`,
       )
       .all(until, now, limit);
   }
@@ -45,11 +49,14 @@ export class NoticeQueue {
   /** A record that changed again in the meantime stays in the queue. So does each row, for as long as it bars a repeat. */
   settle(notices: Notice[], { isSent, now, until }: { isSent: boolean; now: number; until: number }): void {
     const update = this.db.prepare(
-      'UPDATE notices SET not_before = ?, revision = nullif(revision, ?) WHERE priref = ?',
+      `UPDATE notices SET not_before = @until, revision = nullif(revision, @sent),
+        former_address = iif(@sent = 0, former_address, nullif(@address, (SELECT address FROM records WHERE priref = @priref)))
+      WHERE priref = @priref`,
     );
     this.db
       .transaction(() => {
-        for (const { priref, revision } of notices) update.run(until, isSent ? revision : 0, priref);
+        for (const { priref, revision, address } of notices)
+          update.run({ priref, address, until, sent: isSent ? revision : 0 });
         this.db.prepare('DELETE FROM notices WHERE revision IS NULL AND not_before <= ?').run(now);
       })
       .immediate();

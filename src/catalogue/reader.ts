@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Database, Statement } from 'better-sqlite3';
 import { createAncestryTest, type Obstacle } from '../domain/ancestry.js';
+import { type EntryLayout, urlsOf } from '../domain/url-entries.js';
 import { hasCode } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
 import { relativesIn } from './descendants.js';
@@ -31,6 +32,8 @@ interface PublicRecord {
   digest: number;
   changedAt: number;
   images: string[];
+  /** Only where the deep links have a field. */
+  address?: string;
   /** Its images have yet to be read from the source. */
   awaitsImages: boolean;
 }
@@ -57,8 +60,16 @@ export class CatalogueReader {
   private readonly commitMark: Statement<[], string>;
   private readonly recordRow: Statement<
     [number],
-    { status: number; digest: number; changedAt: number; images: string | null; isUnread: number }
+    {
+      status: number;
+      digest: number;
+      changedAt: number;
+      images: string | null;
+      address: string | null;
+      isUnread: number;
+    }
   >;
+  private readonly ownerRow: Statement<[string], { priref: number; hreflang: string }>;
   private readonly xmlRow: Statement<[number], string>;
   private seen: { dataVersion?: number; commitMark?: string; snapshot?: Snapshot } = {};
 
@@ -74,9 +85,12 @@ export class CatalogueReader {
     this.commitMark = db
       .prepare<[], string>(`SELECT json || (SELECT id || ${COMMITTED_AT} FROM revisions ORDER BY id DESC) FROM state`)
       .pluck();
-    this.recordRow = db.prepare(`SELECT status, digest, images, ${COMMITTED_AT} AS changedAt,
+    this.recordRow = db.prepare(`SELECT status, digest, images, address, ${COMMITTED_AT} AS changedAt,
       title IS NULL AND is_stale AS isUnread
       FROM records JOIN revisions ON id = revision LEFT JOIN summaries USING (priref) WHERE priref = ? AND status >= ${HELD}`);
+    this.ownerRow = db.prepare(
+      `SELECT priref, hreflang FROM addresses JOIN records USING (priref) WHERE key = ? AND status >= ${HELD}`,
+    );
     this.xmlRow = db
       .prepare<[number], string>('SELECT xml FROM records JOIN documents ON id = document WHERE priref = ?')
       .pluck();
@@ -100,10 +114,27 @@ export class CatalogueReader {
   record(priref: number): ListedRecord | undefined {
     const row = this.recordRow.get(priref);
     if (!row) return undefined;
-    const { status, digest, changedAt, images, isUnread } = row;
+    const { status, digest, changedAt, images, address, isUnread } = row;
     return status === PUBLIC
-      ? { isHeld: false, digest, changedAt, images: images?.split(' ') ?? [], awaitsImages: isUnread === 1 }
+      ? {
+          isHeld: false,
+          digest,
+          changedAt,
+          images: images?.split(' ') ?? [],
+          address: address ?? undefined,
+          awaitsImages: isUnread === 1,
+        }
       : { isHeld: true };
+  }
+
+  /** The listed record that has, or last had, the path with this key. */
+  recordAt(key: string): { priref: number; hreflang: string } | undefined {
+    return this.ownerRow.get(key);
+  }
+
+  /** A listed record's URL in each language. */
+  urlsOf(layout: EntryLayout, priref: number): string[] {
+    return urlsOf(layout, priref, layout.addressing && this.row(priref)?.address);
   }
 
   /** For the administrator, who may know why a record is not public. */

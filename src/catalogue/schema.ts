@@ -128,6 +128,20 @@ const MIGRATIONS = [
   CREATE INDEX named_records ON records (name_key) WHERE name_key IS NOT NULL;
   CREATE INDEX children ON records (parents) WHERE parents IS NOT NULL;
 
+  -- See Addressing and AddressBook. Only a listed record has an address. Its rival has the one that it would have had.
+  ALTER TABLE records ADD address TEXT;
+  ALTER TABLE records ADD rival INTEGER;
+  CREATE INDEX unaddressed_records ON records (rival) WHERE rival IS NOT NULL;
+  ALTER TABLE url_set_columns ADD paths BLOB;
+  ALTER TABLE notices ADD former_address TEXT;
+  -- By the digest of a path, the record that has it or last had it.
+  CREATE TABLE addresses (key TEXT PRIMARY KEY, priref INTEGER NOT NULL, hreflang TEXT NOT NULL) WITHOUT ROWID;
+  CREATE INDEX addresses_of_records ON addresses (priref);
+  CREATE TRIGGER addresses_follow_deletion AFTER DELETE ON records
+    BEGIN DELETE FROM addresses WHERE priref = old.priref; END;
+  CREATE TRIGGER address_replaced AFTER UPDATE OF address ON records WHEN old.address <> new.address BEGIN
+    UPDATE blocks SET revision = (SELECT max(id) FROM revisions) WHERE block = (new.priref - 1) / 80; END;
+
   -- What a record showed before the settings for pictures changed, until it has been read again.
   ALTER TABLE summaries ADD former_images TEXT;
 

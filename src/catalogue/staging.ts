@@ -37,8 +37,9 @@ const IS_BETTER_COPY = `WHERE CASE
 
 /** The columns that a staged row shares with its row in `records`, but for its number and revision. */
 export const RECORD_COLUMNS = `status, lastmod, digest, document, stamp, filled_fields, reason, modified, public_stamp,
-  valid_until, name_key, parents`;
-export const NO_CONTENT = 'lastmod = NULL, digest = NULL, document = NULL';
+  valid_until, name_key, parents, address, rival`;
+export const NO_CONTENT = 'lastmod = NULL, digest = NULL, document = NULL, address = NULL';
+export const NO_PICTURES = 'images = NULL, pictures = NULL';
 /** The stored records that a load speaks for, and of a row in `records`: its staged row, and that it is none of them. */
 export const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
 export const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
@@ -154,7 +155,7 @@ export class Staging {
     statement.run(
       [priref, row.revision, row.status, row.lastmod, row.digest, row.document],
       [row.stamp, row.filled_fields, row.reason, row.modified, row.public_stamp ?? null, row.valid_until],
-      [row.name_key, row.parents, guardResults],
+      [row.name_key, row.parents, row.address, row.rival, guardResults],
       summary
         ? [
             summary.title,
@@ -183,6 +184,8 @@ export class Staging {
       valid_until: validUntil ?? null,
       name_key: nameKey ?? null,
       parents: parents ?? null,
+      address: content?.address ?? null,
+      rival: null,
       digest: content?.digest ?? null,
       lastmod: content?.lastmod ?? seenChanging,
       document: content?.xml === undefined ? null : (same?.document ?? this.addDocument(content.xml)),
@@ -209,7 +212,7 @@ const TABLES = `
   CREATE TABLE scratch.staged (
     priref INTEGER PRIMARY KEY, revision INTEGER, status INTEGER, lastmod INTEGER, digest INTEGER, document INTEGER,
     stamp INTEGER, filled_fields INTEGER, reason TEXT, modified INTEGER, public_stamp INTEGER, valid_until INTEGER,
-    name_key INTEGER, parents TEXT,
+    name_key INTEGER, parents TEXT, address TEXT, rival INTEGER,
     guard_results TEXT, title TEXT, images TEXT, pictures TEXT, filled_image_fields INTEGER, images_valid_until INTEGER
   );
   -- An export's records, in its own order.
@@ -219,6 +222,8 @@ const TABLES = `
   CREATE TABLE scratch.waiting_documents (id INTEGER PRIMARY KEY, xml TEXT NOT NULL);
   -- The values of parents with which a record is withheld.
   CREATE TABLE scratch.closed_parents (parents TEXT PRIMARY KEY) WITHOUT ROWID;
+  -- The paths that staged records are to get, each with the listed record that has it now.
+  CREATE TABLE scratch.claims (key TEXT PRIMARY KEY, priref INTEGER, hreflang TEXT, taken_from INTEGER) WITHOUT ROWID;
   CREATE TABLE scratch.progress (key TEXT PRIMARY KEY, json TEXT);`;
 
 /** The file beside a catalogue in which a load is gathered, attached as `scratch`. */

@@ -81,7 +81,7 @@ const catalogueState = z.object({
     deepLink: z.array(z.string()),
     keepsXml: z.boolean(),
   }) as z.ZodType<CatalogueLayout>,
-  /** The ranges have lost numbers since the load, so nothing may be served until the next. */
+  /** The ranges have lost numbers since the load, or the deep links need other addresses, so nothing may be served until the next. */
   isOutdated: z.boolean(),
   /** The latest `Lastmod` that any URL set has had, and the revision in which the list of them last changed. */
   index: z.object({ lastmod: z.number(), revision: z.number() }),

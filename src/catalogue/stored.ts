@@ -3,7 +3,7 @@ import type { Day } from '../domain/calendar.js';
 import type { Lastmod } from '../domain/dates.js';
 import type { Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
-import type { Entry, Kept } from './entry.js';
+import { type Entry, type Kept, NO_ADDRESS } from './entry.js';
 import type { Guard } from './history.js';
 import { HELD, PUBLIC, type Status } from './schema.js';
 
@@ -17,6 +17,8 @@ export interface StoredRow {
   valid_until: Day | null;
   name_key: number | null;
   parents: string | null;
+  address: string | null;
+  rival: number | null;
   lastmod: Lastmod | null;
   digest: number | null;
   document: number | null;
@@ -38,7 +40,7 @@ export interface Witness {
 }
 
 /** The reasons that the judge does not give: they come of the gate, or of other records. */
-const IMPOSED: (Reason | null)[] = ['held back', 'closed parent'];
+const IMPOSED: (Reason | null)[] = ['held back', 'closed parent', 'shared address'];
 
 // Stepping by this fraction spreads any number of picks evenly, and falls in with no pattern in the records.
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
@@ -64,7 +66,9 @@ export class StoredRecords {
     const isSameContent =
       !content ||
       row.status !== PUBLIC ||
-      (row.digest === content.digest && row.lastmod === (content.lastmod ?? row.lastmod));
+      (row.digest === content.digest &&
+        row.lastmod === (content.lastmod ?? row.lastmod) &&
+        asksAsBefore(row, content.address));
     return row.stamp === stamp && isSameContent && isSameVerdict(row, entry);
   }
 
@@ -104,6 +108,15 @@ export class StoredRecords {
       .all(today, limit);
   }
 
+  /** The records whose fields give them no address, or else those whose address another has: how many, and the first few. */
+  unaddressed(kind: 'missing' | 'shared', limit: number): { count: number; first: number[] } {
+    const rows = `FROM records WHERE rival ${kind === 'missing' ? '=' : '>'} ${NO_ADDRESS}`;
+    return {
+      count: this.db.prepare<[], number>(`SELECT count(*) ${rows}`).pluck().get() ?? 0,
+      first: this.db.prepare<[number], number>(`SELECT priref ${rows} ORDER BY rival LIMIT ?`).pluck().all(limit),
+    };
+  }
+
   hasReason(reason: Reason): boolean {
     return this.db.prepare('SELECT 1 FROM records WHERE reason = ?').get(reason) !== undefined;
   }
@@ -126,6 +139,11 @@ export class StoredRecords {
   }
 }
 
+/** Of the address that a record lost to a rival nothing is kept, so any counts as the same. */
+function asksAsBefore({ address, rival }: StoredRow, wanted: string | undefined): boolean {
+  return rival === null ? address === (wanted ?? null) : (rival === NO_ADDRESS) === (wanted === undefined);
+}
+
 export function hasExpired({ valid_until }: StoredRow, today: Day): boolean {
   return valid_until !== null && valid_until < today;
 }
@@ -142,12 +160,9 @@ function isSameVerdict(row: StoredRow, entry: Entry): boolean {
 function rowsOf(population: Population): { columns: string; rows: string; parameters: unknown[] } {
   if ('status' in population) {
     const columns = '0 AS picture, coalesce(public_stamp, stamp) AS stamp';
-    // A record that is held for its parent is sound itself, and so tells nothing of the source.
-    return {
-      columns,
-      rows: `FROM records WHERE status = ? AND reason IS NOT 'closed parent'`,
-      parameters: [population.status],
-    };
+    // A record that is held because of another is sound itself, and so tells nothing of the source.
+    const rows = `FROM records WHERE status = ? AND reason IS NOT 'closed parent' AND reason IS NOT 'shared address'`;
+    return { columns, rows, parameters: [population.status] };
   }
   return {
     columns: 'picture, exclusions.stamp',

@@ -6,6 +6,7 @@ import {
   DOCUMENT_MARKUP_BYTES,
   deepLinksOf,
   type EntryLayout,
+  entryBytes,
   imagesMarkup,
   longestRecordBytes,
 } from '../domain/url-entries.js';
@@ -41,25 +42,30 @@ export function updateUrlSets(
   const changed = { lastmod: Math.max(lastmodAt(now), index.lastmod + 1), revision };
 
   const oldRows = [...before.values()];
-  const { deepLink, versions, imageLink } = plan;
+  const { deepLink, versions, imageLink, addressing } = plan;
 
   /** Measuring reads every record, so a stretch that has not changed is cut as before. */
   function fits(first: number, last: number): boolean {
-    if (!imageLink && DOCUMENT_MARKUP_BYTES + (last - first + 1) * longestRecordBytes(plan) <= MAX_SITEMAP_BYTES)
+    if (
+      !imageLink &&
+      !addressing &&
+      DOCUMENT_MARKUP_BYTES + (last - first + 1) * longestRecordBytes(plan) <= MAX_SITEMAP_BYTES
+    )
       return true;
     const old = touches(first, last) ? undefined : oldRows.find((row) => row.first >= first && row.last <= last);
     return old ? old.first === first && old.last === last : bytesOf(listed, plan, first, last) <= MAX_SITEMAP_BYTES;
   }
 
-  const keepColumns = db.prepare('INSERT OR REPLACE INTO url_set_columns VALUES (?, ?)');
+  const keepColumns = db.prepare('INSERT OR REPLACE INTO url_set_columns VALUES (?, ?, ?)');
   const rows = occupiedWindows({ ...plan, fits }, listed).map((window): UrlSetRow => {
     const old = before.get(window.start);
     if (old?.first === window.first && old.last === window.last && !touches(old.first, old.last)) return old;
     const images = imageLink && [imageLink, listed.imagesBetween(window.first, window.last)];
-    const extensions = [versions, images].filter(Boolean);
+    const paths = addressing && listed.pathsBetween(window.first, window.last);
+    const extensions = [versions, images, paths].filter(Boolean);
     const columns = listed.columnsBetween(window.first, window.last);
     const digest = fingerprint(deepLink, columns, ...extensions);
-    if (old?.digest !== digest) keepColumns.run(window.start, pack(columns));
+    if (old?.digest !== digest) keepColumns.run(window.start, pack(columns), paths ? Buffer.from(paths) : null);
     const dated = old?.digest === digest ? old : changed;
     const count = listed.countBetween(window.first, window.last);
     return { ...window, count, digest, lastmod: dated.lastmod, revision: dated.revision };
@@ -82,6 +88,7 @@ function bytesOf(listed: ListedRecords, layout: EntryLayout, first: number, last
         .imagesBetween(first, last)
         .reduce((sum, [priref, images]) => sum + imagesMarkup(imageLink, priref, images.split(' ')).length, 0)
     : 0;
-  const recordBytes = listed.countBetween(first, last) * longestRecordBytes(layout);
+  const pathBytes = (layout.addressing && listed.pathsBetween(first, last)?.length) ?? 0;
+  const recordBytes = entryBytes(layout, listed.countBetween(first, last), pathBytes);
   return DOCUMENT_MARKUP_BYTES + recordBytes + imageBytes * deepLinksOf(layout).length;
 }

@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Database } from 'better-sqlite3';
+import { type Addressing, patternOf } from '../domain/addressing.js';
 import { lastmodAt } from '../domain/dates.js';
 import { deepLinksOf } from '../domain/url-entries.js';
 import { messageOf } from '../platform/errors.js';
 import { fingerprint } from '../platform/fingerprint.js';
+import { resetAddresses } from './addresses.js';
 import { Exclusions } from './exclusions.js';
 import { damage, isDamage, removeOrphanedJournal, setAside, tryLock } from './files.js';
 import type { Guard } from './history.js';
@@ -73,9 +75,9 @@ export class CatalogueWriter {
     return new Staging(this.db, { scope, trusted, stored, scratch, revision, seenAt, lastDocument });
   }
 
-  prepareMerge(staging: Staging): Merge {
+  prepareMerge(staging: Staging, addressing?: Addressing): Merge {
     staging.deliverDocuments();
-    return new Merge(this.db, staging, this.state?.load.totals);
+    return new Merge(this.db, staging, this.state?.load.totals, addressing);
   }
 
   merge(merge: Merge, { notifies, guards, formerGuards, acceptedGuards, ...next }: Commit): void {
@@ -101,12 +103,15 @@ export class CatalogueWriter {
   changeLayout(state: CatalogueState, layout: CatalogueLayout): void {
     const differs = (part: (of: CatalogueLayout) => unknown): boolean =>
       fingerprint(part(state.layout)) !== fingerprint(part(layout));
+    const needsAddresses = differs(({ addressing }) => patternOf(addressing));
     const apply = (): void => {
+      if (needsAddresses) resetAddresses(this.db, state.layout, layout);
       if (differs(({ summary }) => summary)) this.summaries.reset(layout.summary !== undefined);
       // A queued removal would be sent under a new link that search engines never had.
       if (differs(deepLinksOf)) this.dropNotices();
     };
-    this.commit({ ...state, layout }, { apply, touches: () => true });
+    const isOutdated = state.isOutdated || (needsAddresses && layout.addressing !== undefined);
+    this.commit({ ...state, layout, isOutdated }, { apply, touches: () => true });
     this.emptyJournal();
   }
 

@@ -2,7 +2,7 @@ import { type EventEmitter, once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { type DestinationStream, destination, pino } from 'pino';
 import pretty from 'pino-pretty';
-import { browseUrl, indexUrl, linkTo } from '../domain/links.js';
+import { browseUrl, indexUrl } from '../domain/links.js';
 import { hasCode, messageOf, SitemapperError } from '../platform/errors.js';
 import { escapeControls } from '../platform/escape.js';
 import type { Log } from '../platform/log.js';
@@ -62,11 +62,13 @@ function describe({ settings, databases }: Service, listeningAt: string, console
   const rows: [string, string][] = [['Front page', `${publicUrl}/`]];
   if (consoleUrl) rows.unshift(['Console', consoleUrl]);
   for (const database of databases) {
-    const { name, deepLink, browse } = database.settings;
+    const { name, browse } = database.settings;
     rows.push([`Sitemap of ${name}`, indexUrl(publicUrl, name)]);
     if (browse) rows.push([`Lists of ${name}`, browseUrl(publicUrl, name)]);
-    const priref = database.isReady ? database.open().catalogue.listed.firstFrom(1) : undefined;
-    if (priref !== undefined) rows.push([`A record of ${name}`, linkTo(deepLink, priref)]);
+    const catalogue = database.isReady ? database.open().catalogue : undefined;
+    const priref = catalogue?.listed.firstFrom(1);
+    const [url] = (priref && catalogue?.urlsOf(database.settings, priref)) || [];
+    if (url) rows.push([`A record of ${name}`, url]);
   }
   rows.push(['robots.txt', `${publicUrl}/robots.txt`]);
   if (settings.hasPublicUrl) rows.push(['robots.txt on disk', settings.robotsFile]);

@@ -47,7 +47,7 @@ export type RuleOutcome = (typeof OUTCOMES)[number];
 type RuleReason = `${RuleOutcome} ${number}`;
 
 /** The reasons of a record that passes the rules itself. */
-export const PASSED_REASONS = ['closed parent'] as const;
+export const PASSED_REASONS = ['closed parent', 'no address', 'shared address'] as const;
 
 /** Why a record is not public. `held back` is the gate's doing: the rules would publish it. */
 export type Reason =

@@ -1,4 +1,5 @@
 import { escapeXml } from '../platform/escape.js';
+import type { Addressing } from './addressing.js';
 import { type ImageLink, imageUrl } from './images.js';
 import { alternatesOf, type Version } from './languages.js';
 import { MAX_PRIREF } from './limits.js';
@@ -11,6 +12,8 @@ export interface EntryLayout {
   /** Only where there are several. */
   versions?: Version[];
   imageLink?: ImageLink;
+  /** Only where a deep link has a field. */
+  addressing?: Addressing;
 }
 
 /** The most that a URL set spends on markup: around each link, and around the whole. */
@@ -22,11 +25,21 @@ export function deepLinksOf({ deepLink, versions }: EntryLayout): DeepLink[] {
   return versions?.map((version) => version.deepLink) ?? [deepLink];
 }
 
+/** A listed record's URL in each language. `address` is what the catalogue keeps of it, where it keeps one. */
+export function urlsOf(layout: EntryLayout, priref: number, address: string | null | undefined): string[] {
+  const { addressing } = layout;
+  if (!addressing) return deepLinksOf(layout).map((link) => linkTo(link, priref));
+  return address?.split(' ').map((path) => addressing.base + path) ?? [];
+}
+
+export function alternateStart(hreflang: string): string {
+  return `<xhtml:link rel="alternate" hreflang="${hreflang}" href="`;
+}
+
 /** Cut wherever the record number goes. */
 export function alternatesMarkup({ versions = [] }: EntryLayout): string[] {
   const links = alternatesOf(versions).map(
-    ({ hreflang, deepLink }) =>
-      `<xhtml:link rel="alternate" hreflang="${hreflang}" href="${escapeXml(deepLink.join('\0'))}"/>`,
+    ({ hreflang, deepLink }) => `${alternateStart(hreflang)}${escapeXml(deepLink.join('\0'))}"/>`,
   );
   return links.join('').split('\0');
 }
@@ -41,4 +54,10 @@ export function imagesMarkup(link: ImageLink, priref: number, images: string[]):
 export function longestRecordBytes(layout: EntryLayout): number {
   const rest = ENTRY_MARKUP_BYTES + linkTo(alternatesMarkup(layout), MAX_PRIREF).length;
   return deepLinksOf(layout).reduce((sum, link) => sum + escapeXml(linkTo(link, MAX_PRIREF)).length + rest, 0);
+}
+
+/** The most that these records' entries take without their images, given the bytes of their stored paths. */
+export function entryBytes(layout: EntryLayout, records: number, pathBytes: number): number {
+  // A path stands in its own entry, and at most twice among the alternates of each.
+  return records * longestRecordBytes(layout) + pathBytes * (1 + 2 * (layout.versions?.length ?? 0));
 }

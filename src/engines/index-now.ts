@@ -1,6 +1,6 @@
 import { catalogueFile } from '../catalogue/files.js';
 import { type Notice, NoticeQueue } from '../catalogue/notices.js';
-import { linkTo } from '../domain/links.js';
+import { urlsOf } from '../domain/url-entries.js';
 import { MS_A_DAY } from '../platform/clock.js';
 import { messageOf } from '../platform/errors.js';
 import { retryAfterMs, Transport } from '../platform/http-client.js';
@@ -53,7 +53,7 @@ export class IndexNowSender {
     if (!queue) return;
     try {
       if (!lane.unsettled) {
-        const limit = Math.floor(MAX_URLS / database.versions.length);
+        const limit = Math.floor(MAX_URLS / database.versions.length / (database.addressing ? 2 : 1));
         const notices = queue.claim(limit, this.now(), this.now() + TIMEOUT_SECONDS * 1000 + REPEAT_MS);
         if (notices.length === 0) return;
         lane.unsettled = { notices, outcome: await this.submit(database, notices) };
@@ -82,7 +82,12 @@ export class IndexNowSender {
     const { publicUrl, indexNow } = this.settings;
     const { key, endpoint } = indexNow;
     const keyLocation = keyFileOf(key, publicUrl, database).url;
-    const urlList = notices.flatMap(({ priref }) => database.versions.map(({ deepLink }) => linkTo(deepLink, priref)));
+    const urls = notices.flatMap(({ priref, address, formerAddress }) =>
+      [address, formerAddress].flatMap((each) => urlsOf(database, priref, each)),
+    );
+    const urlList = [...new Set(urls)];
+    // A record that was held while the deep links were edited has no address to tell of.
+    if (urlList.length === 0) return outcomeOf(200, undefined, keyLocation);
     const body = JSON.stringify({ host: new URL(keyLocation).host, key, keyLocation, urlList });
     const outcome = await this.transport
       .send(endpoint, { 'content-type': 'application/json; charset=utf-8' }, body)

@@ -1,5 +1,6 @@
 import type { CatalogueReader, Snapshot } from '../catalogue/reader.js';
 import { HELD, OUT_OF_RANGE, PUBLIC } from '../catalogue/schema.js';
+import { addressFieldsOf } from '../domain/addressing.js';
 import type { Obstacle } from '../domain/ancestry.js';
 import { describeRanges } from '../domain/ranges.js';
 import {
@@ -32,7 +33,8 @@ export function explain(
   const { catalogue, snapshot } = open;
   const row = catalogue.row(priref);
   if (!row) return { standing: 'absent', reason: whyNotPublic(database, 'absent') };
-  if (row.status === PUBLIC) return { standing: 'public', reason: whyPublic(database) };
+  if (row.status === PUBLIC)
+    return { standing: 'public', reason: whyPublic(database) + whyByNumber(database, row.rival) };
   if (row.status === OUT_OF_RANGE)
     return {
       standing: 'out-of-range',
@@ -41,7 +43,7 @@ export function explain(
   const reason =
     row.reason === 'closed parent'
       ? describeObstacle(catalogue.obstacleAbove(row.parents), (ancestor) => explain(database, open, ancestor).reason)
-      : row.reason && whyNotPublic(database, row.reason);
+      : row.reason && whyNotPublic(database, row.reason, row.rival);
   return row.status === HELD
     ? { standing: 'held', reason: `${reason ?? 'It would be dropped.'} ${WHILE_HELD}` }
     : { standing: 'withheld', reason: reason ?? 'The next refresh that reads the source will tell why.' };
@@ -54,6 +56,16 @@ function whyPublic({ publish }: DatabaseSettings): string {
     : 'The source gives it, and there is no rule to withhold it.';
 }
 
+function whyByNumber(database: DatabaseSettings, rival: number | null): string {
+  return rival === null ? '' : ` It is listed by its number, because ${whyNoAddress(database, rival)}.`;
+}
+
+function whyNoAddress({ addressing }: DatabaseSettings, rival: number | null): string {
+  return rival
+    ? `record ${rival} has the same URL`
+    : `it has no ${addressFieldsOf(addressing).join(' or ')} that makes a URL`;
+}
+
 function describeObstacle(obstacle: Obstacle | undefined, reasonOf: (priref: number) => string): string {
   if (!obstacle) return 'Its parent has been opened, and it follows once the source has given it again.';
   if (obstacle.kind === 'closed')
@@ -63,7 +75,11 @@ function describeObstacle(obstacle: Obstacle | undefined, reasonOf: (priref: num
     : '<RequireParent/> withholds it, because it or one of its ancestors is part of itself.';
 }
 
-function whyNotPublic(database: DatabaseSettings, reason: Exclude<Reason, 'closed parent'>): string {
+function whyNotPublic(
+  database: DatabaseSettings,
+  reason: Exclude<Reason, 'closed parent'>,
+  rival: number | null = null,
+): string {
   switch (reason) {
     case 'absent':
       return `The source did not give it at the last refresh. ${descriptorOf(database.source).whyAbsent}`;
@@ -73,6 +89,9 @@ function whyNotPublic(database: DatabaseSettings, reason: Exclude<Reason, 'close
       return "Axiell's rights restrict it, or a rule rests on another record that may not or cannot be read.";
     case 'unreadable':
       return 'The source has it but cannot give it. Mend it there.';
+    case 'no address':
+    case 'shared address':
+      return `It passes the rules, and is left out because ${whyNoAddress(database, rival)}.`;
     case 'held back':
       return 'The rules would publish it, but it is held back with the rest of a change that looks like a fault.';
     default: {

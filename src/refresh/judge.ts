@@ -2,10 +2,11 @@ import { ownContent, reasonToWithhold } from '../axiell/fields.js';
 import { hasFieldAnywhere, imagesIn } from '../axiell/image-fields.js';
 import { OBJECT_NUMBER, ruleContent } from '../axiell/parents.js';
 import type { AdlibRecord, XmlElement } from '../axiell/record.js';
-import { ShownValues } from '../axiell/shown-values.js';
+import { firstValueIn, ShownValues } from '../axiell/shown-values.js';
 import { type Entry, GuardResult, type Kept, type Summary } from '../catalogue/entry.js';
 import type { Guard, Subject } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
+import { addressFieldsOf, addressOf } from '../domain/addressing.js';
 import { keyOfName } from '../domain/ancestry.js';
 import type { Day } from '../domain/calendar.js';
 import { createTimeReader } from '../domain/dates.js';
@@ -103,11 +104,17 @@ export class Judge {
     }
     if (reason) return entry;
 
+    const { addressing } = layout;
+    const address =
+      addressing && addressOf(addressing, priref, (field, language) => firstValueIn(element, field, language));
+    if (addressing && !addressing.fallbacks && address === undefined) return { ...entry, reason: 'no address' };
+
     // A live source's listing has only a few fields, so there it is the date that tells of a change.
     const content = {
       digest: this.isLive ? stamp : digestOf(record.xml),
       lastmod: time?.lastmod,
       xml: layout.keepsXml ? record.xml : undefined,
+      address,
     };
     const summary = layout.summary && !this.isLive ? this.summarise(record) : undefined;
     if (summary?.validUntil !== undefined) entry.validUntil = Math.min(summary.validUntil, validUntil ?? Infinity);
@@ -208,8 +215,9 @@ export const RESTRICTED = 'record rights';
 const MAX_COUNTED_FIELDS = 50;
 
 /** The fields that decide on a record, and that a listing therefore has to show. */
-export function judgedFieldsOf({ database: { publish } }: Criteria): string[] {
-  return [...new Set([...fieldsOf(publish), ...(parentRuleOf(publish) ? [OBJECT_NUMBER] : [])])];
+export function judgedFieldsOf({ database: { publish }, layout }: Criteria): string[] {
+  const forChildren = parentRuleOf(publish) ? [OBJECT_NUMBER] : [];
+  return [...new Set([...fieldsOf(publish), ...forChildren, ...addressFieldsOf(layout.addressing)])];
 }
 
 /** The fields of which the catalogue notes, for each record, whether they are filled. */

@@ -28,9 +28,10 @@ export async function commitProposals(strategy: Strategy, context: RefreshContex
 
   for await (const proposal of strategy.proposals(context)) {
     const history = catalogue.state?.history ?? { highs: [], rules: ruleSetOf(plan) };
-    const merge = catalogue.prepareMerge(proposal.staging);
+    const merge = catalogue.prepareMerge(proposal.staging, plan.layout.addressing);
     if (proposal.isWhole && history.hold) merge.giveUpOnUnreadable();
     if (parentGuard) merge.followParents(parentGuard);
+    merge.addresses?.assign();
 
     const { facts, intent } = await measure(proposal, merge, history, context, witnesses);
     const { history: next, accepted } = gate(history, facts, plan.accepts);

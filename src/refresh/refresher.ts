@@ -1,6 +1,7 @@
 import { catalogueFile, isReadOnly } from '../catalogue/files.js';
 import type { CatalogueLayout, CatalogueState } from '../catalogue/state.js';
 import { type CatalogueWriter, withWriter } from '../catalogue/writer.js';
+import { addressFieldsOf } from '../domain/addressing.js';
 import { dayAt } from '../domain/calendar.js';
 import { covers } from '../domain/ranges.js';
 import { deepLinksOf } from '../domain/url-entries.js';
@@ -20,7 +21,15 @@ import { Ownership, upkeepOf } from './ownership.js';
 import { commitProposals } from './pipeline.js';
 import { ANY_HOLD, type Plan, type RefreshOptions } from './plan.js';
 import { currentRanges } from './ranges.js';
-import { failure, holdProblems, notesOn, type Remarks, type Report, skippedWarnings } from './report.js';
+import {
+  addressWarnings,
+  failure,
+  holdProblems,
+  notesOn,
+  type Remarks,
+  type Report,
+  skippedWarnings,
+} from './report.js';
 import { ruleWarnings, SeenValues } from './rule-warnings.js';
 import { layoutOf, selectionOf } from './selection.js';
 import { fromExport } from './strategies/export.js';
@@ -105,6 +114,7 @@ export class Refresher {
       warnings: [
         ...new Set(remarks.warnings),
         ...ruleWarnings(context, state, this.seenValues),
+        ...addressWarnings(plan, catalogue.stored),
         ...skippedWarnings(state.load),
       ],
       problems: [...remarks.problems, ...held],
@@ -160,10 +170,11 @@ export class Refresher {
     return { calendar, today: calendar?.today ?? dayAt(now(), database.timeZone) };
   }
 
-  private async open({ summary }: CatalogueLayout): Promise<NonNullable<Refresher['opened']>> {
+  private async open({ summary, addressing }: CatalogueLayout): Promise<NonNullable<Refresher['opened']>> {
     const source = await createSource(this.database, this.service.pathMaps, {
       naming: summary?.naming?.fields ?? [],
       images: summary?.images,
+      links: addressFieldsOf(addressing),
     });
     if (source.kind === 'query') return { source, strategy: fromQuery(source) };
     if (source.kind === 'harvest') return { source, strategy: fromHarvest(source) };

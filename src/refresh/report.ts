@@ -1,4 +1,6 @@
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
+import type { StoredRecords } from '../catalogue/stored.js';
+import { addressFieldsOf } from '../domain/addressing.js';
 import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { describeHold } from './gate/describe-hold.js';
@@ -60,6 +62,22 @@ export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']):
         `Axiell's record rights withhold ${records}. To publish by the Publish rules alone, add rights="ignore" to <Source type="sql">.`,
     ),
   ];
+}
+
+export function addressWarnings({ layout: { addressing } }: Criteria, stored: StoredRecords): string[] {
+  if (!addressing) return [];
+  const fields = addressFieldsOf(addressing).join(' or ');
+  const causes = { missing: `no ${fields} that makes a URL`, shared: 'the same URL as another record' };
+  const fate = addressing.fallbacks ? 'listed by number, under /details' : 'left out of the sitemaps';
+  return (['missing', 'shared'] as const).flatMap((kind) => {
+    const { count, first } = stored.unaddressed(kind, NAMED_RECORDS);
+    const named = `${first.join(', ')}${count > first.length ? ' and others' : ''}`;
+    return about(
+      count,
+      (records) =>
+        `${records} with ${causes[kind]} ${count === 1 ? 'is' : 'are'} ${fate}: ${named}. Mend ${fields} in the source, or the deep link.`,
+    );
+  });
 }
 
 export function skippedWarnings({ skipped }: CatalogueState['load']): string[] {

@@ -11,7 +11,7 @@ export function selectionOf(database: DatabaseSettings): string {
 }
 
 export function layoutOf(database: SettingsBehind<'layout'>): CatalogueLayout {
-  const { pageSize, deepLink, versions, styleSheet, source, images } = database;
+  const { pageSize, deepLink, versions, addressing, styleSheet, source, images } = database;
   return {
     pageSize: Math.max(1, Math.floor(pageSize / versions.length)),
     deepLink,
@@ -19,6 +19,7 @@ export function layoutOf(database: SettingsBehind<'layout'>): CatalogueLayout {
     versions: versions.length > 1 ? versions : undefined,
     imageLink: images?.link,
     summary: summaryPlanOf(database),
+    addressing,
   };
 }
 

@@ -58,7 +58,8 @@ const CLOCK_SLACK_MS = 2 * 3_600_000;
 
 /** A fingerprint of everything that makes the same source give the same catalogue. */
 export function versionOf({ selection, ranges, database, layout }: Plan, sourceVersion: string): string {
-  return fingerprint(sourceVersion, selection, ranges, ...inputsOf('reading', database), layout.keepsXml);
+  const links = layout.addressing ? [layout.addressing] : [];
+  return fingerprint(sourceVersion, selection, ranges, ...inputsOf('reading', database), layout.keepsXml, ...links);
 }
 
 /** Whether the catalogue was loaded from that version, and nobody asks to load it again. */

@@ -2,7 +2,7 @@ import type { Validators } from '../catalogue/editions.js';
 import { Fetches } from '../catalogue/fetches.js';
 import { catalogueFile, isCatalogueError } from '../catalogue/files.js';
 import type { Hold } from '../catalogue/history.js';
-import type { ListedRecord, Snapshot } from '../catalogue/reader.js';
+import type { CatalogueReader, ListedRecord, Snapshot } from '../catalogue/reader.js';
 import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
 import { dayAt } from '../domain/calendar.js';
 import { type Spelling, urlSetLink } from '../domain/links.js';
@@ -160,6 +160,16 @@ export class Collection {
     }
   }
 
+  /** The listed record at the first of these keys that is or was an address. Throws while that cannot be told. */
+  recordAt(keys: string[]): ReturnType<CatalogueReader['recordAt']> {
+    try {
+      const { catalogue } = this.open();
+      return [...new Set(keys)].map((key) => catalogue.recordAt(key)).find(Boolean);
+    } catch (error) {
+      return this.watch.fail(error);
+    }
+  }
+
   browseList(block: Range | undefined): BrowseList | undefined {
     try {
       return describeBrowseList({ ...this.open(), edition: this.context.editions.pages }, this.context.site, block);
@@ -186,14 +196,15 @@ export class Collection {
     };
   }
 
-  /** Why a record is in or out, and where the URL set that lists it starts. Undefined until there is a catalogue. */
-  explain(priref: number): (Explanation & { urlSetStart?: number }) | undefined {
+  /** Why a record is in or out, its URL, and where the URL set that lists it starts. Undefined until there is a catalogue. */
+  explain(priref: number): (Explanation & { url?: string; urlSetStart?: number }) | undefined {
     const open = this.tryOpen();
     if (!open) return undefined;
     const explanation = explain(this.settings, open, priref);
     if (explanation.standing !== 'public' && explanation.standing !== 'held') return explanation;
     const { urlSets, state } = open.snapshot;
-    return { ...explanation, urlSetStart: windowAt(urlSets, state.load.listedRanges, priref)?.window.start };
+    const [url] = open.catalogue.urlsOf(this.settings, priref);
+    return { ...explanation, url, urlSetStart: windowAt(urlSets, state.load.listedRanges, priref)?.window.start };
   }
 
   get publicCount(): number | undefined {

@@ -1,53 +1,50 @@
-import { unescape as percentDecode } from 'node:querystring';
 import type { FastifyInstance } from 'fastify';
+import { isOwnRoute, keyOf, PLAIN_PATH, type Place, parsePlace } from '../domain/addressing.js';
+import type { Version } from '../domain/languages.js';
 import type { DeepLink } from '../domain/links.js';
 import { rememberLast } from '../platform/caches.js';
+import { hasCode } from '../platform/errors.js';
 import type { WantedPage } from '../publish/pages/record-page.js';
 import type { Collection } from '../runtime/collection.js';
 import type { Service } from '../runtime/service.js';
-
-/** A request's or link's path and query. */
-interface Address {
-  /** Decoded, without a closing slash. */
-  path: string;
-  query: string;
-}
+import { createLinkMatcher, type LinkMatcher, parameterCountOf, withoutBase } from './link-matcher.js';
 
 /** A record that an address may stand for. */
 export interface Candidate extends WantedPage {
   collection: Collection;
 }
 
-/** The pattern of a record number, also for a route's parameter. */
-export const RECORD_NUMBER = '([1-9]\\d{0,9})';
-// Stands for the record number in a deep link. No URL of ours holds this character.
-const NUMBER_MARK = '\ue000';
-// Nearly every request is one, and has nothing to decode.
-const PLAIN_PATH = /^\/[\w/.-]*\w$/;
+interface Link {
+  collection: Collection;
+  version: Version;
+  place: Place;
+  match: LinkMatcher;
+}
 
 /** What the settings make of a URL: PublicUrl's path in front, the databases' names, and the deep links. */
 class Addresses {
   private readonly base: string;
   private readonly byName: Map<string, Collection>;
-  private readonly links: (Omit<Candidate, 'priref'> & { match: LinkMatcher })[];
+  private readonly byNumber: Omit<Link, 'place'>[];
+  /** The deep links of our own pages that have a field, and the collections whose they are. */
+  private readonly byField: Link[];
+  private readonly addressed: Collection[];
 
   constructor({ settings, databases }: Service) {
-    this.base = parseAddress(settings.publicUrl).path;
+    this.base = parsePlace(settings.publicUrl).path;
     this.byName = new Map(databases.map((collection) => [collection.settings.name.toLowerCase(), collection]));
-    const deepLinks = databases
-      .filter(({ settings }) => settings.isDeepLinkOurs)
-      .flatMap((collection) =>
-        collection.settings.versions
-          // The most exact comes first, because ?id=7&lang=nl also has all that ?id=7 asks for.
-          .toSorted((a, b) => parameterCountOf(b.deepLink) - parameterCountOf(a.deepLink))
-          .map((version) => ({ collection, version, match: createLinkMatcher(version.deepLink, this.base) })),
-      );
+    const ours = databases.filter(({ settings }) => settings.isDeepLinkOurs);
+    this.addressed = ours.filter(({ settings }) => settings.addressing);
+    this.byField = this.addressed.flatMap((collection) => this.linksOf(collection));
     const detailsLinks = databases.map((collection) => ({
       collection,
       version: collection.settings.versions[0],
       match: createLinkMatcher([`/details/${collection.settings.name}/`, ''], ''),
     }));
-    this.links = [...deepLinks, ...detailsLinks];
+    this.byNumber = [
+      ...ours.flatMap((collection) => this.linksOf(collection, collection.settings.addressing?.fallbacks)),
+      ...detailsLinks,
+    ];
   }
 
   /**
@@ -57,16 +54,16 @@ class Addresses {
   rewrite(url: string, router: Pick<FastifyInstance, 'findRoute'>): string {
     // The router answers this with 400.
     if (hasBrokenEscape(url)) return url;
-    const address = parseAddress(url);
-    const [record] = this.recordsAt(address);
-    if (record) return `/details/-/${record.priref}`;
+    const place = parsePlace(url);
+    const inner = { ...place, path: withoutBase(place.path, this.base) };
+    if (this.recordsAt(place).length > 0 || this.fieldLinksFor(inner).some(({ match }) => match(inner)))
+      return '/details/-/1';
 
-    const whole = routableUrl(address);
-    const inner = withoutBase(address.path, this.base);
-    if (inner === address.path) return whole;
+    const whole = routableUrl(place);
+    if (inner.path === place.path) return whole;
     // With a PublicUrl that ends in /SiteMapper, /sitemapper/collect is a route from which a proxy took that path off.
     const name = router.findRoute({ method: 'GET', url: whole })?.params.collection;
-    return name !== undefined && this.collection(name) ? whole : routableUrl({ ...address, path: inner });
+    return name !== undefined && this.collection(name) ? whole : routableUrl(inner);
   }
 
   /** By its name in lower case, as a route's `:collection` has it. */
@@ -75,38 +72,76 @@ class Addresses {
   }
 
   /** There can be several, since the databases for several datasets can share one deep link. */
-  recordsAt(address: Address): Candidate[] {
-    const inner = withoutBase(address.path, this.base);
-    const found = this.matching({ path: inner, query: address.query });
-    return found.length > 0 || inner === address.path ? found : this.matching(address);
+  recordsAt(place: Place): Candidate[] {
+    const inner = withoutBase(place.path, this.base);
+    const found = this.matching({ path: inner, query: place.query });
+    return found.length > 0 || inner === place.path ? found : this.matching(place);
+  }
+
+  /** Throws while a catalogue in which this URL could be a record's address cannot be asked. */
+  requireKnown(url: string): void {
+    const place = { ...parsePlace(url), path: this.pathOf(url) };
+    if (!isOwnRoute(place)) for (const collection of this.addressed) collection.recordAt([keyOf(place)]);
   }
 
   /** The path below PublicUrl's, in the request's own letter case. */
   pathOf(url: string): string {
-    return withoutBase(parseAddress(url).path, this.base);
+    return withoutBase(parsePlace(url).path, this.base);
   }
 
-  private matching(address: Address): Candidate[] {
-    const found: Candidate[] = [];
-    for (const { collection, version, match } of this.links) {
-      const priref = match(address);
+  /** The most exact comes first, because ?id=7&lang=nl also has all that ?id=7 asks for. */
+  private linksOf(collection: Collection, others?: DeepLink[]): Link[] {
+    return collection.settings.versions
+      .map((version, at) => ({ version, deepLink: others?.[at] ?? version.deepLink }))
+      .sort((a, b) => parameterCountOf(b.deepLink) - parameterCountOf(a.deepLink))
+      .map(({ version, deepLink }) => ({
+        collection,
+        version,
+        place: parsePlace(deepLink.join('1')),
+        match: createLinkMatcher(deepLink, this.base),
+      }));
+  }
+
+  private fieldLinksFor(place: Place): Link[] {
+    return this.byField.length === 0 || isOwnRoute(place) ? [] : this.byField;
+  }
+
+  /** An address that a record has or had counts before a number that can be read from it. */
+  private matching(asked: Place): Candidate[] {
+    const fieldLinks = this.fieldLinksFor(asked);
+    const found = fieldLinks.length > 0 ? this.addressed.flatMap((each) => this.storedAt(each, asked) ?? []) : [];
+    for (const { collection, version, match } of fieldLinks.length > 0
+      ? [...fieldLinks, ...this.byNumber]
+      : this.byNumber) {
+      const priref = match(asked)?.priref;
       if (priref !== undefined && !found.some((earlier) => earlier.collection === collection))
-        found.push({ collection, version, priref });
+        found.push({ collection, version, priref, asked });
     }
     return found;
+  }
+
+  private storedAt(collection: Collection, asked: Place): Candidate | undefined {
+    const { versions } = collection.settings;
+    const keys = [
+      keyOf(asked),
+      ...this.byField.filter((link) => link.collection === collection).map(({ place }) => keyOf(asked, place)),
+    ];
+    try {
+      const found = collection.recordAt(keys);
+      const version = versions.find(({ hreflang }) => hreflang === found?.hreflang) ?? versions[0];
+      return found && { collection, version, priref: found.priref, asked };
+    } catch (error) {
+      // A public file may have this name. If none has, `requireKnown` meets the same fault.
+      if (hasCode(error, 'unavailable')) return undefined;
+      throw error;
+    }
   }
 }
 
 /** Worked out again when an edit to the settings has given the host a new service. */
 export const addressesOf = rememberLast((service: Service) => new Addresses(service));
 
-export function parseAddress(url: string): Address {
-  if (PLAIN_PATH.test(url)) return { path: url, query: '' };
-  const [, path = '', query = ''] = /^(?:https?:\/\/[^/?#]*)?([^?#]*)(?:\?([^#]*))?/i.exec(url) ?? [];
-  return { path: percentDecode(path).normalize().replace(/\/$/, ''), query };
-}
-
-function routableUrl({ path, query }: Address): string {
+function routableUrl({ path, query }: Place): string {
   const lower = path.toLowerCase();
   const encoded = PLAIN_PATH.test(lower) ? lower : encodeURI(lower || '/').replace(/[?#]/g, encodeURIComponent);
   return query === '' ? encoded : `${encoded}?${query}`;
@@ -119,44 +154,4 @@ function hasBrokenEscape(url: string): boolean {
   } catch {
     return true;
   }
-}
-
-/** The rest of a path that begins with `base` in any letter case, or else the path as it is. */
-function withoutBase(path: string, base: string): string {
-  if (base === '' || path.slice(0, base.length).toLowerCase() !== base.toLowerCase()) return path;
-  return path.length === base.length || path[base.length] === '/' ? path.slice(base.length) : path;
-}
-
-type LinkMatcher = (address: Address) => number | undefined;
-
-/** Reads the record number from addresses of a deep link's shape. Their parameters may come in any order, among others. */
-function createLinkMatcher(deepLink: DeepLink, base: string): LinkMatcher {
-  const template = parseAddress(deepLink.join(NUMBER_MARK));
-  const pathPattern = toPattern(withoutBase(template.path, base));
-  const parameterPatterns = parametersIn(template.query).map(toPattern);
-  return ({ path, query }) => {
-    const pathMatch = pathPattern.exec(path);
-    if (!pathMatch) return undefined;
-    const parameters = parametersIn(query);
-    const matches = [
-      pathMatch,
-      ...parameterPatterns.map((pattern) => parameters.map((parameter) => pattern.exec(parameter)).find(Boolean)),
-    ];
-    const [number, ...others] = new Set(matches.flatMap((match) => match?.slice(1) ?? []));
-    return matches.every(Boolean) && number !== undefined && others.length === 0 ? Number(number) : undefined;
-  };
-}
-
-/** Each decoded, as `name=value`. */
-function parametersIn(query: string): string[] {
-  return [...new URLSearchParams(query)].map(([name, value]) => `${name}=${value}`);
-}
-
-function parameterCountOf(deepLink: DeepLink): number {
-  return parametersIn(parseAddress(deepLink.join('1')).query).length;
-}
-
-function toPattern(template: string): RegExp {
-  const literal = template.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`^${literal.replaceAll(NUMBER_MARK, RECORD_NUMBER)}$`, 'i');
 }

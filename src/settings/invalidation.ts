@@ -56,6 +56,7 @@ const TABLE = {
   notifies: { invalidates: ['upkeep'], hashed: whole },
   hasPublish: { invalidates: ['upkeep'], hashed: whole },
   deepLink: { invalidates: ['layout'] },
+  addressing: { invalidates: ['layout'] },
   showsContent: { invalidates: ['layout'] },
   pageSize: { invalidates: ['layout'] },
 

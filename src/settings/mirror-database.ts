@@ -26,8 +26,12 @@ export function linkMirrorToPages(database: DatabaseSettings, all: DatabaseSetti
     spot.warn(
       `shows ${hidden.join(', ')}, which ${pages.name} hides, and anyone can read its documents. Give both the same <Fields>.`,
     );
-  if (database.catalogueLinks.length === 0)
-    database.catalogueLinks = pages.versions.map(({ language, deepLink }) => ({ language, value: deepLink }));
+  // Only the other database knows which record got a shared address, and its link by number leads there.
+  const links = pages.versions.map(({ language, deepLink }, at) => ({
+    language,
+    value: pages.addressing?.fallbacks?.[at] ?? deepLink,
+  }));
+  if (database.catalogueLinks.length === 0) database.catalogueLinks = links;
 }
 
 function makesDocuments({ styleSheet }: DatabaseSettings): boolean {

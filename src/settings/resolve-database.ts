@@ -2,14 +2,15 @@ import path from 'node:path';
 import { isSameName } from '../axiell/fields.js';
 import { parseLocation } from '../axiell/inf.js';
 import { isPrivateName } from '../axiell/private-fields.js';
-import { FALLBACK, type Translated, type Version } from '../domain/languages.js';
-import { type DeepLink, isOurs, linkTo, originOf } from '../domain/links.js';
+import { FALLBACK, type Translated } from '../domain/languages.js';
+import { isOurs } from '../domain/links.js';
 import type { Dataset } from '../domain/ranges.js';
 import { DEFAULT_FIELDS, type ShownField } from '../domain/shown-fields.js';
 import { percentEncode } from '../platform/escape.js';
 import { suggest } from '../platform/wording.js';
 import type { Paths } from './paths.js';
 import { type Spot, withSpots } from './problems.js';
+import { detailsLink, resolveAddressing, resolveLink, resolveVersions } from './resolve-links.js';
 import { resolvePublish, resolveRules, warnOfUnknownZone } from './resolve-rules.js';
 import { plainInDatabase, plainValues, type WrittenDatabase, type WrittenSettings } from './schema.js';
 import { BUILTIN_NAMES, type DatabaseSettings, type ImageSettings, type StyleSheetSettings } from './settings.js';
@@ -22,15 +23,12 @@ export interface Context {
   paths: Paths;
 }
 
-// Every entry links to every version, so a URL set grows with the square of their number.
-const MAX_VERSIONS = 20;
-
 /** One `DatabaseLocation`. What is wrong is reported, and the result is then not to be used. */
 export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: Context): DatabaseSettings {
   const { shared, publicUrl, paths } = context;
   const { Name: name, Publish, RobotsFile } = written;
   const language = written.Language ?? shared.Language;
-  const ownPage = { language, hreflang: FALLBACK, deepLink: [`${publicUrl}/details/${percentEncode(name)}/`, ''] };
+  const ownPage = { language, hreflang: FALLBACK, deepLink: detailsLink(publicUrl, name) };
   const [first = ownPage, ...others] = resolveVersions(written, spot, publicUrl, language);
   const isDeepLinkOurs = isOurs(first.deepLink, publicUrl);
   const source = resolveSource(written, spot, paths);
@@ -38,6 +36,11 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
   const showsContent = saysWhatIsPublic || !isFetchedLive(source);
   const images = resolveImages(written, spot.at('Images'), `${publicUrl}/images/${percentEncode(name)}/`, paths);
   if (images && !showsContent) spot.at('Images').warn('has no effect until <Publish> says which records are public.');
+  const addressing = resolveAddressing([first, ...others], publicUrl, name);
+  if (addressing && !showsContent)
+    spot.error(
+      'would put a field in the URLs of records that may be private. Add <Publish> with a rule, or <Publish all="true"/>.',
+    );
   const publish = resolvePublish(written, spot.at('Publish'));
   const timeZone = written.TimeZone ?? shared.TimeZone;
   if (timeZone === undefined) warnOfUnknownZone([publish, images?.choice.rules], spot);
@@ -48,6 +51,7 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
     deepLink: first.deepLink,
     versions: [first, ...others],
     isDeepLinkOurs,
+    addressing,
     location: resolveLocation(written, spot.at('Location'), paths),
     datasets: withSpots(written, spot, 'Dataset').map(resolveDataset),
     source,
@@ -58,7 +62,12 @@ export function resolveDatabase(written: WrittenDatabase, spot: Spot, context: C
     showsContent,
     styleSheet: resolveStyleSheet(written, spot, { isDeepLinkOurs, showsContent }, paths),
     fields: resolveFields(written, spot.at('Fields')),
-    catalogueLinks: resolveTranslated(withSpots(written, spot, 'CatalogueUrl')),
+    catalogueLinks: resolveTranslated(
+      withSpots(written, spot, 'CatalogueUrl').map((each) => [
+        { text: resolveLink(each), lang: each[0].lang },
+        each[1],
+      ]),
+    ),
     images: showsContent ? images : undefined,
     browse: written.Browse ?? isDeepLinkOurs,
     robotsFile: RobotsFile && paths.toWrite(RobotsFile, spot.at('RobotsFile')),
@@ -123,57 +132,6 @@ function resolveImages(
     folder,
     place: spot.place,
   };
-}
-
-/** The deep links, the fallback first. One that names no language is in `language`. */
-function resolveVersions(written: WrittenDatabase, database: Spot, publicUrl: string, language: string): Version[] {
-  const accepted: { version: Version; line: number }[] = [];
-  for (const [{ text, lang }, spot] of withSpots(written, database, 'RedirectUrl', 'BaseUrl')) {
-    if (!text) continue;
-    checkDeepLink(text.parts, text.template, spot, publicUrl);
-    const version = { language: lang === FALLBACK ? language : lang, hreflang: lang, deepLink: text.parts };
-    const conflict = accepted.map((other) => conflictOf(version, other.version, other.line, publicUrl)).find(Boolean);
-    if (conflict) spot.error(conflict);
-    else accepted.push({ version, line: spot.line });
-  }
-  if (accepted.length > MAX_VERSIONS)
-    database.error(`has ${accepted.length} deep links. Keep at most ${MAX_VERSIONS}.`);
-  return accepted
-    .map(({ version }) => version)
-    .sort((a, b) => Number(b.hreflang === FALLBACK) - Number(a.hreflang === FALLBACK));
-}
-
-function checkDeepLink(deepLink: DeepLink, template: string, spot: Spot, publicUrl: string): void {
-  const [start = ''] = deepLink;
-  if (start.includes('#'))
-    spot[isOurs(deepLink, publicUrl) ? 'error' : 'warn'](
-      'has the record number after a #, where no server or search engine sees it. Put it in the path or query.',
-    );
-  const inOurScheme = deepLink.with(0, start.replace(/^https?:/, new URL(publicUrl).protocol));
-  if (isOurs(inOurScheme, publicUrl) && !isOurs(deepLink, publicUrl))
-    spot.error('differs from PublicUrl only in http and https, so it would redirect to itself. Give both the same.');
-  if (!template.includes('{0}') && /[a-z0-9]$/i.test(start))
-    spot.warn(
-      `has no {0}, so record 7 is at ${linkTo(deepLink, 7)}. If that is wrong, write {0} where the number goes.`,
-    );
-}
-
-function conflictOf(
-  { hreflang, deepLink }: Version,
-  other: Version,
-  line: number,
-  publicUrl: string,
-): string | undefined {
-  const theOther = `the one on line ${line}`;
-  if (hreflang === other.hreflang)
-    return `is a second deep link, after ${theOther}. Keep one of them, or give each its own lang="…".`;
-  if (deepLink.join().toLowerCase() === other.deepLink.join().toLowerCase())
-    return `is the same URL as ${theOther}. Give each language a URL of its own.`;
-  if (originOf(deepLink) !== originOf(other.deepLink))
-    return `is on another site than ${theOther}, and a sitemap may list only one. Give each site a <DatabaseLocation>.`;
-  if (isOurs(deepLink, publicUrl) !== isOurs(other.deepLink, publicUrl))
-    return `and ${theOther} must both lie under PublicUrl, or neither. Give each a <DatabaseLocation>.`;
-  return undefined;
 }
 
 function resolveTranslated<T>(elements: [{ text?: T; lang?: string }, Spot][]): Translated<T> {

@@ -63,6 +63,7 @@ function resolveDatabases(list: Spot, context: Context): DatabaseSettings[] {
   const linesByName = new Map<string, number>();
   for (const { database, spot } of resolved) {
     linkMirrorToPages(database, databases, spot);
+    warnOfSharedAddresses(database, databases, spot);
     const name = spot.at('Name');
     if (name.isWrong || !name.text.trim()) continue;
     const taken = linesByName.get(database.name.toLowerCase());
@@ -70,6 +71,16 @@ function resolveDatabases(list: Spot, context: Context): DatabaseSettings[] {
     linesByName.set(database.name.toLowerCase(), name.line);
   }
   return databases;
+}
+
+/** Each catalogue knows only its own addresses. Record numbers are kept apart by the datasets, but values are not. */
+function warnOfSharedAddresses(database: DatabaseSettings, all: DatabaseSettings[], spot: Spot): void {
+  const { addressing, deepLink } = database;
+  const first = all.find((other) => other.deepLink.join() === deepLink.join());
+  if (addressing && deepLink.length === 1 && first !== database)
+    spot.warn(
+      `has the deep link of ${first?.name}, so a value that both have is listed twice and leads to one record. Give each a path of its own.`,
+    );
 }
 
 function resolveSite({ name, logo, url, colour, accent }: WrittenSettings['Site'], publicUrl: string): SiteSettings {

@@ -3,7 +3,8 @@ import { parseBound } from '../domain/calendar.js';
 import { MAX_IMAGE_PART } from '../domain/images.js';
 import { FALLBACK } from '../domain/languages.js';
 import { MAX_PRIREF, MAX_SITEMAP_ENTRIES, MAX_URL_LENGTH } from '../domain/limits.js';
-import { linkTo, normaliseUrl, parseDeepLink } from '../domain/links.js';
+import { type DeepLink, linkTo, normaliseUrl, parseDeepLink } from '../domain/links.js';
+import { hasStrayBraces, loneFieldIn, parseRecordLink } from '../domain/record-links.js';
 import { SECONDS_A_DAY } from '../platform/clock.js';
 import { suggest } from '../platform/wording.js';
 import { PUBLIC_URL_CURE, parsePublicUrl } from './public-url.js';
@@ -65,31 +66,42 @@ const imageServer = is.url(
   },
 );
 
+/** Without `parts` where the template is only a field, which holds the whole URL. */
+function recordLink(example: string): z.ZodType<{ template: string; parts?: DeepLink }, string> {
+  return is.url(`must be a full URL without a password, such as ${example}.`, (template) => {
+    const parts = parseRecordLink(template);
+    return parts || loneFieldIn(template) ? { template, parts } : undefined;
+  });
+}
+
+const origin = is
+  .parsed('Write only the site that the URLs are on, such as https://www.example.org.', (written) => {
+    const url = normaliseUrl(written);
+    return url !== undefined && url === `${new URL(url).origin}/` ? new URL(url).origin : undefined;
+  })
+  .optional();
+
 const deepLink = z.object({
-  text: is
-    .url(
-      'must be a full URL without a password, such as https://collection.example.org/details/collect/{0}.',
-      (template) => {
-        const parts = parseDeepLink(template);
-        return parts && { template, parts };
-      },
-    )
-    .refine(({ template }) => !/[{}]/.test(template.replaceAll('{0}', '')), {
-      error: 'has braces that are not {0}. Write {0} for the record number, and %7B or %7D for a brace.',
+  text: recordLink('https://collection.example.org/details/collect/{0}')
+    .refine(({ template }) => !hasStrayBraces(template), {
+      error:
+        'has braces that mean nothing. Write {0} for the record number, {field}, {field|path} or {field|slug} for a field, and %7B or %7D for a brace.',
       abort: true,
     })
     .refine(
-      ({ parts }) => linkTo(parts, MAX_PRIREF).length <= MAX_URL_LENGTH,
+      ({ parts = [] }) => linkTo(parts, MAX_PRIREF).length <= MAX_URL_LENGTH,
       `is too long: search engines take ${MAX_URL_LENGTH} characters. Shorten it.`,
     )
     .optional(),
   lang: is.language(FALLBACK).prefault(FALLBACK),
+  origin,
 });
 
-const catalogueUrl = is.url(
-  'must be a full URL without a password, such as https://www.example.org/object/{0}.',
-  parseDeepLink,
-);
+const catalogueUrl = z.object({
+  text: recordLink('https://www.example.org/object/{0}').optional(),
+  lang: language,
+  origin,
+});
 
 const fields = z.object({
   only: is.limiting(is.boolean).prefault('false'),
@@ -158,7 +170,7 @@ const database = z.object({
   Title: repeated(z.object({ text: optional, lang: language })),
   Language: language,
   Fields: fields.prefault({}),
-  CatalogueUrl: repeated(z.object({ text: catalogueUrl.optional(), lang: language })),
+  CatalogueUrl: repeated(catalogueUrl),
   Refresh: is.integer(1, 7 * SECONDS_A_DAY).prefault('60'),
   RobotsFile: optional,
   TimeZone: is.timeZone.optional(),
@@ -217,6 +229,7 @@ export const mapper = z.object({
 
 export type WrittenSettings = z.output<typeof mapper>;
 export type WrittenDatabase = z.output<typeof database>;
+export type WrittenLink = z.output<typeof catalogueUrl>;
 export type WrittenRule = z.output<typeof rule>;
 export type IndexNowSettings = z.output<typeof indexNow>;
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Addressing } from '../domain/addressing.js';
 import type { ImageChoice, ImageLink } from '../domain/images.js';
 import { type Translated, translationIn, type Version } from '../domain/languages.js';
 import { type DeepLink, originOf } from '../domain/links.js';
@@ -39,6 +40,8 @@ export interface DatabaseSettings extends Plain<typeof plainInDatabase> {
   deepLink: DeepLink;
   versions: [Version, ...Version[]];
   isDeepLinkOurs: boolean;
+  /** Only where a deep link has a field. */
+  addressing?: Addressing;
   location?: Placed & { path: string; dataset?: string };
   /** Ranges by hand. If there are any, they take the place of the .inf's. */
   datasets: Dataset[];

@@ -29,11 +29,11 @@ const UNREADABLE = 'It does not exist, or the login may not read it.';
 const file: Describe<'file'> = (settings) => ({
   name: `the export ${settings.path}`,
   whyAbsent: 'It is not in the export.',
-  async open({ location, datasets, publish }, { images }) {
+  async open({ location, datasets, publish }, { images, links }) {
     const { createFileSource } = await import('./files/file-source.js');
     // Ranges by hand are the way round an .inf that cannot be read.
     const infPath = datasets.length === 0 ? location?.path : undefined;
-    return createFileSource(settings, { infPath, publish, images });
+    return createFileSource(settings, { infPath, publish, images, links });
   },
 });
 
@@ -44,7 +44,7 @@ const webapi: Describe<'webapi'> = (settings) => ({
   async open({ publish }, summary) {
     const { WebApiSource } = await import('./webapi/webapi-source.js');
     const parentFields = fieldsForParents(parentRuleOf(publish)?.parentIn, () => true);
-    return new WebApiSource(settings, [...namedFieldsOf(publish), ...parentFields], summary);
+    return new WebApiSource(settings, [...namedFieldsOf(publish), ...parentFields, ...(summary.links ?? [])], summary);
   },
 });
 

@@ -77,10 +77,12 @@ export interface Bookmark {
 /** What a record is wanted for: the publish rules, its title and images, or its page. */
 export type Wanted = 'rules' | 'summary' | 'all';
 
-/** What it takes to make a record's summary. */
+/** What it takes to make a record's summary, and its address. */
 export interface SummaryFields {
   naming: string[];
   images?: ImageChoice;
+  /** These come with the rules' fields. */
+  links?: string[];
 }
 
 /**

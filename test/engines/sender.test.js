@@ -70,6 +70,23 @@ t.test('new, changed and removed public URLs are sent; a first load and what was
   t.strictSame(await sendAfter(60 * MINUTE), []);
 });
 
+t.test('of a record that gets another address both are sent, and of one that goes its last', async (t) => {
+  const link = `<RedirectUrl>${PUBLIC_URL}/o/{object_number}</RedirectUrl>`;
+  const numbered = (priref, number) => record(priref, `<object_number>${number}</object_number>`);
+  const { endpoint, catalogue, sendAfter } = await startSending(t, [numbered(1, 'A/1'), numbered(2, 'B'), 3], link);
+  async function sentAfter(...exports) {
+    for (const records of exports) await catalogue.load(records);
+    await sendAfter(6 * MINUTE);
+    return endpoint.posts.splice(0).flatMap(({ urlList }) => urlList.map((url) => url.replace(PUBLIC_URL, '')));
+  }
+  t.strictSame(await sentAfter([numbered(1, 'never told'), 3], [numbered(1, 'C'), numbered(3, 'D')]), [
+    ...['/o/C', '/o/A%2F1', '/o/B'],
+    ...['/o/D', '/details/collect/3'],
+  ]);
+  t.notMatch(catalogue.storedBytes(), '/o/B');
+  t.strictSame(await sentAfter([numbered(1, 'E'), numbered(3, 'D')]), ['/o/E', '/o/C']);
+});
+
 t.test('a URL is not repeated within five minutes, and its second change is not lost', async (t) => {
   const { catalogue, sendAfter } = await startSending(t, [1, 2]);
   await catalogue.load([edited(1), 2]);

@@ -5,7 +5,7 @@ import { record, span } from '../support/files.js';
 import { follow, SOURCES } from '../support/following.js';
 
 const RULES = `<TimeZone>UTC</TimeZone>
-  <Publish><Exclude field="closed"/><Exclude field="until" notBefore="today"/><RequireParent/></Publish>`;
+  <Publish><Exclude field="closed"/><Exclude field="closed_until" notBefore="today"/><RequireParent/></Publish>`;
 const under = (priref) => ({ 'part_of_reference.lref': priref });
 
 t.test('a parent is found however the record names it', async (t) => {
@@ -104,7 +104,7 @@ for (const [name, start] of Object.entries(SOURCES)) {
     t.strictSame(await after({ 7: { object_number: 'F/2' } }), [7, 8, 9], 'renamed');
     t.strictSame(await after({ 11: { object_number: 'F/1' } }), [1, 7, 8, 9, 10, 11], 'the missing parent comes');
     t.strictSame(await after({ 11: under(10) }), [7, 8, 9], 'a loop');
-    t.strictSame(await after({ 11: under(9), 9: { until: '2025-06-01' } }), [7, 8], 'moved');
+    t.strictSame(await after({ 11: under(9), 9: { closed_until: '2025-06-01' } }), [7, 8], 'moved');
     await site.refreshAt('2025-06-02T00:00:01Z');
     t.strictSame(await site.listed(), [1, 7, 8, 9, 10, 11], 'opened by the date');
     t.strictSame(await after({ 9: null }), [7, 8], 'deleted');

@@ -112,7 +112,7 @@ t.test('what cannot be used is refused with the cause', async (t) => {
   const lacking = await load(t, 'a.csv', 'priref;title\n1;Lamp\n', {
     more: '<Publish><Exclude field="embargo"/></Publish>',
   });
-  t.match(lacking.problems, [/no column for embargo, so its rule cannot be judged/]);
+  t.match(lacking.problems, [/no column for embargo, so the rule or link that names it cannot work/]);
 });
 
 t.test('a flat file that is still growing is not taken for a whole one', async (t) => {

@@ -246,3 +246,17 @@ t.test('what an inherited link merges in is inherited too, and a dataset can mak
   };
   t.strictSame(await read(t, { collect }, { exclude: ['embargo'] }).published(), [11]);
 });
+
+t.test('a field that is closed to the public makes no address', async (t) => {
+  const collect = {
+    inf: [database('collect'), field('IN', 'object_number'), field('TI', 'title'), closed(FIELD_RIGHTS)],
+    records: {
+      1: [
+        ['IN', 'A 1'],
+        ['TI', 'Gift of Mrs Crake'],
+      ],
+    },
+  };
+  const { records } = read(t, { collect }, { summary: { naming: [], links: ['object_number', 'title'] } });
+  t.equal((await records('rules'))[0].element.text, 'A 1');
+});

@@ -3,7 +3,21 @@ import { database, field, storedXml, writeInf } from './inf-writer.js';
 
 // A collection as Axiell keeps it in SQL, whichever server has the table.
 
-const FIELDS = { TI: 'title', wp: 'web', EM: 'embargo', FN: 'image', hi: 'hidden' };
+const FIELDS = {
+  TI: 'title',
+  wp: 'web',
+  EM: 'embargo',
+  FN: 'image',
+  hi: 'hidden',
+  IN: 'object_number',
+  op: 'note',
+  bt: 'part_of',
+  lz: 'part_of_reference.lref',
+  cl: 'closed',
+  cu: 'closed_until',
+  le: 'loan_ends',
+  re: 'rights_end',
+};
 // A name that the .inf lacks is refused outright, so it also has those that the gate's model misspells.
 const MISSPELT = { u1: 'wbe', u2: 'embrago', u3: 'hiden' };
 

@@ -4,6 +4,7 @@ import { Collection } from './collection.js';
 import { startExport } from './export-stand-in.js';
 import { startOai } from './oai-stand-in.js';
 import { entriesOf } from './sitemaps.js';
+import { startSqlServer } from './sql-server-stand-in.js';
 import { startWebApi } from './webapi-stand-in.js';
 
 export const SOURCES = {
@@ -11,6 +12,7 @@ export const SOURCES = {
   'a WebAPI': startWebApi,
   'a WebAPI whose listings omit fields': (t, collection) => startWebApi(t, collection, { briefFields: ['priref'] }),
   'an OAI repository': startOai,
+  'a stand-in for SQL Server': startSqlServer,
 };
 
 /** The service on a stand-in source, at noon on 1 June 2025. `records` gives the further fields of each, by number. */

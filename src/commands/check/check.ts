@@ -3,7 +3,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Totals } from '../../catalogue/state.js';
-import { indexUrl } from '../../domain/links.js';
+import { indexUrl, linkTo } from '../../domain/links.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { percentEncode } from '../../platform/escape.js';
 import { createRenderer, type Renderer } from '../../publish/xslt/renderer.js';
@@ -96,7 +96,7 @@ async function checkDatabase(
     findings.push(...(await checkFolder(database)));
     findings.push(...checkLoad(database, report, trial, findings));
     findings.push(...(await checkContent(database, settings, trial, fetcher, renderer)));
-    findings.push(...(await checkReach(database, settings, trial?.numbers ?? [], fetcher)));
+    findings.push(...(await checkReach(database, settings, trial, fetcher)));
     if (!trial) return result;
 
     const { public: published, withheld, outOfRange } = trial.snapshot.state.load.totals;
@@ -134,15 +134,18 @@ async function checkContent(
 async function checkReach(
   database: DatabaseSettings,
   settings: Settings,
-  numbers: number[],
+  trial: Trial | undefined,
   fetcher: Fetcher,
 ): Promise<Finding[]> {
-  const [example = 1] = numbers;
+  const [priref] = trial?.numbers ?? [];
+  const example =
+    (priref && trial?.catalogue.urlsOf(database, priref)) ||
+    database.versions.map(({ deepLink }) => linkTo(deepLink, 1));
   const hasAddress = settings.hasPublicUrl || !database.isDeepLinkOurs;
   return [
     ...(database.announce ? await checkRobotsFile(database, settings, example) : []),
     ...(database.announce && settings.hasPublicUrl ? await checkRecordHost(database, settings, example, fetcher) : []),
-    ...(hasAddress && numbers.length > 0 ? await checkLinks(database, numbers, fetcher) : []),
+    ...(hasAddress && trial && priref ? await checkLinks(database, trial, fetcher) : []),
   ];
 }
 

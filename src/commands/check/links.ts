@@ -1,25 +1,27 @@
 import { UNLIKELY_PRIREF } from '../../domain/limits.js';
 import { linkTo } from '../../domain/links.js';
+import { PLACEHOLDER } from '../../domain/record-links.js';
 import { counted } from '../../platform/wording.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
 import { spreadOf } from '../../sources/samples.js';
 import { describeFetched, type Fetcher, isOk, redirectOf } from '../crawl/fetcher.js';
 import { directivesOf } from '../crawl/page-directives.js';
 import { about, type Finding } from './finding.js';
+import type { Trial } from './trial-load.js';
 
 const { ok, note, warning, problem } = about('links');
 const TRIED_RECORDS = 3;
 
 /** Asks for the pages of a few public records. */
 export async function checkLinks(
-  { versions, isDeepLinkOurs }: DatabaseSettings,
-  numbers: number[],
+  database: DatabaseSettings,
+  { catalogue, numbers }: Trial,
   fetcher: Fetcher,
 ): Promise<Finding[]> {
-  const [first, ...others] = versions;
+  const { deepLink, isDeepLinkOurs } = database;
   const urls = [
-    ...spreadOf(numbers, TRIED_RECORDS).map((priref) => linkTo(first.deepLink, priref)),
-    ...others.map(({ deepLink }) => linkTo(deepLink, numbers[0] ?? 1)),
+    ...spreadOf(numbers, TRIED_RECORDS).flatMap((priref) => catalogue.urlsOf(database, priref).slice(0, 1)),
+    ...catalogue.urlsOf(database, numbers[0] ?? 1).slice(1),
   ];
   for (const url of urls) {
     const fetched = await fetcher.get(url);
@@ -51,7 +53,7 @@ export async function checkLinks(
       ];
     }
   }
-  const missing = linkTo(first.deepLink, UNLIKELY_PRIREF);
+  const missing = linkTo(deepLink, UNLIKELY_PRIREF).replace(PLACEHOLDER, 'no-such-record');
   const probe = await fetcher.get(missing);
   if (isOk(probe) && !directivesOf(probe).isNoindex)
     return [

@@ -1,5 +1,5 @@
 import { isPrivateName } from '../../axiell/private-fields.js';
-import type { AdlibRecord, XmlElement } from '../../axiell/record.js';
+import type { XmlElement } from '../../axiell/record.js';
 import { createEditions } from '../../catalogue/editions.js';
 import { messageOf } from '../../platform/errors.js';
 import { escapeXml } from '../../platform/escape.js';
@@ -10,6 +10,7 @@ import type { Renderer } from '../../publish/xslt/renderer.js';
 import { loadBuiltin } from '../../publish/xslt/stylesheet.js';
 import type { DatabaseSettings, Settings, StyleSheetSettings } from '../../settings/settings.js';
 import { about, type Finding } from './finding.js';
+import type { PublicRecord } from './trial-load.js';
 
 const { ok, warning, problem } = about('page');
 // A shorter value is on the page by chance.
@@ -19,7 +20,7 @@ const SHORTEST_TELLING_VALUE = 5;
 export async function checkPage(
   database: DatabaseSettings,
   settings: Settings,
-  records: AdlibRecord[],
+  records: PublicRecord[],
   renderer: Renderer,
 ): Promise<Finding[]> {
   const { styleSheet, isDeepLinkOurs } = database;
@@ -40,8 +41,8 @@ export async function checkPage(
     const compiled = await compile(styleSheet, settings);
     if (!compiled || records.length === 0) return [ok(`${name} compiles. There was no public record to try it on.`)];
     const leaked = new Set<string>();
-    for (const { priref = 0, xml, element } of records) {
-      const subject = { priref, xml, version: database.versions[0], images: [] };
+    for (const { priref = 0, xml, element, urls } of records) {
+      const subject = { priref, xml, urls, version: database.versions[0], images: [] };
       const outcome = await renderer.render(
         compiled,
         pageInputOf(siteOf(settings), database, subject, compiled.usesView),

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { indexUrl, linkTo, originOf } from '../../domain/links.js';
+import { indexUrl, originOf } from '../../domain/links.js';
 import { planRobots } from '../../publish/robots/plan.js';
 import { agentKeptFrom, closedPathWarnings, parseRobots } from '../../publish/robots/rules.js';
 import { updateRobots } from '../../publish/robots/update.js';
@@ -10,18 +10,17 @@ import { whyNotWritable } from './storage.js';
 
 const { ok, warning, problem } = about('robots');
 
-/** The robots.txt that the service would keep for a database, as it would be once updated. */
+/** The robots.txt that the service would keep for a database, as it would be once updated. `urls` are one record's. */
 export async function checkRobotsFile(
   database: DatabaseSettings,
   settings: Settings,
-  priref: number,
+  urls: string[],
 ): Promise<Finding[]> {
   const { own, others } = planRobots({ ...settings, databases: [database] });
   const findings: Finding[] = [];
   for (const plan of [own, ...others]) {
     const reason = await whyNotWritable(plan.file, 'file');
-    const recordExamples =
-      plan.recordExamples.length > 0 ? database.versions.map(({ deepLink }) => linkTo(deepLink, priref)) : [];
+    const recordExamples = plan.recordExamples.length > 0 ? urls : [];
     const closed = closedPathWarnings(
       { ...plan, recordExamples },
       updateRobots(await readFile(plan.file).catch(() => undefined), plan),
@@ -43,14 +42,13 @@ export async function checkRobotsFile(
 export async function checkRecordHost(
   database: DatabaseSettings,
   settings: Settings,
-  priref: number,
+  [link = '']: string[],
   fetcher: Fetcher,
 ): Promise<Finding[]> {
   const { publicUrl, hasRobotsFile } = settings;
   const origin = originOf(database.deepLink);
   if (publicUrl === origin) return [];
   const index = indexUrl(publicUrl, database.name);
-  const link = linkTo(database.deepLink, priref);
   const fetched = await fetcher.follow(`${origin}/robots.txt`);
   const robots = parseRobots(origin, isOk(fetched) ? fetched.body : Buffer.alloc(0));
   const agent = agentKeptFrom(link, robots);

@@ -21,6 +21,7 @@ const { ok, warning, problem } = about('switch');
 const LIMITS = { timeoutSeconds: 300, delayMs: 0, maxBytes: 400 * 2 ** 20 };
 const NAMED = 20;
 const OTHER_SHAPE = 'It is not of the form of the deep link. Check <RedirectUrl>.';
+const NO_SUCH_ADDRESS = 'The deep link gives no public record this URL.';
 
 /** Throws if any part of the old sitemap cannot be read, because its records would look like additions. */
 export async function compare(against: string, database: DatabaseSettings, trial: Trial): Promise<Comparison> {
@@ -29,14 +30,17 @@ export async function compare(against: string, database: DatabaseSettings, trial
   const added: string[] = [];
   let kept = 0;
   for (const priref of trial.numbers) {
-    for (const url of deepLinks.map((deepLink) => linkTo(deepLink, priref))) {
+    for (const url of trial.catalogue.urlsOf(database, priref)) {
       if (old.delete(url)) kept++;
       else added.push(url);
     }
   }
   const lost = [...old].map((url) => {
     const priref = deepLinks.map((deepLink) => numberIn(url, deepLink)).find(Boolean);
-    return { url, reason: priref ? explain(database, trial, priref).reason : OTHER_SHAPE };
+    return {
+      url,
+      reason: priref ? explain(database, trial, priref).reason : database.addressing ? NO_SUCH_ADDRESS : OTHER_SHAPE,
+    };
   });
   return { against, kept, lost, added };
 }

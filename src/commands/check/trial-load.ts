@@ -37,12 +37,14 @@ export async function loadTrial(
   return { report, trial: { catalogue, snapshot, numbers } };
 }
 
+export type PublicRecord = AdlibRecord & { urls: string[] };
+
 /** A few public records, whole. */
 export async function publicRecords(
   database: DatabaseSettings,
   { pathMaps }: Settings,
   { catalogue, numbers }: Trial,
-): Promise<AdlibRecord[]> {
+): Promise<PublicRecord[]> {
   const source = await createSource(database, pathMaps);
   const records: (AdlibRecord | undefined)[] = [];
   try {
@@ -53,7 +55,9 @@ export async function publicRecords(
         if (record.priref && catalogue.record(record.priref) && records.push(record) === TRIED_RECORDS) break;
       }
     }
-    return records.filter((record) => record !== undefined);
+    return records.flatMap((record) =>
+      record?.priref ? { ...record, urls: catalogue.urlsOf(database, record.priref) } : [],
+    );
   } finally {
     await source.close();
   }

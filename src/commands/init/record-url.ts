@@ -1,5 +1,5 @@
-import { ownContent } from '../../axiell/fields.js';
 import { type AdlibRecord, parsePriref } from '../../axiell/record.js';
+import { firstValueIn } from '../../axiell/shown-values.js';
 import { normaliseUrl } from '../../domain/links.js';
 import { FORMS, fillLink, loneFieldIn, parseRecordLink, wholeUrlLink } from '../../domain/record-links.js';
 import { SitemapperError } from '../../platform/errors.js';
@@ -81,7 +81,7 @@ function asWritten(template: string, sample: AdlibRecord[]): DerivedLink {
 }
 
 function valueIn({ element }: AdlibRecord, field: string): string | undefined {
-  return ownContent(element, field).values[0];
+  return firstValueIn(element, field, 'en');
 }
 
 function urlOf({ template, origin }: DerivedLink, record: AdlibRecord): string | undefined {

@@ -3,7 +3,7 @@ import type { CatalogueReader } from '../../catalogue/reader.js';
 import { BLOCK_SIZE } from '../../catalogue/schema.js';
 import type { BrowsableRecords, Titled } from '../../catalogue/summaries.js';
 import { MAX_PRIREF } from '../../domain/limits.js';
-import { browseUrl, linkTo } from '../../domain/links.js';
+import { browseUrl } from '../../domain/links.js';
 import type { Range } from '../../domain/ranges.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
@@ -16,7 +16,7 @@ import { wordsIn } from './words.js';
 // levels cover every number, so a record is at most six clicks from the front page, and a block's address never changes.
 
 /** A record, or a block with the title of its first record. */
-type BrowseEntry = Titled & { block?: Range };
+type BrowseEntry = Titled & { block?: Range; url?: string };
 
 const EVERY_BLOCK: Range = { lower: 1, upper: BLOCK_SIZE ** 5 };
 
@@ -63,7 +63,10 @@ export function describeBrowseList(
   const range = block ?? EVERY_BLOCK;
   const { browsable } = catalogue;
   const { entries, changedAt } = catalogue.atOnce(() => ({
-    entries: entriesIn(browsable, range),
+    entries: entriesIn(browsable, range).map((entry) => ({
+      ...entry,
+      url: catalogue.urlsOf(settings, entry.priref)[0],
+    })),
     changedAt: browsable.changedAt(range),
   }));
   if (block && entries.length === 0) return undefined;
@@ -79,16 +82,16 @@ export function describeBrowseList(
  * their records for lying too deep.
  */
 function browsePage(site: Site, database: DatabaseSettings, block: Range | undefined, entries: BrowseEntry[]): string {
-  const { language, deepLink } = database.versions[0];
+  const { language } = database.versions[0];
   const say = wordsIn(language);
   const root = browseUrl(site.publicUrl, database.name);
   const collection = titleOf(database, language);
   const nameOf = ({ lower, upper }: Range): string => say('Records {0}–{1}', lower, Math.min(upper, MAX_PRIREF));
 
-  function item({ priref, title, block: part }: BrowseEntry): Markup {
+  function item({ priref, title, url, block: part }: BrowseEntry): Markup {
     if (part)
       return html`<li class="block"><a href="${root}/${part.lower}-${part.upper}">${nameOf(part)}</a> <span>${title ? `${title}, …` : ''}</span></li>`;
-    return html`<li><a href="${linkTo(deepLink, priref)}">${title || say('Record {0}', priref)}</a> <span>${priref}</span></li>`;
+    return html`<li><a href="${url}">${title || say('Record {0}', priref)}</a> <span>${priref}</span></li>`;
   }
 
   const kicker = block ? html`<a href="${root}">${collection}</a>` : say('Browse the collection');

@@ -1,6 +1,6 @@
 import { imageUrl } from '../../domain/images.js';
 import { alternatesOf, translationIn, type Version } from '../../domain/languages.js';
-import { browseUrl, linkTo } from '../../domain/links.js';
+import { browseUrl, type DeepLink } from '../../domain/links.js';
 import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
 import type { PageInput } from '../xslt/transform.js';
 import type { Site } from './site.js';
@@ -8,6 +8,8 @@ import type { Site } from './site.js';
 interface PageSubject {
   priref: number;
   version: Version;
+  /** Its URL in each of the database's languages. */
+  urls: string[];
   xml: string;
   /** The allowed ones, as the catalogue has them. */
   images: string[];
@@ -19,10 +21,12 @@ export function pageInputOf(
   subject: PageSubject,
   usesView: boolean,
 ): PageInput {
-  const { priref, version, xml } = subject;
+  const { priref, version, urls, xml } = subject;
   const { language } = version;
   const { publicUrl } = site;
-  const canonicalUrl = linkTo(version.deepLink, priref);
+  const urlOf = (link: DeepLink): string =>
+    urls[database.versions.findIndex(({ deepLink }) => deepLink === link)] ?? '';
+  const canonicalUrl = urlOf(version.deepLink);
   const link = database.images?.link;
   const images = link ? subject.images.map((image) => imageUrl(link, priref, image)) : [];
   // The number is text, because Saxon would print 3000000 as 3.0E6.
@@ -37,7 +41,7 @@ export function pageInputOf(
   if (!usesView) return { xml, parameters };
 
   const catalogueLink =
-    translationIn(database.catalogueLinks, language) ?? (database.isDeepLinkOurs ? undefined : version.deepLink);
+    translationIn(database.catalogueLinks, language) ?? (database.isDeepLinkOurs ? undefined : [canonicalUrl]);
   const view = {
     site,
     fields: database.fields,
@@ -46,10 +50,10 @@ export function pageInputOf(
     canonicalUrl,
     alternates: alternatesOf(database.versions).map(({ hreflang, deepLink }) => ({
       hreflang,
-      url: linkTo(deepLink, priref),
+      url: urlOf(deepLink),
     })),
     images,
-    catalogueUrl: catalogueLink && linkTo(catalogueLink, priref),
+    catalogueLink,
     collection: {
       label: titleOf(database, language),
       url: database.browse ? browseUrl(publicUrl, database.name) : undefined,

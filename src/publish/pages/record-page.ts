@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Validators } from '../../catalogue/editions.js';
 import type { CatalogueReader } from '../../catalogue/reader.js';
+import { keyOf, type Place, parsePlace } from '../../domain/addressing.js';
 import type { Version } from '../../domain/languages.js';
-import { linkTo } from '../../domain/links.js';
+import { urlsOf } from '../../domain/url-entries.js';
 import { ENTRY_OVERHEAD_BYTES } from '../../platform/caches.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
@@ -45,6 +46,8 @@ export function createPageCache(): PageCache {
 export interface WantedPage {
   priref: number;
   version: Version;
+  /** Below PublicUrl. */
+  asked: Place;
 }
 
 export interface PageContext {
@@ -61,12 +64,12 @@ export interface PageContext {
 }
 
 /**
- * A public record's page, or the deep link that has it; undefined for any record that is not public.
+ * A public record's page, or the URL that has it; undefined for any record that is not public.
  * Nothing is fetched or rendered for a visitor who `hasAlready` got it.
  */
 export async function answerRecord(
   { settings, site, edition, pages, live, openCatalogue }: PageContext,
-  { priref, version }: WantedPage,
+  { priref, version, asked }: WantedPage,
   hasAlready: (validators: Validators) => boolean,
 ): Promise<RecordAnswer | undefined> {
   // This may wait for the compiler, so the record is looked up after it.
@@ -75,11 +78,22 @@ export async function answerRecord(
   const record = catalogue.record(priref);
   if (!record) return undefined;
   if (record.isHeld) throw notNow();
-  if (!pages && !settings.isDeepLinkOurs) return { kind: 'redirect', to: linkTo(version.deepLink, priref) };
+  const urls = urlsOf(settings, priref, record.address);
+  const url = urls[settings.versions.indexOf(version)];
+  if (url === undefined) throw notNow();
+  if (settings.isDeepLinkOurs ? hasMoved(settings, url, asked) : !pages) return { kind: 'redirect', to: url };
   if (!pages || !stylesheet) throw notNow();
 
   const validatorsOf = ({ digest, changedAt }: Content): Validators => ({
-    etag: fingerprint(edition.etag, stylesheet.etag, priref, version.hreflang, record.images, digest),
+    etag: fingerprint(
+      edition.etag,
+      stylesheet.etag,
+      priref,
+      version.hreflang,
+      record.images,
+      digest,
+      ...(settings.addressing ? urls : []),
+    ),
     changedAt: Math.max(edition.changedAt, stylesheet.changedAt, record.changedAt, changedAt),
   });
   const known = live ? live.known(priref, record.changedAt) : record;
@@ -91,7 +105,7 @@ export async function answerRecord(
   if (hasAlready(validators)) return { kind: 'unchanged', validators };
 
   const { compiled } = stylesheet;
-  const subject = { priref, version, xml: content.xml, images: record.images };
+  const subject = { priref, version, urls, xml: content.xml, images: record.images };
   const render = async (): Promise<Page> => {
     const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
     await pages.stylesheet.dependOn(outcome.documents);
@@ -102,4 +116,10 @@ export async function answerRecord(
     );
   };
   return { kind: 'page', validators, ...(await pages.cache.forceFetch(validators.etag, { context: render })) };
+}
+
+/** Whether the record was asked for at an address that it once had, or by its number where it has an address. */
+function hasMoved({ addressing }: DatabaseSettings, url: string, asked: Place): boolean {
+  const own = addressing && parsePlace(url.slice(addressing.base.length));
+  return own !== undefined && keyOf(asked, own) !== keyOf(own);
 }

@@ -1,19 +1,11 @@
 import type { Columns } from '../../catalogue/listed.js';
 import { dayOf, formatLastmod, type Lastmod } from '../../domain/dates.js';
-import {
-  alternatesMarkup,
-  DOCUMENT_MARKUP_BYTES,
-  deepLinksOf,
-  type EntryLayout,
-  imagesMarkup,
-  longestRecordBytes,
-} from '../../domain/url-entries.js';
+import { DOCUMENT_MARKUP_BYTES, type EntryLayout, imagesMarkup } from '../../domain/url-entries.js';
 import { SECONDS_A_DAY } from '../../platform/clock.js';
-import { escapeXml } from '../../platform/escape.js';
 import { documentStart } from './sitemap.js';
 
+export const ENTRY_END = Buffer.from('</url>\n');
 const END = Buffer.from('</urlset>\n');
-const ENTRY_END = Buffer.from('</url>\n');
 const DATE_ONLY = Buffer.from('<lastmod>0000-00-00</lastmod>');
 const DATE_AND_TIME = Buffer.from('<lastmod>0000-00-00T00:00:00Z</lastmod>');
 const ZERO = 0x30;
@@ -21,40 +13,33 @@ const ZERO = 0x30;
 /** Each date as bytes, by day. It cannot outgrow the days since 1970. */
 const dates = new Map<number, Buffer>();
 
-/** Markup, cut at each place where the record number goes. */
-interface Template {
-  start: Buffer;
-  rests: Buffer[];
-}
-
 /** Writes a URL set straight into bytes, which is several times quicker than joining strings. */
-export class UrlSetWriter {
-  private bytes: Buffer;
-  private length = 0;
+export abstract class UrlSetWriter {
+  protected bytes: Buffer;
+  protected length = 0;
   /** What is left of the bytes that were set aside for images. */
   private imageRoom = 0;
-  /** Where the last record's entries lie, and where its numbers end and its dates begin in them. */
-  private last = { shape: -1, from: 0, to: 0, numberEnds: [] as number[], dateStarts: [] as number[] };
-  private readonly links: Template[];
-  private readonly alternates?: Template;
 
+  /** `entryBytes` is the most that the entries take without their images. */
   constructor(
     private readonly layout: EntryLayout,
-    maxRecords: number,
+    entryBytes: number,
   ) {
-    this.links = deepLinksOf(layout).map((link) =>
-      toTemplate(`<url><loc>${escapeXml(link.join('\0'))}</loc>`.split('\0')),
-    );
-    this.alternates = layout.versions && toTemplate(alternatesMarkup(layout));
-    this.bytes = Buffer.allocUnsafe(DOCUMENT_MARKUP_BYTES + maxRecords * longestRecordBytes(layout));
+    this.bytes = Buffer.allocUnsafe(DOCUMENT_MARKUP_BYTES + entryBytes);
     this.append(Buffer.from(documentStart('urlset', layout)));
   }
 
   addAll({ prirefs, lastmods }: Columns, images: Map<number, string> | undefined): void {
+    const { imageLink } = this.layout;
     for (let at = 0; at < prirefs.length; at++) {
       const priref = prirefs[at] ?? 0;
       const lastmod = lastmods[at] ?? Number.NaN;
-      this.add(priref, Number.isNaN(lastmod) ? null : lastmod, images?.get(priref));
+      const names = images?.get(priref);
+      this.add(
+        priref,
+        Number.isNaN(lastmod) ? null : lastmod,
+        names && imageLink && imagesMarkup(imageLink, priref, names.split(' ')),
+      );
     }
   }
 
@@ -63,63 +48,29 @@ export class UrlSetWriter {
     return this.bytes.subarray(0, this.length);
   }
 
-  /** A record that is shaped like the one before it is a copy of that with other digits. */
-  private add(priref: number, lastmod: Lastmod | null, images?: string): void {
-    let digits = 1;
-    for (let power = 10; power <= priref; power *= 10) digits++;
-    const shape = images ? Number.NaN : digits * 3 + (lastmod === null ? 0 : lastmod < 0 ? 1 : 2);
-    const at = this.length;
-    if (shape === this.last.shape) {
-      this.bytes.copyWithin(at, this.last.from, this.last.to);
-      this.length += this.last.to - this.last.from;
-    } else {
-      this.last = { shape, from: at, to: at, numberEnds: [], dateStarts: [] };
-      this.appendBlanks(
-        digits,
-        lastmod,
-        images && this.layout.imageLink && imagesMarkup(this.layout.imageLink, priref, images.split(' ')),
-      );
-      this.last.to = this.length;
+  /** Writes a record's entries, one for each language. `images` is their markup. */
+  protected abstract add(priref: number, lastmod: Lastmod | null, images: string | undefined): void;
+
+  protected appendImages(markup: string): void {
+    this.imageRoom -= markup.length;
+    if (this.imageRoom < 0) {
+      const more = Math.max(-this.imageRoom, this.bytes.length);
+      const bytes = Buffer.allocUnsafe(this.bytes.length + more);
+      this.bytes.copy(bytes, 0, 0, this.length);
+      this.bytes = bytes;
+      this.imageRoom += more;
     }
-    for (const end of this.last.numberEnds) this.putDigits(priref, at + end, digits);
-    if (lastmod !== null) for (const start of this.last.dateStarts) this.putLastmod(lastmod, at + start);
+    this.length += this.bytes.write(markup, this.length, 'latin1');
   }
 
-  private makeRoom(imageBytes: number): void {
-    this.imageRoom -= imageBytes;
-    if (this.imageRoom >= 0) return;
-    const more = Math.max(-this.imageRoom, this.bytes.length);
-    const bytes = Buffer.allocUnsafe(this.bytes.length + more);
-    this.bytes.copy(bytes, 0, 0, this.length);
-    this.bytes = bytes;
-    this.imageRoom += more;
+  /** Returns where `putLastmod` has to fill it in. */
+  protected appendBlankLastmod(lastmod: Lastmod): number {
+    const start = this.length + '<lastmod>'.length;
+    this.append(lastmod < 0 ? DATE_ONLY : DATE_AND_TIME);
+    return start;
   }
 
-  /** A record's entries, with room left for its number and date. */
-  private appendBlanks(digits: number, lastmod: Lastmod | null, images: string | undefined): void {
-    if (images) this.makeRoom(images.length * this.links.length);
-    for (const link of this.links) {
-      this.appendTemplate(link, digits);
-      if (lastmod !== null) {
-        this.last.dateStarts.push(this.length - this.last.from + '<lastmod>'.length);
-        this.append(lastmod < 0 ? DATE_ONLY : DATE_AND_TIME);
-      }
-      if (this.alternates) this.appendTemplate(this.alternates, digits);
-      if (images) this.length += this.bytes.write(images, this.length, 'latin1');
-      this.append(ENTRY_END);
-    }
-  }
-
-  private appendTemplate({ start, rests }: Template, digits: number): void {
-    this.append(start);
-    for (const rest of rests) {
-      this.length += digits;
-      this.last.numberEnds.push(this.length - this.last.from);
-      this.append(rest);
-    }
-  }
-
-  private putLastmod(lastmod: Lastmod, at: number): void {
+  protected putLastmod(lastmod: Lastmod, at: number): void {
     const day = dayOf(lastmod);
     let date = dates.get(day);
     if (!date) {
@@ -136,18 +87,14 @@ export class UrlSetWriter {
   }
 
   /** Writes digits so that they end just before `end`. */
-  private putDigits(number: number, end: number, digits: number): void {
+  protected putDigits(number: number, end: number, digits: number): void {
     const { bytes } = this;
     for (let rest = number | 0, at = end - 1; at >= end - digits; rest = (rest / 10) | 0)
       bytes[at--] = ZERO + (rest % 10);
   }
 
-  private append(part: Buffer): void {
+  protected append(part: Buffer): void {
     this.bytes.set(part, this.length);
     this.length += part.length;
   }
-}
-
-function toTemplate([start = '', ...rests]: string[]): Template {
-  return { start: Buffer.from(start), rests: rests.map((rest) => Buffer.from(rest)) };
 }

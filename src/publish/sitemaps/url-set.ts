@@ -3,8 +3,9 @@ import type { DatedUrlSet } from '../../catalogue/reader.js';
 import { windowAt } from '../../domain/windows.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
+import { WriterByAddress } from './by-address.js';
+import { WriterByNumber } from './by-number.js';
 import type { OpenCatalogue, Sitemap } from './sitemap.js';
-import { UrlSetWriter } from './url-set-writer.js';
 
 // Other requests get their turn after each slice of this many records.
 const SLICE = 5000;
@@ -45,13 +46,24 @@ async function write(
     const same = now === snapshot ? window : now?.urlSets.find(({ start }) => start === window.start);
     if (same?.revision !== window.revision) return undefined;
     const images = layout.imageLink && new Map(catalogue.listed.imagesBetween(from, window.last));
-    return { ...catalogue.listed.columnsOf(window), images };
+    return {
+      ...catalogue.listed.columnsOf(window),
+      images,
+      paths: layout.addressing && catalogue.listed.pathsOf(window),
+    };
   });
   if (!content) return undefined;
 
-  const { prirefs, lastmods, images } = content;
+  const { prirefs, lastmods, images, paths } = content;
+  // Records that were held through an edit to the deep links have no address, and leaving them out would drop them.
+  if (layout.addressing && !paths)
+    throw new SitemapperError('unavailable', 'This URL set is held. Please try again later.');
   const skipped = prirefs.findIndex((priref) => priref >= from);
-  const writer = new UrlSetWriter(layout, prirefs.length - skipped);
+  const records = prirefs.length - skipped;
+  const writer =
+    layout.addressing && paths
+      ? new WriterByAddress(layout, layout.addressing, paths, { records, skipped })
+      : new WriterByNumber(layout, records);
   for (let at = skipped; at < prirefs.length; at += SLICE) {
     await yieldToOthers();
     writer.addAll({ prirefs: prirefs.subarray(at, at + SLICE), lastmods: lastmods.subarray(at, at + SLICE) }, images);

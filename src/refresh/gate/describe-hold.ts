@@ -1,18 +1,19 @@
 import type { Cause, Hold, Loss, Slip, StepBack } from '../../catalogue/history.js';
 import type { Totals } from '../../catalogue/state.js';
-import { type PublishRules, spellRule } from '../../domain/rules.js';
+import { addressFieldsOf } from '../../domain/addressing.js';
+import { spellRule } from '../../domain/rules.js';
 import { counted, grouped } from '../../platform/wording.js';
 import type { DatabaseSettings } from '../../settings/settings.js';
 import { holdsGains, isWitnessed } from './gate.js';
 
 /** What is held and why, and what to do. */
-export function describeHold({ name, publish }: DatabaseSettings, hold: Hold, { heldBack, inSource }: Totals): string {
+export function describeHold(database: DatabaseSettings, hold: Hold, { heldBack, inSource }: Totals): string {
   const { id, causes, drops } = hold;
   const [suspect, verb] = isSlip(hold) ? ['settings', 'they are'] : ['source', 'it is'];
   return [
     ...(drops > 0 ? [`Holding ${counted(drops, 'record')} in the sitemaps, with 503 for their pages.`] : []),
-    ...causes.map((cause) => (cause.kind === 'loss' ? describeLoss(cause, publish, inSource) : describeCause(cause))),
-    `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${acceptCommand(name, id)}`,
+    ...causes.map((cause) => (cause.kind === 'loss' ? describeLoss(cause, database, inSource) : describeCause(cause))),
+    `Check the ${suspect}. If ${verb} right, ${describeConsent(hold, heldBack)} with: ${acceptCommand(database.name, id)}`,
   ].join(' ');
 }
 
@@ -54,9 +55,17 @@ function describeCause(cause: Exclude<Cause, Loss>): string {
   }
 }
 
-function describeLoss({ peak, left, undated }: Loss, { require }: PublishRules, inSource: number): string {
+function describeLoss(
+  { peak, left, undated }: Loss,
+  { publish, addressing }: DatabaseSettings,
+  inSource: number,
+): string {
   if (inSource === 0) return 'The source gives no record at all: its export, search or set is empty.';
-  const fields = require.length > 0 ? `, or their ${require.map(({ field }) => field).join(' or ')}` : '';
+  const needed = [
+    ...publish.require.map(({ field }) => field),
+    ...(addressing?.fallbacks ? [] : addressFieldsOf(addressing)),
+  ];
+  const fields = needed.length > 0 ? `, or their ${needed.join(' or ')}` : '';
   if (undated !== undefined) return `The source has stopped giving records that nobody edited${fields}.`;
   if (left === 0) return 'No record would be left public.';
   return left < peak / 2

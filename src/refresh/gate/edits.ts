@@ -30,7 +30,8 @@ export function vanishingReasons(context: RefreshContext): Reason[] {
   const { reasons } = intentOf(context);
   return rulesOf(context.plan.database.publish)
     .flatMap((_, at): Reason[] => [`lacks ${at}`, `unclear ${at}`])
-    .filter((reason) => !reasons.includes(reason));
+    .filter((reason) => !reasons.includes(reason))
+    .concat('no address');
 }
 
 /** Adjusting a rule is what anyone tries on seeing a hold, and must not make the gate forget what its field has lost. */

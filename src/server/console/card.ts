@@ -95,10 +95,11 @@ function answerAbout(
   if (!explanation)
     return answer('This database is not loaded under the current settings yet, so every record answers 503.');
 
-  const { standing, reason, urlSetStart } = explanation;
+  const { standing, reason, url, urlSetStart } = explanation;
   const links =
+    url !== undefined &&
     urlSetStart !== undefined &&
-    html`See <a href="${linkTo(settings.deepLink, priref)}">its page</a> and <a href="${linkTo(urlSetLink(publicUrl, settings.name, 'sitemapper'), urlSetStart)}">its URL set</a>.`;
+    html`See <a href="${url}">its page</a> and <a href="${linkTo(urlSetLink(publicUrl, settings.name, 'sitemapper'), urlSetStart)}">its URL set</a>.`;
   return answer(
     html`<strong>Record ${priref} is ${standing === 'held' ? 'held' : standing === 'public' ? 'in' : 'out'}.</strong> ${reason} ${links}`,
   );

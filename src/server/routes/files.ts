@@ -1,10 +1,11 @@
 import path from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import { parsePlace } from '../../domain/addressing.js';
 import type { Host } from '../../runtime/host.js';
 import type { Images } from '../../runtime/images.js';
-import type { PublicFiles } from '../../runtime/public-files.js';
-import { addressesOf, parseAddress, RECORD_NUMBER } from '../addresses.js';
+import type { Service } from '../../runtime/service.js';
+import { addressesOf } from '../addresses.js';
 import {
   fileValidators,
   isNotModified,
@@ -14,6 +15,7 @@ import {
   wantedRange,
 } from '../conditional.js';
 import { nothingHere } from '../failures.js';
+import { RECORD_NUMBER } from '../link-matcher.js';
 
 // @fastify/static would judge these by a tag and a date of its own, and a copied file keeps its original's date.
 const JUDGED_HEADERS = ['if-match', 'if-unmodified-since', 'if-range', 'range'];
@@ -36,7 +38,7 @@ export async function fileRoutes(app: FastifyInstance, { host }: { host: Host })
       if (!images) return reply.callNotFound();
       // Two pictures' names may differ in letter case alone, which the parameter has lost.
       const depth = params['*'].split('/').length;
-      const name = parseAddress(originalUrl).path.split('/').slice(-depth).join('/');
+      const name = parsePlace(originalUrl).path.split('/').slice(-depth).join('/');
       return sendPicture(images, Number(params.priref), name, reply);
     },
   );
@@ -44,7 +46,7 @@ export async function fileRoutes(app: FastifyInstance, { host }: { host: Host })
   app.setNotFoundHandler(({ method, originalUrl }, reply) => {
     if (method !== 'GET' && method !== 'HEAD')
       return reply.code(405).header('allow', 'GET, HEAD').send('Only GET and HEAD are answered.\n');
-    return sendPublicFile(host.service.publicFiles, addressesOf(host.service).pathOf(originalUrl), reply);
+    return sendPublicFile(host.service, originalUrl, reply);
   });
 }
 
@@ -69,11 +71,14 @@ async function sendPicture(images: Images, priref: number, name: string, reply: 
     .send(body);
 }
 
-async function sendPublicFile(files: PublicFiles, requested: string, reply: FastifyReply): Promise<FastifyReply> {
+async function sendPublicFile(service: Service, url: string, reply: FastifyReply): Promise<FastifyReply> {
   const { request } = reply;
   const readAt = Date.now();
-  const found = await files.find(requested);
-  if (!found) throw nothingHere();
+  const found = await service.publicFiles.find(addressesOf(service).pathOf(url));
+  if (!found) {
+    addressesOf(service).requireKnown(url);
+    throw nothingHere();
+  }
   const validators = fileValidators(found);
   requirePreconditions(request, validators);
   if (isNotModified(request, validators)) return sendNotModified(reply, validators);

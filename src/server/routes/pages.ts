@@ -1,11 +1,13 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import { parsePlace } from '../../domain/addressing.js';
 import { hasCode, SitemapperError } from '../../platform/errors.js';
 import { isBlock } from '../../publish/pages/browse.js';
 import { HTML } from '../../publish/pages/markup.js';
 import type { Host } from '../../runtime/host.js';
-import { addressesOf, type Candidate, parseAddress, RECORD_NUMBER } from '../addresses.js';
+import { addressesOf, type Candidate } from '../addresses.js';
 import { ALWAYS_ASK, isNotModified, sendNotModified, setValidators } from '../conditional.js';
 import { nothingHere } from '../failures.js';
+import { RECORD_NUMBER } from '../link-matcher.js';
 
 /** The records' pages, and the lists that link to them. */
 export async function pageRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
@@ -14,7 +16,7 @@ export async function pageRoutes(app: FastifyInstance, { host }: { host: Host })
     `/details/:collection/:priref${RECORD_NUMBER}`,
     { config: { label: 'record', isForPeople: true } },
     ({ originalUrl }, reply) => {
-      const candidates = addressesOf(host.service).recordsAt(parseAddress(originalUrl));
+      const candidates = addressesOf(host.service).recordsAt(parsePlace(originalUrl));
       return candidates.length > 0 ? sendRecord(candidates, reply) : reply.callNotFound();
     },
   );

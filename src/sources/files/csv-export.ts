@@ -41,7 +41,7 @@ export async function* readCsvExport(
   if (missing) {
     throw new SitemapperError(
       'bad-input',
-      `${file} has no column for ${missing}, so its rule cannot be judged.`,
+      `${file} has no column for ${missing}, so the rule or link that names it cannot work.`,
       'Export that field too, or write its heading in the rule.',
     );
   }

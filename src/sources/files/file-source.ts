@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS } from '../../axiell/common-fields.js';
-import { type ImageChoice, imageFieldsOf } from '../../domain/images.js';
+import { imageFieldsOf } from '../../domain/images.js';
 import { namedFieldsOf, type PublishRules, parentRuleOf } from '../../domain/rules.js';
 import { MS_A_DAY } from '../../platform/clock.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
-import { Ending, type ExportSource, type Listing } from '../source.js';
+import { Ending, type ExportSource, type Listing, type SummaryFields } from '../source.js';
 import { type ExportFile, listExportFiles } from './export-files.js';
 import { readListed } from './export-folder.js';
 import { isNamedXml } from './export-reader.js';
@@ -19,7 +19,7 @@ const QUIET_MS = 2000;
 /** Exports and saved WebAPI responses: one file, or the files in a folder. */
 export function createFileSource(
   settings: FileSourceSettings,
-  { infPath, publish, images }: { infPath?: string; publish: PublishRules; images?: ImageChoice },
+  { infPath, publish, images, links = [] }: { infPath?: string; publish: PublishRules } & Omit<SummaryFields, 'naming'>,
 ): ExportSource {
   return {
     kind: 'export',
@@ -31,7 +31,7 @@ export function createFileSource(
       const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
       const naming = {
         definitions,
-        ruleFields: [...namedFieldsOf(publish), ...imageFieldsOf(images)],
+        ruleFields: [...namedFieldsOf(publish), ...imageFieldsOf(images), ...links],
         parentIn: parentRuleOf(publish)?.parentIn,
         excludeFields: [...publish.exclude, ...(images?.rules.exclude ?? [])].map(({ field }) => field),
       };

@@ -113,7 +113,7 @@ export async function* readTaggedExport(
   if (unknown) {
     throw new SitemapperError(
       'bad-input',
-      `${file} has tags, and the tag of ${unknown} is not known, so its rule cannot be judged.`,
+      `${file} has tags, and the tag of ${unknown} is not known, so the rule or link that names it cannot work.`,
       'Name the .inf in <Location>, or write the tag in the rule.',
     );
   }

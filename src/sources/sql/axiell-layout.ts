@@ -47,12 +47,13 @@ export function axiellLayout(
     isTag(field) || definitions.some(({ name }) => isSameName(field, xmlName(name)));
   const ruleFields = [...needed.ruleFields, ...fieldsForParents(parentIn, isKnown)];
   const ruleTags = tagsOf(ruleFields);
+  const { links: linkFields = [] } = summary;
   const needsData = (wanted: Wanted): boolean =>
-    wanted !== 'rules' || ruleTags.length > 0 || rights?.lieInRecords === true;
+    wanted !== 'rules' || ruleTags.length + linkFields.length > 0 || rights?.lieInRecords === true;
 
   /** Looked up only when needed, so that an unknown field in `Images` fails the summaries and not the sitemaps. */
   function tagsWanted(wanted: Wanted): { judged: string[]; shown: string[] } {
-    if (wanted === 'rules') return { judged: ruleTags, shown: [] };
+    if (wanted === 'rules') return { judged: ruleTags, shown: tagsOf(linkFields) };
     if (wanted === 'all') return { judged: ruleTags, shown: fields.flatMap(tagsFilledBy) };
     const naming = summary.naming.filter((name) => definitions.some((field) => isSameName(field.name, name)));
     return { judged: tagsOf(imageFields.slice(1)), shown: tagsOf([...naming, ...imageFields.slice(0, 1)]) };
@@ -75,7 +76,10 @@ export function axiellLayout(
 
     function build(row: Row, values: StoredValue[]): AdlibRecord {
       const named = values.flatMap(({ tag, ...value }) =>
-        fieldsFor(tag, byTag.get(tag), [...ruleFields, ...imageFields]).map((field) => ({ field, ...value })),
+        fieldsFor(tag, byTag.get(tag), [...ruleFields, ...imageFields, ...linkFields]).map((field) => ({
+          field,
+          ...value,
+        })),
       );
       return buildRecord(numberOf(row), dateOf(row), groupFields(named));
     }
@@ -90,9 +94,9 @@ export function axiellLayout(
         row,
         values.filter(({ isHidden }) => !isHidden),
       );
-      // A page is made from the XML, and rules go by the element. A summary is made from the element too.
+      // A page is made from the XML, and rules go by the element. A summary and an address are made from the element too.
       const isLeftOut = ({ tag, isHidden }: StoredValue): boolean =>
-        wanted === 'summary' && isHidden === true && shown.includes(tag);
+        wanted !== 'all' && isHidden === true && shown.includes(tag);
       const { element } =
         hidden.length > 0
           ? build(
@@ -133,7 +137,7 @@ function tagOf(field: string, definitions: FieldDefinition[]): string {
   const names = definitions.map(({ name }) => name);
   throw new SitemapperError(
     'bad-input',
-    `The tag of ${field} is not known, so its rule cannot be judged.`,
+    `The tag of ${field} is not known, so the rule or link that names it cannot work.`,
     suggest(field, names, 'Use the name that it has in the .inf in <Location>, or its tag.'),
   );
 }

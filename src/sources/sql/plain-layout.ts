@@ -59,7 +59,8 @@ export function plainLayout(
     table,
     version: '',
     notes: [],
-    columns: (wanted) => (wanted === 'rules' && !parentIn ? ruleFields : ['*']),
+    columns: (wanted) =>
+      wanted === 'rules' && !parentIn ? [...new Set([...ruleFields, ...(summary.links ?? [])])] : ['*'],
     // A view with a join gives a record several rows, which become the occurrences of its fields.
     async toRecords(rows, wanted) {
       if (parentIn && rows[0]) requireColumnsIn(rows[0]);

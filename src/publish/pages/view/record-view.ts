@@ -1,6 +1,8 @@
 import type { XmlElement } from '../../../axiell/record.js';
-import { type ShownValue, ShownValues } from '../../../axiell/shown-values.js';
+import { firstValueIn, type ShownValue, ShownValues } from '../../../axiell/shown-values.js';
 import { FALLBACK } from '../../../domain/languages.js';
+import type { DeepLink } from '../../../domain/links.js';
+import { fillLink } from '../../../domain/record-links.js';
 import type { Heading, ShownField } from '../../../domain/shown-fields.js';
 import { shortened } from '../../../platform/wording.js';
 import type { Site } from '../site.js';
@@ -17,7 +19,7 @@ export interface ViewContext {
   canonicalUrl: string;
   alternates: { hreflang: string; url: string }[];
   images: string[];
-  catalogueUrl?: string;
+  catalogueLink?: DeepLink;
   /** The database's title, and its browse list if it has one. */
   collection: { label: string; url?: string };
 }
@@ -43,7 +45,9 @@ interface RecordView extends Pick<ViewContext, 'site' | 'language' | 'alternates
 const MAX_SUMMARY_CHARACTERS = 300;
 
 export function viewOf(element: XmlElement, context: ViewContext): RecordView {
-  const { site, fields, language, priref, canonicalUrl, alternates, images, catalogueUrl, collection } = context;
+  const { site, fields, language, priref, canonicalUrl, alternates, images, catalogueLink, collection } = context;
+  const catalogueUrl =
+    catalogueLink && fillLink(catalogueLink, priref, (field) => firstValueIn(element, field, language));
   const say = wordsIn(language);
   const allowed = fields.map(({ name }) => name);
   const record = new ShownValues(element, allowed, language);
@@ -78,7 +82,7 @@ export function viewOf(element: XmlElement, context: ViewContext): RecordView {
     catalogue: catalogueUrl === undefined ? undefined : { url: catalogueUrl, label: say('View in the catalogue') },
     languages: { label: say('Language'), links: languageLinksOf(context) },
     jsonLd: jsonLdOf({ type, name: title.text, url: canonicalUrl, images, holder, sameAs: catalogueUrl, rows, record }),
-    document: documentOf(title.text, rows, context),
+    document: documentOf(title.text, rows, catalogueUrl, context),
   };
 }
 
@@ -111,7 +115,12 @@ function languageLinksOf({ alternates, canonicalUrl }: ViewContext): RecordView[
 }
 
 /** The body has every value, so that all of them can be searched. */
-function documentOf(title: string, rows: Row[], { priref, catalogueUrl, images }: ViewContext): RecordView['document'] {
+function documentOf(
+  title: string,
+  rows: Row[],
+  catalogueUrl: string | undefined,
+  { priref, images }: ViewContext,
+): RecordView['document'] {
   const body = [...rows.filter(isDescription), ...rows.filter((row) => !isDescription(row))];
   const elements = new Map<string, string[]>([
     ['doc_title', [title]],

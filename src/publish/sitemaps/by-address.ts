@@ -1,0 +1,67 @@
+import type { Addressing } from '../../domain/addressing.js';
+import type { Lastmod } from '../../domain/dates.js';
+import { alternatesOf } from '../../domain/languages.js';
+import { alternateStart, type EntryLayout, entryBytes } from '../../domain/url-entries.js';
+import { escapeXml } from '../../platform/escape.js';
+import { ENTRY_END, UrlSetWriter } from './url-set-writer.js';
+
+const SPACE = 0x20;
+const LOC_END = Buffer.from('</loc>');
+const ALTERNATE_END = Buffer.from('"/>');
+
+/** Writes the URL set of deep links that have a field, from the paths that the catalogue keeps. */
+export class WriterByAddress extends UrlSetWriter {
+  private readonly locStart: Buffer;
+  private readonly alternates: { start: Buffer; version: number }[];
+  /** Where each of the current record's paths begins, and where the next record's do. */
+  private readonly starts: Int32Array;
+
+  /** `paths` are escaped, and each is followed by a space. Those of the first `skipped` records are passed over. */
+  constructor(
+    layout: EntryLayout,
+    { base, versions }: Addressing,
+    private readonly paths: Buffer,
+    { records, skipped }: { records: number; skipped: number },
+  ) {
+    super(layout, entryBytes(layout, records, paths.length));
+    this.locStart = Buffer.from(`<url><loc>${escapeXml(base)}`);
+    this.alternates = alternatesOf(versions).map(({ hreflang, deepLink }) => ({
+      start: Buffer.from(alternateStart(hreflang) + escapeXml(base)),
+      version: versions.findIndex((version) => version.deepLink === deepLink),
+    }));
+    this.starts = new Int32Array(versions.length + 1);
+    for (let record = 0; record < skipped; record++) this.findNextPaths();
+  }
+
+  protected add(_: number, lastmod: Lastmod | null, images: string | undefined): void {
+    this.findNextPaths();
+    for (let version = 0; version < this.starts.length - 1; version++) {
+      this.appendLink(this.locStart, version, LOC_END);
+      if (lastmod !== null) this.putLastmod(lastmod, this.appendBlankLastmod(lastmod));
+      for (const alternate of this.alternates) this.appendLink(alternate.start, alternate.version, ALTERNATE_END);
+      if (images) this.appendImages(images);
+      this.append(ENTRY_END);
+    }
+  }
+
+  private findNextPaths(): void {
+    const { starts, paths } = this;
+    let at = starts[starts.length - 1] ?? 0;
+    starts[0] = at;
+    for (let version = 1; version < starts.length; version++) {
+      while (at < paths.length && paths[at] !== SPACE) at++;
+      starts[version] = ++at;
+    }
+  }
+
+  /** A path is short, and a loop copies it sooner than a call would. */
+  private appendLink(start: Buffer, version: number, end: Buffer): void {
+    this.append(start);
+    const { bytes, paths, starts } = this;
+    const pathEnd = (starts[version + 1] ?? 0) - 1;
+    let to = this.length;
+    for (let from = starts[version] ?? 0; from < pathEnd; from++) bytes[to++] = paths[from] ?? SPACE;
+    this.length = to;
+    this.append(end);
+  }
+}

@@ -1,0 +1,47 @@
+import { type Place, parametersIn, parsePlace } from '../domain/addressing.js';
+import type { DeepLink } from '../domain/links.js';
+import { PLACEHOLDER } from '../domain/record-links.js';
+
+/** Undefined for a place of another shape. A deep link that has only fields gives no number. */
+export type LinkMatcher = (place: Place) => { priref?: number } | undefined;
+
+/** The pattern of a record number, also for a route's parameter. */
+export const RECORD_NUMBER = '([1-9]\\d{0,9})';
+// These stand for the record number and for a field in a deep link. No URL of ours holds these characters.
+const NUMBER_MARK = '\ue000';
+const FIELD_MARK = '\ue001';
+
+/** Reads the record number from places of a deep link's shape. Their parameters may come in any order, among others. */
+export function createLinkMatcher(deepLink: DeepLink, base: string): LinkMatcher {
+  const template = parsePlace(deepLink.join(NUMBER_MARK).replace(PLACEHOLDER, FIELD_MARK));
+  const pathPattern = toPattern(withoutBase(template.path, base));
+  const parameterPatterns = parametersIn(template.query).map(toPattern);
+  return ({ path, query }) => {
+    const pathMatch = pathPattern.exec(path);
+    if (!pathMatch) return undefined;
+    const parameters = parametersIn(query);
+    const matches = [
+      pathMatch,
+      ...parameterPatterns.map((pattern) => parameters.map((parameter) => pattern.exec(parameter)).find(Boolean)),
+    ];
+    const [number, ...others] = new Set(matches.flatMap((match) => match?.slice(1) ?? []));
+    return matches.every(Boolean) && others.length === 0 ? { priref: Number(number) || undefined } : undefined;
+  };
+}
+
+export function parameterCountOf(deepLink: DeepLink): number {
+  return parametersIn(parsePlace(deepLink.join('1')).query).length;
+}
+
+/** The rest of a path that begins with `base` in any letter case, or else the path as it is. */
+export function withoutBase(path: string, base: string): string {
+  if (base === '' || path.slice(0, base.length).toLowerCase() !== base.toLowerCase()) return path;
+  return path.length === base.length || path[base.length] === '/' ? path.slice(base.length) : path;
+}
+
+/** All from the first field to the last is one wildcard, since several would let a long request take seconds to match. */
+function toPattern(template: string): RegExp {
+  const literal = template.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const fields = new RegExp(`${FIELD_MARK}(.*${FIELD_MARK})?`, 's');
+  return new RegExp(`^${literal.replace(fields, '.+?').replaceAll(NUMBER_MARK, RECORD_NUMBER)}$`, 'is');
+}
