@@ -378,3 +378,18 @@ t.test('a server is asked for the number in --record-url', async (t) => {
     await t.rejects(pasting(777_777), /not made of a record's number or fields/);
   }
 });
+
+t.test('--record-url is compared with all of an export', async (t) => {
+  const numbered = (priref) =>
+    record(priref, `<object_number>A ${priref + 1}</object_number><url>https://b.example/${priref * 7}x</url>`);
+  const files = makeFolder(t, { 'e.xml': exportXml(span(1, 5001).map(numbered)) });
+  t.match(await init(files, 'e.xml', { recordUrl: ['https://a.example/o/a-5002'] }), {
+    text: '<RedirectUrl>https://a.example/o/{object_number|slug}<',
+    said: 'the page of record 5001 (A 5002)',
+  });
+  t.match((await init(files, 'e.xml', { recordUrl: ['https://a.example/{nr}'] })).said, 'read has nr. Check');
+  t.match(
+    (await init(files, 'e.xml', { recordUrl: ['https://b.example/14x'] })).text,
+    '<RedirectUrl origin="https://b.example">{url}<',
+  );
+});
