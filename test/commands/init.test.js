@@ -393,3 +393,11 @@ t.test('--record-url is compared with all of an export', async (t) => {
     '<RedirectUrl origin="https://b.example">{url}<',
   );
 });
+
+t.test("--record-url is compared with the values in the pages' language", async (t) => {
+  const title = '<title><value lang="en-GB">Oak chair</value><value lang="nl-NL">Eiken stoel</value></title>';
+  const files = makeFolder(t, { 'e.xml': exportXml([record(7, title)]) });
+  const recordUrl = ['https://a.example/7-eiken-stoel'];
+  t.match((await init(files, 'e.xml', { recordUrl, language: 'nl' })).text, 'https://a.example/{0}-{title|slug}<');
+  await t.rejects(init(files, 'e.xml', { recordUrl }), /not made of a record's number or fields/);
+});

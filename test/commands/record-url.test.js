@@ -7,7 +7,9 @@ import { exportXml, record } from '../support/files.js';
 const SITE = 'https://a.example:8443';
 
 const recordsOf = (rows) =>
-  parseXmlResponse(exportXml(rows.map(([priref, fields]) => record(priref, fieldsXml(fields))))).records;
+  parseXmlResponse(exportXml(rows.map(([priref, fields]) => record(priref, fieldsXml(fields))))).records.map(
+    (each) => ({ ...each, language: 'en' }),
+  );
 
 const RECORDS = recordsOf(
   [

@@ -171,11 +171,22 @@ fuzz(
   },
 );
 
-const sample = parseXmlResponse(exportXml([record(12, '<object_number>A/7</object_number><title>o</title>')])).records;
+const [pasted] = parseXmlResponse(
+  exportXml([record(12, '<object_number>A/7</object_number><title>o</title>')]),
+).records;
 fuzz(
   t,
   "a record's URL",
   mutationsOf(['https://a.example/(S(a))/o/12.html?priref=7&utm_x=1#3', 'https://a.example/o/A/7/12-o?q=a+b']),
   async (text) =>
-    assert.match((await deriveDeepLink(text, { sample, isSearchedWhole: false, search: () => [] })).template, /\{.+\}/),
+    assert.match(
+      (
+        await deriveDeepLink(text, {
+          sample: [{ ...pasted, language: 'en' }],
+          isSearchedWhole: false,
+          search: () => [],
+        })
+      ).template,
+      /\{.+\}/,
+    ),
 );

@@ -16,7 +16,7 @@ import { recordsAmong, recordsOf } from '../../sources/samples.js';
 import { soundsPrivate } from './choose.js';
 import type { Dialogue, InitOptions, Node, Offer } from './plan.js';
 import { imageNodes, publishNodes } from './publishing.js';
-import { type DerivedLink, deriveDeepLink, type Evidence } from './record-url.js';
+import { type Compared, type DerivedLink, deriveDeepLink, type Evidence } from './record-url.js';
 import { fieldNamesIn, suggestFields } from './suggestions.js';
 
 export interface Context {
@@ -143,14 +143,18 @@ function describeRecord({ priref, element }: AdlibRecord): string {
 }
 
 function evidenceOf({ databases: [database], pathMaps }: Settings, sample: AdlibRecord[]): Evidence {
+  const inLanguage = (record: AdlibRecord): Compared => ({
+    ...record,
+    language: database?.versions[0].language ?? 'en',
+  });
   return {
-    sample,
+    sample: sample.map(inLanguage),
     isSearchedWhole: database?.source.type === 'file',
     async *search(numbers) {
       if (!database || sample.length === 0) return;
       const source = await createSource(database, pathMaps);
       try {
-        yield* recordsAmong(source, numbers);
+        for await (const record of recordsAmong(source, numbers)) yield inLanguage(record);
       } finally {
         await source.close();
       }

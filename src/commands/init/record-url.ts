@@ -8,12 +8,15 @@ import { type Address, type Filling, type Piece, parseAddress, type Reading, rea
 import { fieldNamesIn } from './suggestions.js';
 import { plainWords } from './vocabulary.js';
 
+/** A record, and the language in which a link would take its values. */
+export type Compared = AdlibRecord & { language: string };
+
 /** The records that a pasted URL is compared with. */
 export interface Evidence {
-  sample: AdlibRecord[];
+  sample: Compared[];
   /** Whether `search` gives every record, and not just those with these numbers. */
   isSearchedWhole: boolean;
-  search(numbers: number[]): AsyncIterable<AdlibRecord>;
+  search(numbers: number[]): AsyncIterable<Compared>;
 }
 
 export interface DerivedLink {
@@ -21,7 +24,7 @@ export interface DerivedLink {
   /** For a template that is one field with the whole URL. */
   origin?: string;
   /** The record whose page was pasted. */
-  record?: AdlibRecord;
+  record?: Compared;
 }
 
 interface Field {
@@ -30,7 +33,7 @@ interface Field {
 }
 
 /** Without a record, it only has the form of the sample's values. */
-type Candidate = Reading & { record?: AdlibRecord };
+type Candidate = Reading & { record?: Compared };
 
 const IDENTIFIER = /number|nummer|numero|signatur|shelf|\b(nr|no|p?id|[gu]uid|identifier|code|cote|isbn)\b/;
 const AXIELL_DETAILS = /\/details\/[^/]+\/\d+\/?$/i;
@@ -55,7 +58,7 @@ export async function deriveDeepLink(pasted: string, evidence: Evidence): Promis
   const [holder] = holders;
   if (holder) {
     // A template that gives the same URLs also serves the records that lack theirs.
-    const stored = (record: AdlibRecord): string | undefined => urlOf(holder, record);
+    const stored = (record: Compared): string | undefined => urlOf(holder, record);
     const agrees = ({ template }: Candidate): boolean =>
       records.every((record) => !stored(record) || stored(record) === urlOf({ template: origin + template }, record));
     const same = best.find(agrees);
@@ -68,7 +71,7 @@ export async function deriveDeepLink(pasted: string, evidence: Evidence): Promis
   throw only ? undecided(best, origin, evidence.sample) : unexplained(address, evidence);
 }
 
-function asWritten(template: string, sample: AdlibRecord[]): DerivedLink {
+function asWritten(template: string, sample: Compared[]): DerivedLink {
   const field = loneFieldIn(template);
   if (!field) {
     parseAddress(template.replace(/\{.*?\}/g, '0'));
@@ -80,17 +83,17 @@ function asWritten(template: string, sample: AdlibRecord[]): DerivedLink {
   throw new SitemapperError('settings', `No record that was read has a URL in ${field}.`, 'Check its spelling.');
 }
 
-function valueIn({ element }: AdlibRecord, field: string): string | undefined {
-  return firstValueIn(element, field, 'en');
+function valueIn({ element, language }: Compared, field: string): string | undefined {
+  return firstValueIn(element, field, language);
 }
 
-function urlOf({ template, origin }: DerivedLink, record: AdlibRecord): string | undefined {
+function urlOf({ template, origin }: DerivedLink, record: Compared): string | undefined {
   const link = origin ? wholeUrlLink(origin, loneFieldIn(template) ?? '') : parseRecordLink(template);
   return link && fillLink(link, record.priref ?? 0, (field) => valueIn(record, field));
 }
 
 /** What is the same in every record belongs to the site. A measurement or a year may equal any number by chance. */
-function varyingFields(sample: AdlibRecord[]): Field[] {
+function varyingFields(sample: Compared[]): Field[] {
   // A group is often named after its field, and comes before it.
   const spellings = groupBy(fieldNamesIn(sample.map(({ element }) => element)), (name) => name.toLowerCase());
   return [...spellings.values()].flatMap((names) => {
@@ -105,7 +108,7 @@ function varyingFields(sample: AdlibRecord[]): Field[] {
   });
 }
 
-function fillingsOf(record: AdlibRecord, fields: Field[]): Filling[] {
+function fillingsOf(record: Compared, fields: Field[]): Filling[] {
   const ofFields = fields.flatMap(({ name, isKey }) => {
     const value = valueIn(record, name) ?? '';
     if (value.length > MAX_VALUE_CHARACTERS) return [];
@@ -129,7 +132,7 @@ async function compare(
   const url = origin + spell(pieces);
   const candidates: Candidate[] = [];
   const holders: DerivedLink[] = [];
-  function see(record: AdlibRecord): void {
+  function see(record: Compared): void {
     if (!record.priref || record.isDeleted) return;
     for (const { name } of keys)
       if (normaliseUrl(valueIn(record, name) ?? '') === url) holders.push({ template: `{${name}}`, origin, record });
@@ -175,7 +178,7 @@ function fullest(candidates: Candidate[], pieces: Piece[]): Candidate[] {
 }
 
 /** Templates that give every record the same URL are one, and the plainest comes first. */
-function withoutTwins(candidates: Candidate[], origin: string, records: AdlibRecord[]): Candidate[] {
+function withoutTwins(candidates: Candidate[], origin: string, records: Compared[]): Candidate[] {
   const urlsOf = ({ template }: Candidate): string =>
     records
       .map((record) => urlOf({ template: origin + template }, record))
@@ -185,10 +188,10 @@ function withoutTwins(candidates: Candidate[], origin: string, records: AdlibRec
   return [...groupBy(candidates, urlsOf).values()].map(([first]) => first);
 }
 
-function undecided(candidates: Candidate[], origin: string, sample: AdlibRecord[]): SitemapperError {
+function undecided(candidates: Candidate[], origin: string, sample: Compared[]): SitemapperError {
   const links = candidates.slice(0, 6).map(({ template }) => ({ template: origin + template }));
-  const differences = (record: AdlibRecord): number => new Set(links.map((link) => urlOf(link, record))).size;
-  const telling = sample.reduce<AdlibRecord | undefined>(
+  const differences = (record: Compared): number => new Set(links.map((link) => urlOf(link, record))).size;
+  const telling = sample.reduce<Compared | undefined>(
     (a, b) => (a && differences(a) >= differences(b) ? a : b),
     undefined,
   );
