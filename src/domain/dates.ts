@@ -16,7 +16,8 @@ const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,]\d
 interface SourceTime {
   /** Orders two copies of one record. */
   milliseconds: number;
-  lastmod: Lastmod;
+  /** Absent for a time that is some hours ahead, by a slow clock or a wrong zone. That still shows which copy is newer. */
+  lastmod?: Lastmod;
 }
 
 export function lastmodAt(milliseconds: number): Lastmod {
@@ -42,7 +43,7 @@ export function wasClockSetBack(timeZone: string | undefined, now: number): bool
   return zone !== undefined && zone.offset(now - 75 * 60_000) > zone.offset(now);
 }
 
-/** Reads a source's modification times. An impossible one, before 1970 or after `now`, gives undefined. */
+/** Reads a source's modification times. An impossible one, before 1970 or long after `now`, gives undefined. */
 export function createTimeReader(timeZone: string | undefined, now: number): (text: string) => SourceTime | undefined {
   const toUtc = timeZone === undefined ? undefined : createZoneConverter(timeZone);
   return (text) => {
@@ -60,8 +61,8 @@ export function createTimeReader(timeZone: string | undefined, now: number): (te
     if (new Date(wall).getUTCMonth() !== Number(month) - 1) return undefined;
 
     const utc = offset !== undefined ? wall - offsetMs(offset) : hour !== undefined ? toUtc?.(wall) : undefined;
-    if (utc !== undefined) return utc >= 0 && utc <= now ? { milliseconds: utc, lastmod: lastmodAt(utc) } : undefined;
-    if (wall > now + ZONES_SECONDS * 1000) return undefined;
+    if ((utc ?? wall) < 0 || (utc ?? wall) > now + ZONES_SECONDS * 1000) return undefined;
+    if (utc !== undefined) return { milliseconds: utc, lastmod: utc <= now ? lastmodAt(utc) : undefined };
     return { milliseconds: wall, lastmod: -1 - Math.floor(wall / MS_A_DAY) };
   };
 }

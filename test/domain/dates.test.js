@@ -5,7 +5,7 @@ const NOW = Date.parse('2025-06-01T12:00:00Z');
 
 function lastmodOf(text, zone) {
   const time = createTimeReader(zone, NOW)(text);
-  return time && formatLastmod(time.lastmod);
+  return time?.lastmod === undefined ? undefined : formatLastmod(time.lastmod);
 }
 
 t.test('a time whose zone is unknown gives the date alone', async (t) => {

@@ -98,3 +98,12 @@ t.test('a broken export in between does not make an old one look new', async (t)
   t.match((await catalogue.load([shown(1, '2025-05-01'), shown(2, '2025-05-01')])).problems, [/seems to be older/]);
   t.strictSame(catalogue.listed(), [2]);
 });
+
+t.test('a withdrawal that our own clock has yet to reach still makes the export before it older', async (t) => {
+  const catalogue = makeCatalogue(t, `${WEB_RULE}<TimeZone>UTC</TimeZone>`);
+  const yesterday = [shown(1, '2025-05-30T09:00:00'), shown(2, '2025-05-30T09:00:00')];
+  await catalogue.load(yesterday);
+  await catalogue.load(yesterday.with(1, withdrawn(2, '2025-06-01T12:30:00')));
+  t.match((await catalogue.load(yesterday)).problems, [/seems to be older/]);
+  t.strictSame(catalogue.listed(), [1]);
+});
