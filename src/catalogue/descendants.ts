@@ -3,12 +3,14 @@ import { createAncestryTest, type RecordKey, type Relative } from '../domain/anc
 import { PASSED_REASONS } from '../domain/rules.js';
 import { AT_ONCE, GuardResult } from './entry.js';
 import type { Guard } from './history.js';
-import { PUBLIC, WITHHELD } from './schema.js';
+import { HELD, PUBLIC, WITHHELD } from './schema.js';
 import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, NO_PICTURES, RECORD_COLUMNS, STAGED_TWIN } from './staging.js';
 
 const isOpenIn = (table: string): string =>
   `coalesce(${table}.status = ${PUBLIC} OR ${table}.reason IN (${PASSED_REASONS.map((reason) => `'${reason}'`)}), 0)`;
 const HAS_CLOSED_PARENT = 'parents IN (SELECT parents FROM closed_parents)';
+const IS_CLOSING = `status = ${PUBLIC} AND ${HAS_CLOSED_PARENT}`;
+const SHOWS_NOTHING = `${NO_CONTENT}, ${NO_PICTURES}, rival = NULL`;
 
 /** Looks records up as children name them, in each of these tables where its condition holds. */
 export function relativesIn(db: Database, tables: Record<string, string>): (key: RecordKey) => Relative[] {
@@ -29,7 +31,25 @@ export function relativesIn(db: Database, tables: Record<string, string>): (key:
  * Carries a proposal on to the descendants of its records, before the gate measures it. Those that an ancestor closes
  * are staged as withheld. Of those that it opens nothing was kept, so they are marked to be read again at once.
  */
-export function followParents(db: Database, guard: Guard, coversEverything: boolean): void {
+export function followParents(db: Database, { place }: Guard, coversEverything: boolean): void {
+  const tables = stageDescendants(db, coversEverything);
+  const results = `coalesce(guard_results, '${GuardResult.NotJudged.repeat(place + 2)}')`;
+  db.exec(`
+    UPDATE staged SET guard_results = substr(${results}, 1, ${place}) || '${GuardResult.Withholds}' || substr(${results}, ${place + 2})
+      WHERE ${HAS_CLOSED_PARENT};
+    UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${SHOWS_NOTHING} WHERE ${IS_CLOSING}`);
+  for (const table of tables)
+    db.exec(`UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`);
+}
+
+/** After the gate has held records back. They may be private, so a listed record that was moved under one is held. */
+export function holdDescendants(db: Database, coversEverything: boolean): void {
+  stageDescendants(db, coversEverything);
+  db.exec(`UPDATE staged SET status = ${HELD}, reason = 'held back', ${SHOWS_NOTHING} WHERE ${IS_CLOSING}`);
+}
+
+/** Fills `closed_parents`, and stages the public records that have one. Returns the tables whose records it looked at. */
+function stageDescendants(db: Database, coversEverything: boolean): string[] {
   db.exec('CREATE INDEX IF NOT EXISTS scratch.staged_names ON staged (name_key) WHERE name_key IS NOT NULL');
   const tables = coversEverything || !changesAncestry(db) ? ['staged'] : ['staged', 'records'];
   const obstacleOf = createAncestryTest(relativesIn(db, { staged: 'true', records: IS_OUT_OF_SCOPE }));
@@ -38,27 +58,14 @@ export function followParents(db: Database, guard: Guard, coversEverything: bool
     const all = db.prepare<[], string>(`SELECT DISTINCT parents FROM ${table} WHERE parents IS NOT NULL`).pluck();
     for (const parents of all.iterate()) if (obstacleOf(parents)) closed.push(parents);
   }
-
-  const insert = db.prepare('INSERT OR IGNORE INTO closed_parents VALUES (?)');
-  const results = `coalesce(guard_results, '${GuardResult.NotJudged.repeat(guard.place + 2)}')`;
-  db.transaction(() => {
-    db.exec('DELETE FROM closed_parents');
-    for (const parents of closed) insert.run(parents);
-    if (tables.includes('records')) {
-      db.exec(`INSERT INTO staged (priref, revision, ${RECORD_COLUMNS}) SELECT priref, revision, ${RECORD_COLUMNS}
-          FROM records WHERE ${HAS_CLOSED_PARENT} AND status = ${PUBLIC} AND ${IS_OUT_OF_SCOPE};
-        INSERT INTO scope SELECT priref, priref FROM staged AS records WHERE ${IS_OUT_OF_SCOPE}`);
-    }
-    db.exec(`UPDATE staged SET guard_results =
-        substr(${results}, 1, ${guard.place}) || '${GuardResult.Withholds}' || substr(${results}, ${guard.place + 2})
-        WHERE ${HAS_CLOSED_PARENT};
-      UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${NO_CONTENT}, ${NO_PICTURES}, rival = NULL
-        WHERE status = ${PUBLIC} AND ${HAS_CLOSED_PARENT}`);
-    for (const table of tables)
-      db.exec(
-        `UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`,
-      );
-  }).immediate();
+  db.exec('DELETE FROM closed_parents');
+  db.prepare('INSERT OR IGNORE INTO closed_parents SELECT value FROM json_each(?)').run(JSON.stringify(closed));
+  if (tables.includes('records')) {
+    db.exec(`INSERT INTO staged (priref, revision, ${RECORD_COLUMNS})
+        SELECT priref, revision, ${RECORD_COLUMNS} FROM records WHERE ${IS_CLOSING} AND ${IS_OUT_OF_SCOPE};
+      INSERT INTO scope SELECT priref, priref FROM staged AS records WHERE ${IS_OUT_OF_SCOPE}`);
+  }
+  return tables;
 }
 
 /** Whether a record comes, goes, opens, closes, moves or is renamed. Nothing else can concern another record. */

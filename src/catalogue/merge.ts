@@ -3,7 +3,7 @@ import type { Addressing } from '../domain/addressing.js';
 import { inRanges, type Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
 import { AddressBook } from './addresses.js';
-import { followParents } from './descendants.js';
+import { followParents, holdDescendants } from './descendants.js';
 import { GuardResult } from './entry.js';
 import { resultSql } from './exclusions.js';
 import type { Guard } from './history.js';
@@ -46,6 +46,12 @@ export interface Losses {
   first: number;
 }
 
+/** The settings by which one record's standing can depend on another's. */
+export interface Relations {
+  parentGuard?: Guard;
+  addressing?: Addressing;
+}
+
 /** What the gate keeps a merge from doing. */
 export interface Restraint {
   /** Which losses go ahead, if any are held. */
@@ -76,14 +82,16 @@ const TOTALS: Record<Exclude<keyof Totals, 'filled'>, string> = {
 /** Takes staged rows into the catalogue, in three steps: count what they would change, restrain that, and apply it. */
 export class Merge {
   /** Only where the deep links have a field. */
-  readonly addresses?: AddressBook;
+  private readonly addresses?: AddressBook;
+  private readonly parentGuard?: Guard;
 
   constructor(
     private readonly db: Database,
     readonly staging: Staging,
     private readonly before: Totals | undefined,
-    addressing: Addressing | undefined,
+    { addressing, parentGuard }: Relations,
   ) {
+    this.parentGuard = parentGuard;
     this.addresses = addressing && new AddressBook(db, addressing);
     const { scope } = staging;
     const ranges = scope === 'everything' ? [{ lower: 0, upper: Number.MAX_SAFE_INTEGER }] : scope;
@@ -122,9 +130,10 @@ export class Merge {
     } as Totals;
   }
 
-  /** Withholds the descendants of what will not be public. `guard` is the rule on parents. */
-  followParents(guard: Guard): void {
-    followParents(this.db, guard, this.staging.scope === 'everything');
+  /** Settles what one record's standing takes from another's, before anything is counted. */
+  relate(): void {
+    if (this.parentGuard) followParents(this.db, this.parentGuard, this.staging.scope === 'everything');
+    this.addresses?.assign();
   }
 
   /** A modification time has to go back by over `slackMs` to count. */
@@ -196,6 +205,7 @@ export class Merge {
         UPDATE staged SET modified = (SELECT modified ${OLD_ROW}) WHERE modified < (SELECT modified ${OLD_ROW})`,
     ];
     for (const step of steps) if (step) this.db.exec(step);
+    if (holdsGains && this.parentGuard) holdDescendants(this.db, this.staging.scope === 'everything');
     if (!this.addresses) return;
     this.db.exec(`UPDATE staged SET address = (SELECT address ${OLD_ROW}) WHERE status = ${HELD}`);
     if (keepsContent)

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Database } from 'better-sqlite3';
-import { type Addressing, patternOf } from '../domain/addressing.js';
+import { patternOf } from '../domain/addressing.js';
 import { lastmodAt } from '../domain/dates.js';
 import { deepLinksOf } from '../domain/url-entries.js';
 import { messageOf } from '../platform/errors.js';
@@ -10,7 +10,7 @@ import { resetAddresses } from './addresses.js';
 import { Exclusions } from './exclusions.js';
 import { damage, isDamage, removeOrphanedJournal, setAside, tryLock } from './files.js';
 import type { Guard } from './history.js';
-import { Merge } from './merge.js';
+import { Merge, type Relations } from './merge.js';
 import { Revisions } from './revisions.js';
 import { FORMAT, migrate, SMALL_CACHE } from './schema.js';
 import { Sqlite } from './sqlite.js';
@@ -75,9 +75,9 @@ export class CatalogueWriter {
     return new Staging(this.db, { scope, trusted, stored, scratch, revision, seenAt, lastDocument });
   }
 
-  prepareMerge(staging: Staging, addressing?: Addressing): Merge {
+  prepareMerge(staging: Staging, relations: Relations = {}): Merge {
     staging.deliverDocuments();
-    return new Merge(this.db, staging, this.state?.load.totals, addressing);
+    return new Merge(this.db, staging, this.state?.load.totals, relations);
   }
 
   merge(merge: Merge, { notifies, guards, formerGuards, acceptedGuards, ...next }: Commit): void {

@@ -28,10 +28,9 @@ export async function commitProposals(strategy: Strategy, context: RefreshContex
 
   for await (const proposal of strategy.proposals(context)) {
     const history = catalogue.state?.history ?? { highs: [], rules: ruleSetOf(plan) };
-    const merge = catalogue.prepareMerge(proposal.staging, plan.layout.addressing);
+    const merge = catalogue.prepareMerge(proposal.staging, { parentGuard, addressing: plan.layout.addressing });
     if (proposal.isWhole && history.hold) merge.giveUpOnUnreadable();
-    if (parentGuard) merge.followParents(parentGuard);
-    merge.addresses?.assign();
+    merge.relate();
 
     const { facts, intent } = await measure(proposal, merge, history, context, witnesses);
     const { history: next, accepted } = gate(history, facts, plan.accepts);
@@ -100,7 +99,7 @@ function withChanges(
   const { gains, losses, before, now } = facts;
   const { added, released } = holdsGains(causes) ? { added: 0, released: 0 } : gains;
   const [removed, held] = holdsLosses(causes) ? [losses.intended, losses.newlyHeld] : [losses.count, 0];
-  const returned = published - (before.public - losses.werePublic) - added - released;
+  const returned = Math.max(0, published - (before.public - losses.werePublic) - added - released);
   if (added + released + removed + held + returned === 0) return earlier;
   return {
     at: now,

@@ -1,14 +1,13 @@
 import { Collection } from '../support/collection.js';
-import { span } from '../support/files.js';
+import { PUBLIC_URL, span } from '../support/files.js';
 
-const RULES = {
+export const RULES = {
   right: { web: 'web', embargo: 'embargo', hidden: 'hidden' },
   'misspelt Require': { web: 'wbe', embargo: 'embargo', hidden: 'hidden' },
   'misspelt Exclude': { web: 'web', embargo: 'embrago', hidden: 'hidden' },
   'misspelt Exclude for pictures': { web: 'web', embargo: 'embargo', hidden: 'hiden' },
   'no Publish': { hidden: 'hidden' },
 };
-export const SLIPS = Object.keys(RULES).slice(1);
 
 const EDITS = {
   tick: { isPublic: true },
@@ -18,13 +17,16 @@ const EDITS = {
   hide: { hidden: 'x' },
   unhide: { hidden: false },
 };
-export const EDIT_KINDS = [...Object.keys(EDITS), 'add', 'add under embargo', 'delete'];
 
 /** Whether a record is among that share of all, scattered over the numbers. */
 const isAmong = (priref, share) => (priref * 7) % 10 < share * 10;
 
 /** The truth: a collection as its cataloguers mean it, and what a source with a fault makes of it. */
 export class Museum {
+  static edits = [...Object.keys(EDITS), 'add', 'add under embargo', 'delete'];
+  static slips = Object.keys(RULES).slice(1);
+  static faults = ['embargo', 'hidden', 'isPublic', 'rows'];
+
   records = new Map();
   /** `{ lacks, share }` for a field or for rows, or `{ old }` for an earlier state. */
   fault;
@@ -39,7 +41,6 @@ export class Museum {
       this.records.set(priref, { ...record, isPublic: isGuarded || priref % 10 !== 0, [flag]: isGuarded && 'x' });
     }
     this.next = size + 1;
-    this.project();
   }
 
   get settings() {
@@ -52,9 +53,24 @@ export class Museum {
     return !this.fault && this.rules === 'right';
   }
 
-  isPublic(priref) {
+  /** The rules are taken to pass the records that are `excused`. */
+  isPublic(priref, { excused } = {}) {
     const record = this.records.get(priref);
-    return record?.isPublic === true && !record.embargo;
+    return (record?.isPublic === true && !record.embargo) || excused?.(priref) === true;
+  }
+
+  /** Whether nothing in the record or in another kept it from being shown, given the records that were. */
+  wasOpen(priref, listed) {
+    return listed.has(priref);
+  }
+
+  liesUnderClosed() {
+    return false;
+  }
+
+  /** Whether a listed record may be at this URL. */
+  mayBeAt(priref, url) {
+    return url === `${PUBLIC_URL}/details/collect/${priref}`;
   }
 
   hasPublicPicture(priref) {
@@ -90,16 +106,14 @@ export class Museum {
 
   project() {
     const shown = [...(this.fault?.old ?? this.records)].filter(([priref]) => !this.lacks('rows', priref));
-    const unless = (field, priref, record) => !this.lacks(field, priref) && record[field];
-    const projected = shown.map(([priref, record]) => [
-      priref,
-      {
-        ...record,
-        isPublic: unless('isPublic', priref, record),
-        embargo: unless('embargo', priref, record),
-        more: { image: `${priref}.jpg`, hidden: unless('hidden', priref, record) },
-      },
-    ]);
-    this.source.show(new Map(projected));
+    const given = (priref, record) =>
+      this.asGiven(priref, record, (field) => !this.lacks(field, priref) && record[field]);
+    this.source.show(new Map(shown.map(([priref, record]) => [priref, given(priref, record)])));
+  }
+
+  /** `left(field)` is what the fault leaves of a field. */
+  asGiven(priref, record, left) {
+    const more = { image: `${priref}.jpg`, hidden: left('hidden') };
+    return { ...record, isPublic: left('isPublic'), embargo: left('embargo'), more };
   }
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { SEED } from '../support/seed.js';
-import { EDIT_KINDS, Museum, SLIPS } from './museum.js';
+import { Museum } from './museum.js';
 import { Promises } from './promises.js';
 import { makeService } from './service.js';
 
@@ -10,35 +10,36 @@ const PAGES_A_STEP = 8;
 
 const share = fc.constantFrom(1, 1, 0.8, 0.4);
 const does = (action, fields = {}) => fc.record({ action: fc.constant(action), ...fields });
-const STEP = fc.oneof(
-  { weight: 6, arbitrary: does('edit', { kind: fc.constantFrom(...EDIT_KINDS), nth: fc.nat(500) }) },
-  {
-    weight: 2,
-    arbitrary: does('edit many', { kind: fc.constantFrom('untick', 'tick', 'lift', 'unhide', 'delete'), share }),
-  },
-  { weight: 6, arbitrary: does('fault', { lacks: fc.constantFrom('embargo', 'hidden', 'isPublic', 'rows'), share }) },
-  { weight: 2, arbitrary: does('old export') },
-  { weight: 3, arbitrary: does('slip', { rules: fc.constantFrom(...SLIPS) }) },
-  { weight: 4, arbitrary: does('mend') },
-  { weight: 2, arbitrary: does('accept an earlier hold') },
-  { weight: 2, arbitrary: does('restart') },
-  { weight: 2, arbitrary: does('clock', { skew: fc.constantFrom(365 * DAY, -HOUR, 0) }) },
-  { weight: 3, arbitrary: does('wait', { days: fc.constantFrom(1, 1, 9) }) },
-);
+const stepIn = ({ edits, faults, slips }) =>
+  fc.oneof(
+    { weight: 6, arbitrary: does('edit', { kind: fc.constantFrom(...edits), nth: fc.nat(500) }) },
+    {
+      weight: 2,
+      arbitrary: does('edit many', { kind: fc.constantFrom('untick', 'tick', 'lift', 'unhide', 'delete'), share }),
+    },
+    { weight: 6, arbitrary: does('fault', { lacks: fc.constantFrom(...faults), share }) },
+    { weight: 2, arbitrary: does('old export') },
+    { weight: 3, arbitrary: does('slip', { rules: fc.constantFrom(...slips) }) },
+    { weight: 4, arbitrary: does('mend') },
+    { weight: 2, arbitrary: does('accept an earlier hold') },
+    { weight: 2, arbitrary: does('restart') },
+    { weight: 2, arbitrary: does('clock', { skew: fc.constantFrom(365 * DAY, -HOUR, 0) }) },
+    { weight: 3, arbitrary: does('wait', { days: fc.constantFrom(1, 1, 9) }) },
+  );
 
 // On both sides of each threshold: 100 records lost, and 10 released.
-const gamesUpTo = (largest) =>
+const gamesIn = (Model, largest) =>
   fc.record({
     size: fc.constantFrom(30, 110, largest),
     guarded: fc.constantFrom(0, 3, 10, 11, 14, 40),
-    steps: fc.array(STEP, { minLength: 12, maxLength: 12 }),
+    steps: fc.array(stepIn(Model), { minLength: 12, maxLength: 12 }),
   });
 
 /** Plays random edits, faults and slips against a source, and holds every answer to the product's two promises. */
-export async function testGate(t, start, { isLive, runs, largest = 260 }) {
+export async function testGate(t, start, { isLive, runs, largest = 260, Model = Museum }) {
   const tally = { holds: 0, accepts: 0, truths: 0 };
   await fc.assert(
-    fc.asyncProperty(fc.noBias(gamesUpTo(largest)), (game) => play(t, start, isLive, game, tally)),
+    fc.asyncProperty(fc.noBias(gamesIn(Model, largest)), (game) => play(t, start, isLive, { Model, ...game }, tally)),
     {
       seed: SEED,
       numRuns: Number(process.env.FUZZ_RUNS ?? 0) / 200 || runs,
@@ -49,9 +50,10 @@ export async function testGate(t, start, { isLive, runs, largest = 260 }) {
   t.ok(tally.holds > 0 && tally.truths > 0, JSON.stringify(tally));
 }
 
-async function play(t, start, isLive, { size, guarded, steps }, tally) {
+async function play(t, start, isLive, { Model, size, guarded, steps }, tally) {
   const clock = { now: Date.parse('2025-06-01T12:00:00Z'), skew: 0 };
-  const museum = new Museum(clock, size, guarded);
+  const museum = new Model(clock, size, guarded);
+  museum.project();
   const standIn = await start(t, museum.source);
   const service = makeService(t, () => clock.now + clock.skew);
   const promises = new Promises(museum, isLive);

@@ -1,4 +1,6 @@
+import assert from 'node:assert/strict';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { keysOf } from '#dist/domain/addressing.js';
 import { Refresher } from '#dist/refresh/refresher.js';
 import { Host } from '#dist/runtime/host.js';
 import { buildApp } from '#dist/server/app.js';
@@ -57,16 +59,29 @@ export function makeService(t, now) {
 
   const get = (url, headers) => app.inject({ url: url.replace(PUBLIC_URL, ''), headers });
 
+  function ownerOf(url) {
+    const [collection] = host.service.databases;
+    const { addressing } = collection.settings;
+    return collection.recordAt(keysOf(addressing, url.slice(addressing.base.length))).priref;
+  }
+
   /** All that a crawler gets: each listed record with its pictures, the lists, and the pages of these records. */
   async function crawl(numbers, last) {
     const set = await get('/sitemapper/collect/sitemap/1');
     const entries = set.statusCode === 200 ? entriesOf(set.body) : [];
     const lists = span(0, Math.floor(last / 80)).map((at) => get(`/browse/collect/${at * 80 + 1}-${at * 80 + 80}`));
     const pages = [];
-    for (const priref of numbers) pages.push([priref, await get(`/details/collect/${priref}`)]);
+    for (const priref of numbers) {
+      const page = await get(`/details/collect/${priref}`);
+      pages.push([priref, page.statusCode === 301 ? await get(page.headers.location) : page]);
+    }
+    const urls = new Map();
+    for (const { loc } of entries) urls.set(Number(/\/details\/collect\/(\d+)$/.exec(loc)?.[1] ?? ownerOf(loc)), loc);
+    assert.equal(urls.size, entries.length, 'a record is listed twice');
     return {
       indexStatus: (await get('/sitemapper/collect')).statusCode,
-      listed: new Set(entries.map(({ loc }) => Number(/\d+$/.exec(loc)))),
+      listed: new Set(urls.keys()),
+      urls,
       statuses: new Map(pages.map(([priref, { statusCode }]) => [priref, statusCode])),
       text: [set, ...(await Promise.all(lists)), ...pages.map(([, page]) => page)].map(({ body }) => body).join('\n'),
     };

@@ -3,17 +3,21 @@ import { makeService } from '../gate/service.js';
 import { Collection } from './collection.js';
 import { startExport } from './export-stand-in.js';
 import { startOai } from './oai-stand-in.js';
+import { volume } from './seed.js';
 import { entriesOf } from './sitemaps.js';
 import { startSqlServer } from './sql-server-stand-in.js';
 import { startWebApi } from './webapi-stand-in.js';
 
-export const SOURCES = {
+const QUICK_SOURCES = {
   'an export': (t, collection) => startExport(t, collection, 'xml'),
   'a WebAPI': startWebApi,
+};
+export const SOURCES = volume(QUICK_SOURCES, {
+  ...QUICK_SOURCES,
   'a WebAPI whose listings omit fields': (t, collection) => startWebApi(t, collection, { briefFields: ['priref'] }),
   'an OAI repository': startOai,
   'a stand-in for SQL Server': startSqlServer,
-};
+});
 
 /** The service on a stand-in source, at noon on 1 June 2025. `records` gives the further fields of each, by number. */
 export async function follow(t, records, settings, start = SOURCES['an export']) {
