@@ -80,6 +80,11 @@ export async function listedCollection(count, density = 'dense') {
   return folder;
 }
 
+export async function addressedCollection(count) {
+  const link = ELSEWHERE.replace('{0}', '{0}-{title|slug}');
+  return loaded(setUp(`addressed-${count}`, await slimExport(count, 'dense'), link));
+}
+
 export async function collectionWithPages() {
   return loaded(setUp('pages', await fullExport(100_000), ''));
 }

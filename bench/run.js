@@ -5,9 +5,9 @@ import { load } from './load.js';
 import { pages } from './pages.js';
 import { soak } from './soak.js';
 import { starts } from './starts.js';
-import { cached, cold, notModified, sizes } from './url-sets.js';
+import { addressed, cached, cold, notModified, sizes } from './url-sets.js';
 
-const BENCHMARKS = { cold, cached, 304: notModified, sizes, load, pages, crawl, starts, restart, soak };
+const BENCHMARKS = { cold, addressed, cached, 304: notModified, sizes, load, pages, crawl, starts, restart, soak };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !(name in BENCHMARKS));
 if (unknown) throw new Error(`There is no benchmark ${unknown}. Use any of: ${Object.keys(BENCHMARKS).join(', ')}.`);

@@ -12,7 +12,7 @@ import { startCommand } from '../test/support/command.js';
 import { makeFolder } from '../test/support/files.js';
 import { entriesOf } from '../test/support/sitemaps.js';
 import { until } from '../test/support/waiting.js';
-import { listedCollection, serve } from './collections.js';
+import { addressedCollection, listedCollection, serve } from './collections.js';
 import { download, GZIP, interleaved, ms, perSecond, quantile, ROUNDS, rateOf, timeOf } from './measure.js';
 
 const WARM_UPS = 3;
@@ -46,6 +46,27 @@ export async function cold(scope, report) {
       `${ms(ours)} beside ${ms(peer)}`,
     );
   }
+}
+
+export async function addressed(scope, report) {
+  const services = [
+    await serve(scope, await addressedCollection(1_000_000)),
+    await serve(scope, await listedCollection(1_000_000)),
+  ];
+  for (const { output } of services) await until(() => output.stderr.includes(' public, '));
+  const measurements = services.map(
+    ({ sets }) =>
+      () =>
+        sleep(200).then(() => timeDownload(sets.pop())),
+  );
+  await interleaved(WARM_UPS, measurements);
+  const [byField, byNumber] = await interleaved(Math.min(ROUNDS * 3, 15), measurements);
+  report(
+    'A new 50,000-URL set with {0}-{title|slug}, beside one by number',
+    byField / byNumber,
+    { atMost: 2 },
+    `${ms(byField)} beside ${ms(byNumber)}`,
+  );
 }
 
 export async function cached(scope, report) {
