@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import t from 'tap';
 import { databaseXml, exportXml, record, span } from '../support/files.js';
 import { serve } from './serve.js';
+import { shared } from './shared.js';
 
 // Debian's python3-scrapy is installed for Debian's own Python.
 const PYTHON = process.env.SITEMAPPER_TEST_PYTHON ?? '/usr/bin/python3';
@@ -34,22 +35,41 @@ const { url } = await serve(
     },
   },
 );
+const icn = await serve(t, (publicUrl) => [
+  databaseXml(
+    `<RedirectUrl>${publicUrl}/object/{object_number}</RedirectUrl>`,
+    'icn',
+    shared('samples/records/icn-1072-unstructured.xml'),
+  ),
+]);
 const expected = numbers
   .filter(isPublic)
   .map((priref) => `${url}/details/collect/${priref}`)
   .sort();
 
+async function crawl(t, kind, site) {
+  const { stdout, stderr } = await promisify(execFile)(PYTHON, [SPIDERS, kind, site]);
+  t.notMatch(stderr, 'ERROR');
+  return JSON.parse(stdout);
+}
+
 for (const kind of ['sitemaps', 'links']) {
   t.test(`Scrapy reaches exactly the public records by ${kind}`, async (t) => {
-    const { stdout, stderr } = await promisify(execFile)(PYTHON, [SPIDERS, kind, url]);
-    t.notMatch(stderr, 'ERROR');
-    const reached = JSON.parse(stdout);
+    const reached = await crawl(t, kind, url);
     t.strictSame(
       Object.keys(reached)
         .filter((page) => page.includes('/details/'))
         .sort(),
       expected,
     );
+    t.strictSame([...new Set(Object.values(reached))], [200]);
+  });
+
+  t.test(`Scrapy finds all of a real collection at its object numbers by ${kind}`, async (t) => {
+    const reached = await crawl(t, kind, icn.url);
+    const pages = Object.keys(reached).filter((page) => /\/(object|details)\//.test(page));
+    const holding = (text) => pages.filter((page) => page.includes(text)).length;
+    t.strictSame([pages.length, holding('/object/'), holding('%2F')], [1072, 1072, 304]);
     t.strictSame([...new Set(Object.values(reached))], [200]);
   });
 }
