@@ -40,6 +40,24 @@
       <Publish all="true"/>
       <StyleSheet>sample/mapper.xslt</StyleSheet>
     </DatabaseLocation>
+
+    <!-- Archives: a hierarchy with access rules. -->
+    <DatabaseLocation>
+      <Name>archive</Name>
+      <Title>Archives</Title>
+      <Source type="file" path="sample/archive.xml"/>
+      <Publish>
+        <Require field="access_status"><Value>OPEN</Value><Value>READING ROOM</Value></Require>
+        <Exclude field="object_number" startsWith="TEMP"/>
+        <!-- These two end by themselves, at midnight. -->
+        <Exclude field="closed_until" notBefore="today"/>
+        <Exclude field="date_of_birth" notBefore="100 years ago"/>
+        <!-- What lies in a closed fonds or series is closed with it. -->
+        <RequireParent/>
+      </Publish>
+      <!-- With a PublicUrl, this serves AHC/1/2 at /archive/AHC/1/2. -->
+      <!-- <RedirectUrl>https://collection.example.org/archive/{object_number|path}</RedirectUrl> -->
+    </DatabaseLocation>
   </databaseLocationList>
 
   <LogFile>mapper.txt</LogFile>

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { FIELD } from '#dist/axiell/inf-layouts.js';
 import { escapeXml } from '#dist/platform/escape.js';
 import { database, dataset, writeInf } from '../test/support/inf-writer.js';
+import { ARCHIVE } from './sample-archive.js';
 import { seascape } from './seascape.js';
 
 const PLACES = ['Aldermouth', 'Saltby Quay', 'Wrenhaven', 'Cold Ferry', 'St Brannock', 'Eastwold', 'Marram Point'];
@@ -181,6 +182,21 @@ function book(priref) {
   ]);
 }
 
+/** The first fonds names its parents by record number too, and the others by reference code alone. */
+function archivalUnit([code, level, title, from, to, access = {}], at) {
+  const parentCode = code.split('/').slice(0, -1).join('/');
+  const parent = ARCHIVE.findIndex(([other]) => other === parentCode) + 1;
+  const byNumber = code.startsWith('AHC') ? field('part_of_reference.lref', parent) : '';
+  return record(at + 1, [
+    field('object_number', code),
+    field('description_level', level),
+    group('Title', field('title', title)),
+    group('Production_date', field('production.date.start', from), field('production.date.end', to)),
+    parentCode && group('Part_of', field('part_of_reference', parentCode), byNumber),
+    ...Object.entries({ access_status: 'OPEN', ...access }).map(([name, value]) => field(name, value)),
+  ]);
+}
+
 /** Record numbers with the gaps that deletions leave. */
 function numbers(first, count) {
   let next = first;
@@ -200,6 +216,10 @@ function write(name, fields, datasets, records) {
     new URL(`../sample/${name}.inf`, import.meta.url),
     writeInf([database(name), ...fieldObjects, ...datasets]),
   );
+  writeExport(name, records);
+}
+
+function writeExport(name, records) {
   const xml = `<?xml version="1.0" encoding="UTF-8"?>\n<adlibXML><recordList>\n${records.join('\n')}\n</recordList></adlibXML>\n`;
   writeFileSync(new URL(`../sample/${name}.xml`, import.meta.url), xml);
 }
@@ -217,3 +237,5 @@ write(
   [dataset('book', 1, 49_999), dataset('orders', 50_000, 59_999)],
   [...numbers(1, 80), ...numbers(50_000, 5)].map(book),
 );
+// Children before their parents, as an export may well have them.
+writeExport('archive', ARCHIVE.map(archivalUnit).reverse());

@@ -1,0 +1,22 @@
+// The invented archive: reference code, level, title, first and last year, and what is not simply open.
+export const ARCHIVE = [
+  ['AHC', 'fonds', 'Aldermouth Harbour Commissioners', 1812, 2004],
+  ['AHC/1', 'series', 'Minutes', 1812, 2004],
+  ['AHC/1/1', 'item', 'Minute book, with the building of the north pier', 1812, 1860],
+  ['AHC/1/2', 'item', 'Minute book, water-damaged', 1861, 1949, { access_status: 'READING ROOM' }],
+  ['AHC/1/3', 'item', 'Minutes of the closed sessions', 1950, 1989, { closed_until: '2019-12-31' }],
+  ['AHC/1/4', 'item', 'Minutes on the sale of the ferry', 1990, 2004, { closed_until: 2054 }],
+  ['AHC/2', 'series', 'Pilots', 1880, 1998],
+  ['AHC/2/1', 'item', 'Service record of Elias Thrupp', 1899, 1941, { date_of_birth: '1881-03-02' }],
+  ['AHC/2/2', 'item', 'Service record of Signe Nyström', 1975, 1998, { date_of_birth: '1956-09-14' }],
+  ['AHC/3', 'series', 'Inquiries into wrecks', 1961, 1985, { closed_until: '2060-06-30' }],
+  ['AHC/3/1', 'file', 'Loss of the trawler Marram Lass', 1985, 1985],
+  ['AHC/3/1/1', 'item', 'Statements of the crew', 1985, 1985],
+  ['VAR', 'fonds', 'Papers of Edith Varrow, painter', 1878, 1936],
+  ['VAR/1', 'series', 'Sketchbooks', 1878, 1930],
+  ['VAR/1/1', 'item', 'Sketchbook, Saltby Quay and Cold Ferry', 1902, 1904],
+  ['VAR/2', 'series', 'Family letters', 1890, 1936, { access_status: 'CLOSED' }],
+  ['VAR/2/1', 'item', 'Letters to her sister', 1890, 1912],
+  ['VAR/9/1', 'item', 'Loose drawing, of a series that has not been described', 1910, 1910],
+  ['TEMP 2018-4', 'file', 'Unsorted box from the net loft', 1900, 1960],
+];
