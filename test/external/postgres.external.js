@@ -1,5 +1,6 @@
 import t from 'tap';
 import { formatLastmod } from '#dist/domain/dates.js';
+import { Archive } from '../gate/archive.js';
 import { testGate } from '../gate/play.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { stylesheet } from '../support/files.js';
@@ -37,8 +38,42 @@ t.test('a table in PostgreSQL', async (t) =>
 );
 
 t.test('the gate keeps its promises with a table in PostgreSQL', (t) =>
-  testGate(t, (t, collection) => startSqlTable(t, collection, postgres), { isLive: true, runs: 12 }),
+  testGate(t, (t, collection) => startSqlTable(t, collection, postgres), { isLive: true, runs: 8 }),
 );
+
+t.test('and with an archive in it', (t) =>
+  testGate(t, (t, collection) => startSqlTable(t, collection, postgres), { Model: Archive, isLive: true, runs: 4 }),
+);
+
+t.test('a plain table gives parents, closure dates and addresses', async (t) => {
+  await owner.schema.createTable('units', (table) => {
+    table.integer('id').primary();
+    table.integer('within');
+    table.text('code');
+    table.date('closed_until');
+  });
+  t.teardown(() => owner.schema.dropTable('units'));
+  const rows = [
+    [1, null, 'A', '2025-06-01'],
+    [2, 1, 'A/1'],
+    [3, null, 'B', '2025-05-31'],
+    [4, 3, 'B/1'],
+  ];
+  await owner('units').insert(rows.map(([id, within, code, closed_until]) => ({ id, within, code, closed_until })));
+  const catalogue = makeCatalogue(t);
+  const load = (parent) => {
+    catalogue.connect(`<Source type="sql" url="${postgres.url}" table="units" number="id"/>
+      <Publish><Exclude field="closed_until" notBefore="today"/><RequireParent ${parent}/></Publish>
+      <RedirectUrl>https://a.example/{code}</RedirectUrl>`);
+    return catalogue.refresh();
+  };
+  t.match((await load('')).problems, [/units has no column part_of_reference/]);
+  await load('priref="within"');
+  t.equal(
+    catalogue.inspect(({ listed }) => listed.pathsBetween(1, 4)),
+    '/B /B%2F1 ',
+  );
+});
 
 t.test("Axiell's stored fields become grouped XML, with links resolved and rights respected", async (t) => {
   const [collect, people] = [await createAxiellTable(t, owner), await createAxiellTable(t, owner)];
