@@ -12,9 +12,9 @@ export interface Period {
   last: Day;
 }
 
-const TIME = String.raw`(?:[T ]\d\d?:\d\d.*)?`;
-// A year of two digits could be of any century.
-const YEAR_FIRST = new RegExp(String.raw`^(-\d{1,4}|\d{3,4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)${TIME})?)?$`);
+const TIME = String.raw`(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M)?)?`;
+// A shorter number could be a year of any century, or a number of years.
+const YEAR_FIRST = new RegExp(String.raw`^(-\d{1,4}|\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)${TIME})?)?$`);
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})${TIME}$`);
 const MOVING = /^(?:today|(\d{1,4}) years? ago)$/;
 

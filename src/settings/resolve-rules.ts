@@ -1,4 +1,4 @@
-import { dayAt, dayOfBound } from '../domain/calendar.js';
+import { dayAt, dayOfBound, lagOf } from '../domain/calendar.js';
 import { movingBoundsOf, type PublishRules, type Rule } from '../domain/rules.js';
 import { type Spot, withSpots } from './problems.js';
 import type { WrittenDatabase, WrittenRule } from './schema.js';
@@ -34,15 +34,18 @@ export function resolveRules(written: Record<'Require' | 'Exclude', WrittenRule[
 
 function resolveRule([written, spot]: [WrittenRule, Spot]): Rule {
   const { field, equals, startsWith, before, notBefore } = written;
-  const listed = withSpots(written, spot, 'Value').flatMap(
-    ([{ text }, value]) =>
-      text ?? (value.isWrong ? [] : (value.error('is empty, and an empty field matches no rule. Give a value.') ?? [])),
+  for (const [{ text }, value] of withSpots(written, spot, 'Value'))
+    if (text === undefined && !value.isWrong)
+      value.error('is empty, and an empty field matches no rule. Give a value.');
+  const values = [...new Set([equals, ...written.Value.map(({ text }) => text)])].filter(
+    (value) => value !== undefined,
   );
-  const values = [...new Set([...(equals === undefined ? [] : [equals]), ...listed])];
   if ([values[0], startsWith, before ?? notBefore].filter(Boolean).length > 1)
     spot.error('has more than one of values, startsWith and dates. Write a rule for each.');
   const today = dayAt(Date.now());
-  if (before && notBefore && dayOfBound(before, today) <= dayOfBound(notBefore, today))
+  // Where only one of the two moves, a rule that is right today must not stop the service in some years.
+  const areAlike = before && notBefore && typeof lagOf(before) === typeof lagOf(notBefore);
+  if (areAlike && dayOfBound(before, today) <= dayOfBound(notBefore, today))
     spot.error(`matches no date, since none is both before ${before} and not before ${notBefore}. Swap the two.`);
   return values.length > 1 ? { field, oneOf: values } : { field, equals: values[0], startsWith, before, notBefore };
 }

@@ -28,7 +28,16 @@ t.test('a rule holds for any of several values, or for a prefix, in any case', a
 });
 
 t.test('a partial date is taken at the end that withholds, and an unreadable one withholds', async (t) => {
-  const unreadable = ['soon', '0000', '25', '2025-02-30', '1925-26', 'ca. 1900'];
+  const unreadable = [
+    'soon',
+    '0000',
+    '25',
+    '2025-02-30',
+    '100',
+    '1925-26',
+    'ca. 1900',
+    '1900-01-01 00:00 - 2090-01-01',
+  ];
   const lapsed = ['2025-05-31', '2025-05', '2024', '2024-00-00', '2025/5/31', '31-05-2025', '5/1/2025', '-500', ''];
   const closed = ['2025-06-01', '2025-06-01T00:00:00', '2025-06', '2025', '1/7/2025', ['1900', '2030']];
   t.strictSame(
@@ -36,13 +45,14 @@ t.test('a partial date is taken at the end that withholds, and an unreadable one
     lapsed,
   );
 
-  const old = ['1955-05-31', '1955-05', '1954', '850', ['1900', '1901']];
+  const old = ['1955-05-31', '1955-05', '1954', '0850', ['1900', '1901']];
   const young = ['1955-06-01', '1955', '', ['1900', '1990'], ['1900', 'later']];
   t.strictSame(await passing(t, '<Require field="f" before="70 Years ago"/>', [...old, ...young, ...unreadable]), old);
 
   const years = ['1924-12-31', '1925', '1925-05-31', '1925-06-01'];
   t.strictSame(await passing(t, '<Require field="f" before="1925"/>', years), ['1924-12-31']);
   t.strictSame(await passing(t, '<Require field="f" notBefore="1925" before="1925-06-01"/>', years), ['1925-05-31']);
+  t.strictSame(await passing(t, '<Exclude field="f" notBefore="today" before="2000"/>', years), years, 'overtaken');
 });
 
 t.test('a misspelt value among several, and values that are no dates, are named', async (t) => {
