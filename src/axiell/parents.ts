@@ -1,7 +1,9 @@
-import { keyOfName } from '../domain/ancestry.js';
+import { keyOfName, type RecordKey } from '../domain/ancestry.js';
 import { type FieldContent, type ParentFields, type PublishRules, parentRuleOf } from '../domain/rules.js';
+import { folded } from '../platform/wording.js';
 import { isLinkedRecord, isSameName, ownContent } from './fields.js';
 import { parsePriref, type XmlElement } from './record.js';
+import { shownValueOf } from './shown-values.js';
 
 /** The field by which a child may name its parent. */
 export const OBJECT_NUMBER = 'object_number';
@@ -33,34 +35,38 @@ export function fieldsForParents(parentIn: ParentFields | undefined, isKnown: (f
 }
 
 /** Undefined stands for a parent that is mentioned without a number of either kind. */
-function parentKeysIn(record: XmlElement, { links, prirefs }: ParentFields): (number | undefined)[] {
-  const named = ({ children }: XmlElement, fields: string[]): XmlElement[] =>
-    children.filter(({ name }) => fields.some((field) => isSameName(name, field)));
-  const groups = record.children.filter(
-    (child) =>
-      !OTHER_LINK.test(child.name) && !isLinkedRecord(child) && named(child, [...links, ...prirefs]).length > 0,
-  );
-  return [record, ...groups].flatMap((holder) => {
-    const numbers = named(holder, prirefs).filter(({ text }) => !/^\s*0*\s*$/.test(text));
-    const mentions = named(holder, links).filter((link) => !groups.includes(link) && isFilled(link));
-    // An object number need not be unique, so it counts only where a parent has no record number beside it.
-    return [
-      ...numbers.map(({ text }) => parsePriref(text)),
-      ...(mentions.length > numbers.length ? mentions.map(keyOf) : []),
-    ];
+function parentKeysIn(record: XmlElement, { links, prirefs }: ParentFields): (RecordKey | undefined)[] {
+  const fields = [...links, ...prirefs];
+  const isGroup = (child: XmlElement): boolean =>
+    !isLinkedRecord(child) &&
+    child.children.some(({ name }) => fields.some((field) => isSameName(name, field))) &&
+    (!OTHER_LINK.test(child.name) ||
+      fields.some((field) => folded(field).startsWith(`${folded(child.name)}.reference`)));
+  const groups = record.children.filter(isGroup);
+  return [record, ...groups].flatMap(({ children }) => {
+    const named = (field = ''): XmlElement[] =>
+      children.filter((child) => isSameName(child.name, field) && !groups.includes(child));
+    return prirefs.flatMap((field, at) => keysOfPairs(named(links[at]), named(field)));
   });
 }
 
-function isFilled(link: XmlElement): boolean {
-  return link.text.trim() !== '' || link.attributes.priref !== undefined;
+/** An object number need not be unique, so a link counts only where it has no record number beside it. */
+function keysOfPairs(links: XmlElement[], numbers: XmlElement[]): (RecordKey | undefined)[] {
+  const isNumber = (number: XmlElement | undefined): boolean => !/^\s*0*\s*$/.test(number?.text ?? '');
+  const isMention = (link: XmlElement): boolean => link.text.trim() !== '' || prirefIn(link) !== undefined;
+  const areAligned = links.length === numbers.length;
+  const areCovered = links.filter(isMention).length <= numbers.filter(isNumber).length;
+  const alone = links.filter((link, at) => isMention(link) && !(areAligned ? isNumber(numbers[at]) : areCovered));
+  return [...numbers.filter(isNumber).map(({ text }) => parsePriref(text)), ...alone.map(keyOfLink)];
 }
 
 /** A link is the parent's object number, or a part of the parent's record. */
-function keyOf(link: XmlElement): number | undefined {
-  const priref = parsePriref(link.attributes.priref ?? link.children.find(({ name }) => name === 'priref')?.text ?? '');
-  const [objectNumber] = [
-    ...ownContent(link, OBJECT_NUMBER).values,
-    ...ownContent({ ...link, children: [{ ...link, name: OBJECT_NUMBER }] }, OBJECT_NUMBER).values,
-  ];
-  return priref ?? (objectNumber === undefined ? undefined : keyOfName(objectNumber));
+function keyOfLink(link: XmlElement): RecordKey | undefined {
+  const objectNumber = ownContent(link, OBJECT_NUMBER).values[0] ?? shownValueOf(link, 'en')?.text;
+  return prirefIn(link) ?? (objectNumber ? keyOfName(objectNumber) : undefined);
+}
+
+function prirefIn({ attributes, children }: XmlElement): number | undefined {
+  const written = [attributes.priref, attributes.linkref, children.find(({ name }) => name === 'priref')?.text];
+  return written.map((text = '') => parsePriref(text)).find(Boolean);
 }

@@ -43,7 +43,7 @@ export function createAncestryTest(
     if (known.has(key)) return known.get(key);
     // Whoever comes to this key again before it is settled has gone round in a circle.
     known.set(key, { kind: 'loop' });
-    const records = recordsAt(key);
+    const records = withoutLinksAmong(recordsAt(key), key);
     const obstacle: Obstacle | undefined =
       records.length === 0
         ? { kind: 'missing' }
@@ -54,6 +54,16 @@ export function createAncestryTest(
     return obstacle;
   }
   return (parents) => above(parents, 0);
+}
+
+/** A part may have the object number of its whole. It then names that one, and not itself. */
+function withoutLinksAmong(namesakes: Relative[], key: RecordKey): Relative[] {
+  const others = namesakes.map((each) => {
+    const parents = each.parents?.split(' ').filter((parent) => Number(parent) !== key);
+    return { ...each, parents: parents?.join(' ') || null };
+  });
+  const hasWhole = others.some(({ parents }, at) => parents === namesakes[at]?.parents);
+  return hasWhole ? others : namesakes;
 }
 
 function firstOf<T>(items: T[], obstacleOf: (item: T) => Obstacle | undefined): Obstacle | undefined {

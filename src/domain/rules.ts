@@ -17,7 +17,7 @@ export interface Rule {
   parentIn?: ParentFields;
 }
 
-/** The fields that name a record's parent: by its object number or a part of its record, and by its record number. */
+/** The fields that name a record's parent: by its object number or a part of its record, and beside each the one with its record number. */
 export interface ParentFields {
   links: string[];
   prirefs: string[];

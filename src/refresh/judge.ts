@@ -81,7 +81,8 @@ export class Judge {
     const stamp = this.isExport ? 0 : stampOf(record);
     const time = modification === undefined ? undefined : this.readTime(modification);
     const modified = time?.milliseconds;
-    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, filledFields: 0, modified };
+    const nameKey = this.parentField ? ownContent(element, OBJECT_NUMBER).values.map(keyOfName)[0] : undefined;
+    if (!inRanges(ranges, priref)) return { priref, status: OUT_OF_RANGE, stamp, filledFields: 0, modified, nameKey };
     if (record.isUnreadable) return { priref, status: 'kept' };
     if (record.isDeleted) return { priref, status: WITHHELD, reason: 'deleted', stamp, filledFields: 0, modified };
 
@@ -99,7 +100,7 @@ export class Judge {
     const validUntil = this.validUntil('records', [contentOf]);
     const entry: Entry = { priref, status: WITHHELD, reason, stamp, filledFields, modified, guardResults, validUntil };
     if (this.parentField !== undefined) {
-      entry.nameKey = contentOf(OBJECT_NUMBER).values.map(keyOfName)[0];
+      entry.nameKey = nameKey;
       entry.parents = contentOf(this.parentField).values.join(' ') || undefined;
     }
     if (reason) return entry;

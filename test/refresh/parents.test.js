@@ -16,6 +16,9 @@ t.test('a parent is found however the record names it', async (t) => {
     (priref) =>
       `<Part_of><part_of_reference><priref>${priref}</priref><title>A fonds</title></part_of_reference></Part_of>`,
     (priref) => `<part_of priref="${priref}"/>`,
+    (priref) => `<Part_of><part_of_reference linkref="${priref}"/></Part_of>`,
+    (priref) => `<part_of_reference.lref>91</part_of_reference.lref><part_of>F/${priref}</part_of>`,
+    (priref) => `<part_of>F/${priref}</part_of><part_of/><part_of.lref/><part_of.lref>91</part_of.lref>`,
     (priref) =>
       `<Part_of><part_of_reference> f/${priref} </part_of_reference><part_of_reference.lref>0</part_of_reference.lref></Part_of>`,
     (priref) => `<Part_of><part_of><value lang="">F/${priref}</value></part_of></Part_of>`,
@@ -57,6 +60,23 @@ t.test('a missing parent, a loop, and any closed one among several withhold, and
   t.match(site.explain(9).reason, 'is part of itself');
   t.match(site.explain(10).reason, 'neither its record number nor its object number');
 });
+
+t.test(
+  'of the records with one object number, a part names the whole, and one outside the ranges withholds',
+  async (t) => {
+    const records = {
+      1: { object_number: 'A' },
+      2: { object_number: 'A', part_of: 'A' },
+      3: { part_of: 'A' },
+      4: { object_number: 'B', part_of: 'B' },
+      5: { object_number: 'C' },
+      6: { part_of: 'C' },
+      500: { object_number: 'C' },
+    };
+    const site = await follow(t, records, `${RULES}<Dataset lower="1" upper="99"/>`);
+    t.strictSame(await site.listed(), [1, 2, 3, 5]);
+  },
+);
 
 t.test('a flat file has to have a column for the parent', async (t) => {
   const catalogue = makeCatalogue(t);
