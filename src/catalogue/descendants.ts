@@ -42,6 +42,14 @@ export function followParents(db: Database, { place }: Guard, coversEverything: 
     db.exec(`UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`);
 }
 
+/** How many records that a parent withheld would be public, now or once they have been read again. */
+export function countReopened(db: Database): number {
+  const query = `SELECT (SELECT count(*) FROM records WHERE valid_until = ${AT_ONCE} AND reason = 'closed parent' AND ${IS_OUT_OF_SCOPE})
+    + (SELECT count(*) FROM staged JOIN records USING (priref)
+      WHERE records.reason = 'closed parent' AND (staged.status = ${PUBLIC} OR staged.valid_until = ${AT_ONCE}))`;
+  return db.prepare<[], number>(query).pluck().get() ?? 0;
+}
+
 /** After the gate has held records back. They may be private, so a listed record that was moved under one is held. */
 export function holdDescendants(db: Database, coversEverything: boolean): void {
   stageDescendants(db, coversEverything);

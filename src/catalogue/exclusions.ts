@@ -13,6 +13,9 @@ export interface GuardCounts {
   /** How many of the lapsed have had no new date since, and the first record among those that lapses only now. */
   undated: number;
   firstUndated: number | null;
+  /** Those that lapse only now: how many have the modification time that they had, and how many have none. */
+  unedited: number;
+  timeless: number;
 }
 
 /**
@@ -32,6 +35,7 @@ export class Exclusions {
         ? `${status} = ${PUBLIC} AND staged.pictures IS NULL AND exclusions.stamp IS NOT NULL`
         : `${status} <> ${OUT_OF_RANGE} AND ${reason} IS NOT 'deleted'`;
     const isLapsed = `(${result} = '${GuardResult.Empty}' OR (${result} IS NULL AND lapsed_at IS NOT NULL))`;
+    const isLapsing = `${isLapsed} AND lapsed_at IS NULL`;
     const isUndated = `${isLapsed} AND ${stamp} = exclusions.stamp`;
     return this.db
       .prepare<[string], GuardCounts>(`SELECT
@@ -40,7 +44,9 @@ export class Exclusions {
           count(*) FILTER (WHERE ${isLapsed}) AS lapsed,
           total(${digestSql('priref')}) FILTER (WHERE ${isLapsed}) AS lapsedDigest,
           count(*) FILTER (WHERE ${isUndated}) AS undated,
-          min(priref) FILTER (WHERE ${isUndated} AND lapsed_at IS NULL) AS firstUndated
+          min(priref) FILTER (WHERE ${isUndated} AND lapsed_at IS NULL) AS firstUndated,
+          count(*) FILTER (WHERE ${isLapsing} AND staged.modified = records.modified) AS unedited,
+          count(*) FILTER (WHERE ${isLapsing} AND staged.modified IS NULL) AS timeless
         FROM exclusions LEFT JOIN staged USING (priref) LEFT JOIN records USING (priref) WHERE guard = ?`)
       .get(guard.key) as GuardCounts;
   }

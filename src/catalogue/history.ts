@@ -66,6 +66,8 @@ const release = z.object({
   /** How many have lost the guard's field, of how many it withheld. */
   lapsed: z.number(),
   total: z.number(),
+  /** How many records lie under them, where that is what makes the change a large one. */
+  descendants: z.number().optional(),
   undated,
   /** An earlier format did not say which had lost the field, so its hold lasts until the guard withholds this many. */
   endsAt: z.number().optional(),

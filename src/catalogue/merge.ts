@@ -3,7 +3,7 @@ import type { Addressing } from '../domain/addressing.js';
 import { inRanges, type Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
 import { AddressBook } from './addresses.js';
-import { followParents, holdDescendants } from './descendants.js';
+import { countReopened, followParents, holdDescendants } from './descendants.js';
 import { GuardResult } from './entry.js';
 import { resultSql } from './exclusions.js';
 import type { Guard } from './history.js';
@@ -134,6 +134,10 @@ export class Merge {
   relate(): void {
     if (this.parentGuard) followParents(this.db, this.parentGuard, this.staging.scope === 'everything');
     this.addresses?.assign();
+  }
+
+  reopened(): number {
+    return this.parentGuard ? countReopened(this.db) : 0;
   }
 
   /** A modification time has to go back by over `slackMs` to count. */

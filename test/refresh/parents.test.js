@@ -131,6 +131,18 @@ for (const [name, start] of Object.entries(SOURCES)) {
     t.strictSame((await site.refreshAt('2025-06-04T00:00:00Z')).events, []);
   });
 
+  t.test(`with ${name}, a closure that vanishes from a few fonds does not open all that lies under them`, async (t) => {
+    const items = Object.fromEntries(span(11, 40).map((priref) => [priref, under(1)]));
+    const site = await follow(t, { 1: { closed: 'x' }, 2: { closed: 'x' }, 3: {}, ...items }, RULES, start);
+    await site.edit({ 1: { closed: '' }, 2: { closed: '' } }, false);
+    t.match((await site.refreshAt('2025-06-03T00:00:00Z')).problems, [/closed has vanished from 2 of the 2 records/]);
+    await site.edit({ 3: { note: 'Another edit' } });
+    t.strictSame(await site.listed(), [3]);
+    await site.edit({ 1: { closed: 'x' }, 2: { closed: 'x' } });
+    t.strictSame((await site.edit({ 1: { closed: '' }, 2: { closed: '' } })).problems, [], 'but edits do');
+    t.equal((await site.listed()).length, 33);
+  });
+
   t.test(`with ${name}, links that vanish release nothing, and closing most records is held`, async (t) => {
     const childrenOf = (parent, numbers) => Object.fromEntries(numbers.map((priref) => [priref, under(parent)]));
     const records = {

@@ -40,13 +40,14 @@ function describeCause(cause: Exclude<Cause, Loss>): string {
   const meanwhile = `What was withheld stays withheld, and so do new ${things}.`;
   switch (cause.kind) {
     case 'release': {
-      const { guard, lapsed, total } = cause;
+      const { guard, lapsed, total, descendants } = cause;
       const what = guard.rule
         ? `${guard.rule.parentIn ? 'The link to' : 'The Exclude field'} ${guard.rule.field} has`
         : "Axiell's restrictions have";
       const from = lapsed > 0 ? `${grouped(lapsed)} of the ${grouped(total)} ${things}` : things;
       const undated = isWitnessed(cause) ? ', though nobody edited them' : '';
-      return `${what} vanished from ${from} that were withheld for it${undated}. ${meanwhile}`;
+      const under = descendants ? ` That would also open ${counted(descendants, 'record')} under them.` : '';
+      return `${what} vanished from ${from} that were withheld for it${undated}.${under} ${meanwhile}`;
     }
     case 'slip':
       return `${describeSlip(cause)} ${meanwhile}`;

@@ -21,6 +21,8 @@ export interface Facts {
   /** How many records would be public. */
   public: number;
   gains: Gains;
+  /** How many would be public because an ancestor would. */
+  reopened: number;
   losses: LossFacts;
   guards: GuardFacts[];
   rules: RuleSet;
@@ -113,20 +115,23 @@ function loss({ hold, highs }: History, facts: Facts, areGainsHeld: boolean): Ca
 }
 
 /** Most of what a guard withheld would be let out, because its field has gone. */
-function releases(causes: Cause[], { guards }: Facts): Cause[] {
+function releases(causes: Cause[], { guards, reopened }: Facts): Cause[] {
   return guards.flatMap((facts): Cause[] => {
     const { guard, standing, lapsed, hasGain, hasRelease } = facts;
     const stood = releaseCauseOf(guard, causes);
     const total = standing + lapsed;
     // Where nothing has the field any more, a new record that should have it looks like any other.
-    const isAtStake = stood !== undefined || hasRelease || (hasGain && standing === 0);
-    const isSweeping = isAtStake && isMost(lapsed, total, PLAUSIBLE_RELEASE);
+    const isAtStake = stood !== undefined || hasRelease || reopened > 0 || (hasGain && standing === 0);
+    // An archive closes at the top, so a few records can stand for thousands. A cataloguer who opens one dates it.
+    const looksUnmeant = guard.of === 'records' && (facts.unedited > 0 || facts.timeless > 1);
+    const descendants = stood?.descendants ?? ((looksUnmeant && reopened) || undefined);
+    const isSweeping = isAtStake && isMost(lapsed, total, Math.max(0, PLAUSIBLE_RELEASE - (descendants ?? 0)));
     // A hold that has begun lasts while no record has the field, however few are left in it.
     const isStillGone = stood !== undefined && standing === 0 && lapsed > 0;
     const endsAt = standing < (stood?.endsAt ?? 0) ? stood?.endsAt : undefined;
     const undated = stillUndated(stood, facts);
     const isHeld = isSweeping || isStillGone || endsAt !== undefined || undated !== undefined;
-    return isHeld ? [{ kind: 'release', of: guard.of, guard, lapsed, total, undated, endsAt }] : [];
+    return isHeld ? [{ kind: 'release', of: guard.of, guard, lapsed, total, descendants, undated, endsAt }] : [];
   });
 }
 

@@ -68,6 +68,7 @@ export async function measure(
     before: catalogue.state?.load.totals ?? { public: 0, held: 0 },
     public: published,
     gains,
+    reopened: merge.reopened(),
     losses: await measureLosses(),
     guards,
     rules: ruleSetOf(plan),
