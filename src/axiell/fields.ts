@@ -1,5 +1,5 @@
 import type { Day } from '../domain/calendar.js';
-import { type FieldContent, type PublishRules, type Reason, withholdingRule } from '../domain/rules.js';
+import { type ContentOf, type FieldContent, type PublishRules, type Reason, withholdingRule } from '../domain/rules.js';
 import type { AdlibRecord, XmlElement } from './record.js';
 
 // Fields that usually link to another record, for exports that embed one without saying so.
@@ -105,10 +105,10 @@ function hasText({ text }: XmlElement): boolean {
 
 /** Why a record may not be published, or undefined if it may. Refresh and live pages both ask here. */
 export function reasonToWithhold(
-  { isDeleted, isRestricted, element }: AdlibRecord,
+  { isDeleted, isRestricted }: AdlibRecord,
   rules: PublishRules,
   today: Day,
-  contentOf = (field: string): FieldContent => ownContent(element, field),
+  contentOf: ContentOf,
 ): Reason | undefined {
   if (isDeleted) return 'deleted';
   return isRestricted ? 'restricted' : withholdingRule(rules, contentOf, today);

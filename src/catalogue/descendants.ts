@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { createAncestryTest, type RecordKey, type Relative } from '../domain/ancestry.js';
+import { createAncestryTest, type Obstacle, type RecordKey, type Relative } from '../domain/ancestry.js';
 import { PASSED_REASONS } from '../domain/rules.js';
 import { AT_ONCE, GuardResult } from './entry.js';
 import type { Guard } from './history.js';
@@ -33,6 +33,10 @@ export function relativesIn(db: Database, tables: Record<string, string>): (key:
  */
 export function followParents(db: Database, { place }: Guard, coversEverything: boolean): void {
   const tables = stageDescendants(db, coversEverything);
+  // Where a parent is renamed, its children's links follow without dating them. So they are read before it is believed.
+  db.exec(`UPDATE staged SET valid_until = ${AT_ONCE} WHERE status = ${PUBLIC} AND guard_results IS NULL
+    AND parents IN (SELECT parents FROM closed_parents WHERE obstacle = 'missing')`);
+  // A stored record has no results. The one other guard that can follow this one is that of the record rights.
   const results = `coalesce(guard_results, '${GuardResult.NotJudged.repeat(place + 2)}')`;
   db.exec(`
     UPDATE staged SET guard_results = substr(${results}, 1, ${place}) || '${GuardResult.Withholds}' || substr(${results}, ${place + 2})
@@ -61,13 +65,16 @@ function stageDescendants(db: Database, coversEverything: boolean): string[] {
   db.exec('CREATE INDEX IF NOT EXISTS scratch.staged_names ON staged (name_key) WHERE name_key IS NOT NULL');
   const tables = coversEverything || !changesAncestry(db) ? ['staged'] : ['staged', 'records'];
   const obstacleOf = createAncestryTest(relativesIn(db, { staged: 'true', records: IS_OUT_OF_SCOPE }));
-  const closed: string[] = [];
+  const closed: Record<string, Obstacle['kind']> = {};
   for (const table of tables) {
     const all = db.prepare<[], string>(`SELECT DISTINCT parents FROM ${table} WHERE parents IS NOT NULL`).pluck();
-    for (const parents of all.iterate()) if (obstacleOf(parents)) closed.push(parents);
+    for (const parents of all.iterate()) {
+      const obstacle = obstacleOf(parents);
+      if (obstacle) closed[parents] = obstacle.kind;
+    }
   }
   db.exec('DELETE FROM closed_parents');
-  db.prepare('INSERT OR IGNORE INTO closed_parents SELECT value FROM json_each(?)').run(JSON.stringify(closed));
+  db.prepare('INSERT INTO closed_parents SELECT key, value FROM json_each(?)').run(JSON.stringify(closed));
   if (tables.includes('records')) {
     db.exec(`INSERT INTO staged (priref, revision, ${RECORD_COLUMNS})
         SELECT priref, revision, ${RECORD_COLUMNS} FROM records WHERE ${IS_CLOSING} AND ${IS_OUT_OF_SCOPE};

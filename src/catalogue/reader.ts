@@ -56,6 +56,7 @@ export class CatalogueReader {
   readonly listed: ListedRecords;
   readonly browsable: BrowsableRecords;
   private readonly stored: StoredRecords;
+  private readonly relatives: ReturnType<typeof relativesIn>;
   private readonly dataVersion: Statement<[], number>;
   private readonly commitMark: Statement<[], string>;
   private readonly recordRow: Statement<
@@ -81,6 +82,7 @@ export class CatalogueReader {
     this.listed = listedRecords(db);
     this.browsable = browsableRecords(db);
     this.stored = new StoredRecords(db);
+    this.relatives = relativesIn(db, { records: 'true' });
     this.dataVersion = db.prepare<[], number>('PRAGMA data_version').pluck();
     this.commitMark = db
       .prepare<[], string>(`SELECT json || (SELECT id || ${COMMITTED_AT} FROM revisions ORDER BY id DESC) FROM state`)
@@ -144,7 +146,7 @@ export class CatalogueReader {
 
   /** What withholds a record that has these parents. */
   obstacleAbove(parents: string | null): Obstacle | undefined {
-    return createAncestryTest(relativesIn(this.db, { records: 'true' }))(parents);
+    return createAncestryTest(this.relatives)(parents);
   }
 
   /** How many records wait in the IndexNow queue. */

@@ -221,7 +221,7 @@ const TABLES = `
   CREATE TABLE scratch.scope (lower INTEGER PRIMARY KEY, upper INTEGER);
   CREATE TABLE scratch.waiting_documents (id INTEGER PRIMARY KEY, xml TEXT NOT NULL);
   -- The values of parents with which a record is withheld.
-  CREATE TABLE scratch.closed_parents (parents TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE scratch.closed_parents (parents TEXT PRIMARY KEY, obstacle TEXT) WITHOUT ROWID;
   -- The paths that staged records are to get, each with the listed record that has it now.
   CREATE TABLE scratch.claims (key TEXT PRIMARY KEY, priref INTEGER, hreflang TEXT, taken_from INTEGER) WITHOUT ROWID;
   CREATE TABLE scratch.progress (key TEXT PRIMARY KEY, json TEXT);`;

@@ -3,7 +3,7 @@ import type { Day } from '../domain/calendar.js';
 import type { Lastmod } from '../domain/dates.js';
 import type { Range } from '../domain/ranges.js';
 import type { Reason } from '../domain/rules.js';
-import { type Entry, type Kept, NO_ADDRESS } from './entry.js';
+import { AT_ONCE, type Entry, type Kept, NO_ADDRESS } from './entry.js';
 import type { Guard } from './history.js';
 import { HELD, PUBLIC, type Status } from './schema.js';
 
@@ -115,6 +115,11 @@ export class StoredRecords {
       count: this.db.prepare<[], number>(`SELECT count(*) ${rows}`).pluck().get() ?? 0,
       first: this.db.prepare<[number], number>(`SELECT priref ${rows} ORDER BY rival LIMIT ?`).pluck().all(limit),
     };
+  }
+
+  /** Has the record read again in this refresh. */
+  expire(priref: number): void {
+    this.db.prepare(`UPDATE records SET valid_until = ${AT_ONCE} WHERE priref = ?`).run(priref);
   }
 
   hasReason(reason: Reason): boolean {

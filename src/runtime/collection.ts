@@ -103,6 +103,7 @@ export class Collection {
       openSource: () => createSource(settings, pathMaps) as Promise<QuerySource>,
       publish: settings.publish,
       today: () => this.open().snapshot.state.calendar?.today ?? dayAt(Date.now(), settings.timeZone),
+      areOpen: (parents) => !this.open().catalogue.obstacleAbove(parents),
       fetches: new Fetches(file),
       onOutcome: (failure) => (failure ? fetching.note(failure) : fetching.clear()),
       onDoubt: (priref) => this.refreshing.doubt(priref),

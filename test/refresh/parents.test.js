@@ -99,6 +99,31 @@ t.test('a rule that finds no parent gets a warning, and an edit to one is held',
   t.match(flat.firstReport.warnings.at(-1), 'No record names a parent in part_of_reference or part_of');
 });
 
+t.test(
+  'a live page shows nothing of a record that has been moved under a closed one, even with no new date',
+  async (t) => {
+    const records = Object.fromEntries(span(1, 200).map((priref) => [priref, {}]));
+    const site = await follow(t, { ...records, 1: { closed: 'x' } }, RULES, SOURCES['a WebAPI']);
+    await site.change({ 2: under(1) }, false);
+    t.equal(await site.status('/details/collect/2'), 503);
+    await site.refresh();
+    t.equal(await site.status('/details/collect/2'), 404);
+  },
+);
+
+t.test('the children of a renamed parent stay, though their links follow with no new date', async (t) => {
+  const records = Object.fromEntries(span(1, 200).map((priref) => [priref, {}]));
+  const site = await follow(
+    t,
+    { ...records, 1: { object_number: 'A' }, 2: { part_of: 'A' } },
+    RULES,
+    SOURCES['a WebAPI'],
+  );
+  await site.change({ 2: { part_of: 'B' } }, false);
+  await site.edit({ 1: { object_number: 'B' } });
+  t.equal(await site.status('/details/collect/2'), 200);
+});
+
 for (const [name, start] of Object.entries(SOURCES)) {
   t.test(`with ${name}, what is done to a parent reaches its descendants in the same refresh`, async (t) => {
     const records = {

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { reasonToWithhold } from '#dist/axiell/fields.js';
+import { ownContent, reasonToWithhold } from '#dist/axiell/fields.js';
 import { parseInf } from '#dist/axiell/inf.js';
 import { axiellLayout } from '#dist/sources/sql/axiell-layout.js';
 import { NUMBER } from '#dist/sources/sql/queries.js';
@@ -25,7 +25,7 @@ function read(t, tables, { exclude = [], ignoresRights = false, summary = { nami
   const layout = axiellLayout(inf.name, { ruleFields: exclude, summary }, context);
   const records = (wanted) => layout.toRecords(rowsIn(inf.name), wanted);
   const rules = { require: [], exclude: exclude.map((name) => ({ field: name })) };
-  const isShown = (record) => !reasonToWithhold(record, rules);
+  const isShown = (record) => !reasonToWithhold(record, rules, 20250601, (name) => ownContent(record.element, name));
   return {
     notes: layout.notes,
     records,

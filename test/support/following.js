@@ -34,7 +34,7 @@ export async function follow(t, records, settings, start = SOURCES['an export'])
   }
 
   /** Gives records other fields, or deletes those that get null. With `isDated` false, as a fault of the source does. */
-  async function edit(changes, isDated = true) {
+  async function change(changes, isDated = true) {
     for (const [key, fields] of Object.entries(changes)) {
       const old = collection.records.get(Number(key));
       const more = { ...old?.more, ...fields };
@@ -42,7 +42,6 @@ export async function follow(t, records, settings, start = SOURCES['an export'])
       else collection.save(Number(key), isDated ? { more } : { more, modified: old.modified });
     }
     await standIn.sync?.();
-    return refresh();
   }
 
   async function entries() {
@@ -57,7 +56,8 @@ export async function follow(t, records, settings, start = SOURCES['an export'])
     standIn,
     configure,
     refresh,
-    edit,
+    change,
+    edit: (...args) => change(...args).then(() => refresh()),
     entries,
     firstReport: await refresh(),
     urls: async () => (await entries()).map(({ loc }) => loc),

@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import { reasonToWithhold } from '../../axiell/fields.js';
+import { ruleContent } from '../../axiell/parents.js';
 import type { AdlibRecord } from '../../axiell/record.js';
 import type { Fetches } from '../../catalogue/fetches.js';
 import type { Day } from '../../domain/calendar.js';
-import type { PublishRules } from '../../domain/rules.js';
+import { type ContentOf, type PublishRules, parentRuleOf } from '../../domain/rules.js';
 import { MS_A_DAY, WRONG_CLOCK_MS } from '../../platform/clock.js';
 import { messageOf, SitemapperError } from '../../platform/errors.js';
 import { digestOf } from '../../platform/fingerprint.js';
@@ -35,6 +36,8 @@ export class LiveRecords {
       publish: PublishRules;
       /** The day by which the catalogue's verdicts go. */
       today(): Day;
+      /** Whether the catalogue has these parents, and all above them, as public. */
+      areOpen(parents: string): boolean;
       fetches: Fetches;
       /** Hears why the last fetch failed, or that it did not. */
       onOutcome(failure?: string): void;
@@ -54,7 +57,7 @@ export class LiveRecords {
 
   /** It fails if the source does, and if the source's search or the rules no longer make the record public. */
   async fetch(priref: number, changedAt: number): Promise<Content & { xml: string }> {
-    const { publish, today, fetches, now } = this.context;
+    const { fetches, now } = this.context;
     const { fetchedAt, record: arriving } = this.fetchOnce(priref, changedAt);
     const arrived = await waitAtMost(
       PATIENCE_MS,
@@ -62,7 +65,7 @@ export class LiveRecords {
     );
     if (!arrived) throw notNow();
     const { record } = arrived;
-    if (!record || reasonToWithhold(record, publish, today())) {
+    if (!record || !this.isPublic(record)) {
       fetches.forget(priref, now());
       // One record cannot show whether it was withdrawn or the source is at fault, so that is left to refresh.
       this.context.onDoubt(priref);
@@ -81,6 +84,15 @@ export class LiveRecords {
   async close(): Promise<void> {
     await (await this.source)?.close();
     this.context.fetches.close();
+  }
+
+  private isPublic(record: AdlibRecord): boolean {
+    const { publish, today, areOpen } = this.context;
+    const contentOf: ContentOf = (field) => ruleContent(record.element, field, publish);
+    if (reasonToWithhold(record, publish, today(), contentOf)) return false;
+    const rule = parentRuleOf(publish);
+    const parents = rule && contentOf(rule.field).values.join(' ');
+    return !parents || areOpen(parents);
   }
 
   /** Requests that come together share one fetch, unless the record has changed since it began. */

@@ -172,11 +172,17 @@ class QueryRefresh {
   /** Fetches public records again, and proposes those that are gone or no longer public. */
   async *recheck(numbers: number[], wanted: Wanted): AsyncGenerator<Proposal, void> {
     const { source, context, version } = this;
-    const listed = [...new Set(numbers)].filter((priref) => context.catalogue.stored.row(priref)?.status === PUBLIC);
+    const { stored } = context.catalogue;
+    const listed = [...new Set(numbers)].filter((priref) => stored.row(priref)?.status === PUBLIC);
     const found = await pLimit(FETCHES_AT_ONCE).map(listed, async (priref) => {
       const record = await fetchSingly(source, priref, wanted);
       return { priref, entries: record?.isUnreadable ? undefined : context.intake.entriesOf(record ? [record] : []) };
     });
+    // Whether a record that has moved is still public depends on others, so it goes the way of any verdict that has run out.
+    for (const entry of found.flatMap(({ entries = [] }) => entries)) {
+      const hasMoved = entry.status === PUBLIC && (entry.parents ?? null) !== stored.row(entry.priref)?.parents;
+      if (hasMoved) stored.expire(entry.priref);
+    }
     const lost = found.filter(({ entries }) => entries && entries[0]?.status !== PUBLIC);
     if (lost.length === 0) return;
     const staging = stage(
