@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { type Addressing, fallbackAddressOf, keyOf, keysOf, parsePlace } from '../domain/addressing.js';
 import { isOurs, linkTo } from '../domain/links.js';
+import { folded } from '../platform/wording.js';
 import { AT_ONCE, NO_ADDRESS } from './entry.js';
 import { HELD, PUBLIC, WITHHELD } from './schema.js';
 import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, NO_PICTURES, STAGED_TWIN } from './staging.js';
@@ -86,8 +87,14 @@ export class AddressBook {
           .map(({ key, owner }) => claimant.get(key) ?? (includes(owner?.willHave, key) ? owner?.priref : undefined))
           .find((other) => other !== undefined && other !== priref);
         if (rival !== undefined) refuse.run(rival, priref);
-        for (const [at, { key, owner }] of rival === undefined ? wanted.entries() : [])
-          insert.run(key, priref, addressing.versions[at]?.hreflang, includes(owner?.had, key) ? owner?.priref : null);
+        else
+          for (const [at, { key, owner }] of wanted.entries())
+            insert.run(
+              key,
+              priref,
+              addressing.versions[at]?.hreflang,
+              includes(owner?.had, key) ? owner?.priref : null,
+            );
       }
     }
   }
@@ -102,7 +109,8 @@ export function resetAddresses(db: Database, old: CatalogueLayout, { addressing 
   if (addressing?.fallbacks && !old.addressing) {
     const { base } = addressing;
     for (const { deepLink, hreflang } of old.versions ?? [{ deepLink: old.deepLink, hreflang: '' }]) {
-      if (!isOurs(deepLink, base) || deepLink.join() === addressing.fallbacks[0]?.join()) continue;
+      if (!isOurs(deepLink, base) || folded(deepLink.join()) === folded(addressing.fallbacks[0]?.join() ?? ''))
+        continue;
       db.function('key_by_number', (priref) => keyOf(parsePlace(linkTo(deepLink, Number(priref)).slice(base.length))));
       db.prepare(
         `INSERT OR REPLACE INTO addresses SELECT key_by_number(priref), priref, ? FROM records WHERE ${isListed}`,

@@ -66,10 +66,21 @@ export class StoredRecords {
     const isSameContent =
       !content ||
       row.status !== PUBLIC ||
-      (row.digest === content.digest &&
-        row.lastmod === (content.lastmod ?? row.lastmod) &&
-        asksAsBefore(row, content.address));
-    return row.stamp === stamp && isSameContent && isSameVerdict(row, entry);
+      (row.digest === content.digest && row.lastmod === (content.lastmod ?? row.lastmod));
+    return (
+      row.stamp === stamp && isSameContent && isSameVerdict(row, entry) && this.asksAsBefore(row, content?.address)
+    );
+  }
+
+  /** The address that a record did not get is not kept, but its rival has it. */
+  private asksAsBefore({ status, address, rival }: StoredRow, wanted: string | undefined): boolean {
+    if (rival === null) return status !== PUBLIC || address === (wanted ?? null);
+    if (rival === NO_ADDRESS || wanted === undefined) return rival === NO_ADDRESS && wanted === undefined;
+    const taken = this.row(rival)?.address?.toLowerCase().split(' ') ?? [];
+    return wanted
+      .toLowerCase()
+      .split(' ')
+      .some((path) => taken.includes(path));
   }
 
   hasVerdictOf(entry: Entry): boolean {
@@ -142,11 +153,6 @@ export class StoredRecords {
         .get(lower, upper, nth - 1) ?? upper
     );
   }
-}
-
-/** Of the address that a record lost to a rival nothing is kept, so any counts as the same. */
-function asksAsBefore({ address, rival }: StoredRow, wanted: string | undefined): boolean {
-  return rival === null ? address === (wanted ?? null) : (rival === NO_ADDRESS) === (wanted === undefined);
 }
 
 export function hasExpired({ valid_until }: StoredRow, today: Day): boolean {

@@ -25,8 +25,7 @@ export interface Place {
 
 // Nearly every request is one, and has nothing to decode.
 export const PLAIN_PATH = /^\/[\w/.-]*\w$/;
-const OWN_ROUTE =
-  /^\/(details\/[^/]+\/\d+|(browse|images|sitemapper(\.ashx)?)\/.*|sitemap(-.*)?\.xml|[^/]+\.txt|healthz|readyz)$/i;
+const OWN_ROUTE = /^\/((browse|images|sitemapper(\.ashx)?)\/.*|sitemap(-.*)?\.xml|[^/]+\.txt|healthz|readyz)$/i;
 
 /** Undefined if the record has no URL in one of the languages, or one that is taken by the service itself. */
 export function addressOf(
@@ -39,9 +38,16 @@ export function addressOf(
     fillLink(deepLink, priref, (field) => valueIn(field, language))?.slice(base.length),
   );
   if (!paths.every((path) => path !== undefined)) return undefined;
-  if (fallbacks && paths.some((path) => isOwnRoute(parsePlace(path)))) return undefined;
+  const [details] = fallbacks?.[0] ?? [];
+  if (details && paths.some((path) => isTaken(parsePlace(path), parsePlace(details.slice(base.length)))))
+    return undefined;
   const address = paths.join(' ');
   return paths.length === 1 || new Set(keysOf(addressing, address)).size === paths.length ? address : undefined;
+}
+
+/** `details` is where the records are by number. */
+function isTaken(place: Place, details: Place): boolean {
+  return isOwnRoute(place) || folded(place.path).replace(/\d+$/, '') === `${folded(details.path)}/`;
 }
 
 export function addressFieldsOf(addressing: Addressing | undefined): string[] {

@@ -78,6 +78,11 @@ for (const [name, start] of Object.entries(SOURCES)) {
 
     await site.edit({ 1: null });
     t.strictSame([await site.urls(), await answerAt(site, '/details/collect/2')], [urls, '/object/A']);
+
+    await site.edit({ 4: { object_number: 'A' } });
+    await site.edit({ 4: { object_number: 'D' } }, false);
+    await site.refreshAt('2025-06-05T00:00:00Z');
+    t.equal(await answerAt(site, '/details/collect/4'), '/object/D', 'a mend without a date arrives too');
   });
 }
 
@@ -133,9 +138,16 @@ t.test('a field at the root, or in the query, leaves the other addresses alone',
   t.strictSame(await answersAt(query, '/?object=B&view=full', '/?x=1'), [404, 200]);
 });
 
+t.test('an object number is not taken for a record number', async (t) => {
+  const records = [object(1, '2'), object(2, 'B')];
+  const site = await startSite(t, { more: link(`${PUBLIC_URL}/details/collect/{object_number}`), records });
+  t.strictSame(pathsOf(locsOf(await site.body(SET))), ['/details/collect/1', '/details/collect/B']);
+  t.strictSame(await answersAt(site, '/details/collect/1', '/details/collect/2'), [200, '/details/collect/B']);
+});
+
 t.test('an edit to the deep link keeps the old addresses, and answers 503 until the source is read', async (t) => {
   const site = await startSite(t, {
-    more: link(`${PUBLIC_URL}/item/{0}`),
+    more: link(`${PUBLIC_URL}/Details/museum/{0}`),
     records: [object(1, 'A')],
     files: { 'public/a.css': '' },
   });
@@ -146,12 +158,12 @@ t.test('an edit to the deep link keeps the old addresses, and answers 503 until 
   const exported = site.read('export.xml');
   site.remove('export.xml');
   await edit(`${PUBLIC_URL}/{object_number}`);
-  t.strictSame(await answersAt(site, SET, '/A', '/item/1', '/a.css'), [503, 503, 503, 200]);
+  t.strictSame(await answersAt(site, SET, '/A', '/Details/museum/1', '/a.css'), [503, 503, 503, 200]);
   site.write('export.xml', exported);
   await edit(`${PUBLIC_URL}/o/{object_number}`);
-  t.strictSame(await answersAt(site, '/o/A', '/item/1'), [200, '/o/A']);
+  t.strictSame(await answersAt(site, '/o/A', '/Details/museum/1'), [200, '/o/A']);
   await edit(`${PUBLIC_URL}/p/{object_number}`);
-  t.strictSame(await answersAt(site, '/o/A', '/item/1'), ['/p/A', '/p/A']);
+  t.strictSame(await answersAt(site, '/o/A', '/Details/museum/1'), ['/p/A', '/p/A']);
 
   site.remove('export.xml');
   await edit('https://new.example/p/{object_number}', '<PublicUrl>https://new.example</PublicUrl>');
