@@ -5,6 +5,8 @@ import { AT_ONCE, GuardResult } from './entry.js';
 import type { Guard } from './history.js';
 import { HELD, PUBLIC, WITHHELD } from './schema.js';
 import { IN_SCOPE, IS_OUT_OF_SCOPE, NO_CONTENT, NO_PICTURES, RECORD_COLUMNS, STAGED_TWIN } from './staging.js';
+import type { SomeRecords } from './state.js';
+import { someOf } from './stored.js';
 
 const isOpenIn = (table: string): string =>
   `coalesce(${table}.status = ${PUBLIC} OR ${table}.reason IN (${PASSED_REASONS.map((reason) => `'${reason}'`)}), 0)`;
@@ -30,8 +32,9 @@ export function relativesIn(db: Database, tables: Record<string, string>): (key:
 /**
  * Carries a proposal on to the descendants of its records, before the gate measures it. Those that an ancestor closes
  * are staged as withheld. Of those that it opens nothing was kept, so they are marked to be read again at once.
+ * Returns the records under a broken link, unless those are as they were.
  */
-export function followParents(db: Database, { place }: Guard, coversEverything: boolean): void {
+export function followParents(db: Database, { place }: Guard, coversEverything: boolean): SomeRecords | undefined {
   const tables = stageDescendants(db, coversEverything);
   // Where a parent is renamed, its children's links follow without dating them. So they are read before it is believed.
   db.exec(`UPDATE staged SET valid_until = ${AT_ONCE} WHERE status = ${PUBLIC} AND guard_results IS NULL
@@ -44,6 +47,12 @@ export function followParents(db: Database, { place }: Guard, coversEverything: 
     UPDATE staged SET status = ${WITHHELD}, reason = 'closed parent', ${SHOWS_NOTHING} WHERE ${IS_CLOSING}`);
   for (const table of tables)
     db.exec(`UPDATE ${table} SET valid_until = ${AT_ONCE} WHERE reason = 'closed parent' AND NOT ${HAS_CLOSED_PARENT}`);
+  if (!coversEverything && tables.length === 1) return undefined;
+  const isOrphan = `reason = 'closed parent' AND parents IN (SELECT parents FROM closed_parents WHERE obstacle <> 'closed')`;
+  return someOf(
+    db,
+    `SELECT priref FROM staged WHERE ${isOrphan} UNION ALL SELECT priref FROM records WHERE ${isOrphan} AND ${IS_OUT_OF_SCOPE}`,
+  );
 }
 
 /** How many records that a parent withheld would be public, now or once they have been read again. */

@@ -9,7 +9,7 @@ import { resultSql } from './exclusions.js';
 import type { Guard } from './history.js';
 import { digestSql, HELD, OUT_OF_RANGE, PUBLIC, type Status, WITHHELD } from './schema.js';
 import { IN_SCOPE, NO_CONTENT, RECORD_COLUMNS, STAGED_TWIN, type Staging } from './staging.js';
-import type { Totals } from './state.js';
+import type { SomeRecords, Totals } from './state.js';
 
 /** The losses that an edit to the settings was meant to cause: those for these reasons, or outside these ranges. */
 export interface Intent {
@@ -84,6 +84,8 @@ export class Merge {
   /** Only where the deep links have a field. */
   private readonly addresses?: AddressBook;
   private readonly parentGuard?: Guard;
+  /** Known once `relate` has looked at all links. */
+  orphans?: SomeRecords;
 
   constructor(
     private readonly db: Database,
@@ -132,7 +134,7 @@ export class Merge {
 
   /** Settles what one record's standing takes from another's, before anything is counted. */
   relate(): void {
-    if (this.parentGuard) followParents(this.db, this.parentGuard, this.staging.scope === 'everything');
+    this.orphans = this.parentGuard && followParents(this.db, this.parentGuard, this.staging.scope === 'everything');
     this.addresses?.assign();
   }
 

@@ -44,6 +44,9 @@ const skipped = z.object({
   unreadable: z.array(z.number()),
 });
 
+/** Records of one kind: how many, and the numbers of the first few. */
+const some = z.object({ count: z.number(), first: z.array(z.number()) });
+
 /** What the catalogue was loaded under, and what it holds. */
 const lastLoad = z.object({
   /** Fingerprints: of all the settings that choose records; of the rules alone; of the source as it was read. */
@@ -56,6 +59,8 @@ const lastLoad = z.object({
   hasXml: z.boolean(),
   totals,
   skipped,
+  /** Those that are withheld for a link to a parent that is missing, or that leads round in a circle. */
+  orphans: some.optional(),
 });
 
 /** What one refresh did, in records. */
@@ -98,6 +103,7 @@ const catalogueState = z.object({
 });
 
 export type Totals = z.infer<typeof totals>;
+export type SomeRecords = z.infer<typeof some>;
 export type Skipped = z.infer<typeof skipped>;
 export type LastLoad = z.infer<typeof lastLoad>;
 export type Change = z.infer<typeof change>;

@@ -6,6 +6,7 @@ import type { Reason } from '../domain/rules.js';
 import { AT_ONCE, type Entry, type Kept, NO_ADDRESS } from './entry.js';
 import type { Guard } from './history.js';
 import { HELD, PUBLIC, type Status } from './schema.js';
+import type { SomeRecords } from './state.js';
 
 export interface StoredRow {
   status: Status;
@@ -42,6 +43,7 @@ export interface Witness {
 /** The reasons that the judge does not give: they come of the gate, or of other records. */
 const IMPOSED: (Reason | null)[] = ['held back', 'closed parent', 'shared address'];
 
+export const NAMED_RECORDS = 10;
 // Stepping by this fraction spreads any number of picks evenly, and falls in with no pattern in the records.
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 
@@ -119,13 +121,12 @@ export class StoredRecords {
       .all(today, limit);
   }
 
-  /** The records whose fields give them no address, or else those whose address another has: how many, and the first few. */
-  unaddressed(kind: 'missing' | 'shared', limit: number): { count: number; first: number[] } {
-    const rows = `FROM records WHERE rival ${kind === 'missing' ? '=' : '>'} ${NO_ADDRESS}`;
-    return {
-      count: this.db.prepare<[], number>(`SELECT count(*) ${rows}`).pluck().get() ?? 0,
-      first: this.db.prepare<[number], number>(`SELECT priref ${rows} ORDER BY rival LIMIT ?`).pluck().all(limit),
-    };
+  /** The records whose fields give them no address, or else those whose address another has. */
+  unaddressed(kind: 'missing' | 'shared'): SomeRecords {
+    return someOf(
+      this.db,
+      `SELECT priref FROM records INDEXED BY unaddressed_records WHERE rival ${kind === 'missing' ? '=' : '>'} ${NO_ADDRESS}`,
+    );
   }
 
   /** Has the record read again in this refresh. */
@@ -133,8 +134,8 @@ export class StoredRecords {
     this.db.prepare(`UPDATE records SET valid_until = ${AT_ONCE} WHERE priref = ?`).run(priref);
   }
 
-  hasReason(reason: Reason): boolean {
-    return this.db.prepare('SELECT 1 FROM records WHERE reason = ?').get(reason) !== undefined;
+  withReason(reason: Reason): SomeRecords {
+    return someOf(this.db, `SELECT priref FROM records WHERE reason = '${reason}'`);
   }
 
   /** The first public record after this number. */
@@ -153,6 +154,12 @@ export class StoredRecords {
         .get(lower, upper, nth - 1) ?? upper
     );
   }
+}
+
+/** `numbers` is a query for them. */
+export function someOf(db: Database, numbers: string): SomeRecords {
+  const count = db.prepare<[], number>(`SELECT count(*) FROM (${numbers})`).pluck().get() ?? 0;
+  return { count, first: count > 0 ? db.prepare<[], number>(`${numbers} LIMIT ${NAMED_RECORDS}`).pluck().all() : [] };
 }
 
 export function hasExpired({ valid_until }: StoredRow, today: Day): boolean {

@@ -14,7 +14,11 @@ export interface Relative {
 }
 
 /** Why a record's ancestors withhold it. */
-export type Obstacle = { kind: 'closed'; priref: number } | { kind: 'missing' } | { kind: 'loop' };
+export interface Obstacle {
+  kind: 'closed' | 'missing' | 'loop';
+  /** The ancestor that is closed, or whose link is broken. Absent where that is the record's own link. */
+  priref?: number;
+}
 
 // Deeper than any real hierarchy, and shallow enough for the call stack.
 const MAX_DEPTH = 500;
@@ -44,14 +48,15 @@ export function createAncestryTest(
     // Whoever comes to this key again before it is settled has gone round in a circle.
     known.set(key, { kind: 'loop' });
     const records = withoutLinksAmong(recordsAt(key), key);
-    const obstacle: Obstacle | undefined =
-      records.length === 0
-        ? { kind: 'missing' }
-        : firstOf(records, ({ priref, isOpen, parents }) =>
-            isOpen ? above(parents, depth + 1) : { kind: 'closed', priref },
-          );
+    const obstacle = records.length === 0 ? { kind: 'missing' as const } : firstOf(records, (each) => of(each, depth));
     known.set(key, obstacle);
     return obstacle;
+  }
+
+  function of({ priref, isOpen, parents }: Relative, depth: number): Obstacle | undefined {
+    if (!isOpen) return { kind: 'closed', priref };
+    const obstacle = above(parents, depth + 1);
+    return obstacle && { priref, ...obstacle };
   }
   return (parents) => above(parents, 0);
 }

@@ -68,11 +68,11 @@ function whyNoAddress({ addressing }: DatabaseSettings, rival: number | null): s
 
 function describeObstacle(obstacle: Obstacle | undefined, reasonOf: (priref: number) => string): string {
   if (!obstacle) return 'Its parent has been opened, and it follows once the source has given it again.';
-  if (obstacle.kind === 'closed')
-    return `<RequireParent/> withholds it with record ${obstacle.priref}, of which it is a part. As for that record: ${reasonOf(obstacle.priref)}`;
-  return obstacle.kind === 'missing'
-    ? '<RequireParent/> withholds it, because it or one of its ancestors names a parent that the source does not give.'
-    : '<RequireParent/> withholds it, because it or one of its ancestors is part of itself.';
+  const { kind, priref } = obstacle;
+  if (kind === 'closed' && priref)
+    return `It is part of record ${priref}, and withheld with it. Record ${priref}: ${reasonOf(priref)}`;
+  const subject = priref ? `it is part of record ${priref}, which` : 'it';
+  return `It is withheld because ${subject} ${kind === 'loop' ? 'is part of itself' : 'names a parent that the source does not give'}.`;
 }
 
 function whyNotPublic(

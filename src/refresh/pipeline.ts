@@ -86,6 +86,7 @@ function lastLoadOf(
     hasXml: layout.keepsXml,
     totals,
     skipped: intake.skipped(staging.scope, before?.skipped, repeated),
+    orphans: merge.orphans ?? (staging.scope === 'everything' ? undefined : before?.orphans),
   };
 }
 

@@ -114,7 +114,7 @@ export class Refresher {
       warnings: [
         ...new Set(remarks.warnings),
         ...ruleWarnings(context, state, this.seenValues),
-        ...addressWarnings(plan, catalogue.stored),
+        ...addressWarnings(plan, state.load, catalogue.stored),
         ...skippedWarnings(state.load),
       ],
       problems: [...remarks.problems, ...held],

@@ -1,5 +1,5 @@
-import type { CatalogueState, Change, Totals } from '../catalogue/state.js';
-import type { StoredRecords } from '../catalogue/stored.js';
+import type { CatalogueState, Change, SomeRecords, Totals } from '../catalogue/state.js';
+import { NAMED_RECORDS, type StoredRecords } from '../catalogue/stored.js';
 import { addressFieldsOf } from '../domain/addressing.js';
 import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
@@ -25,8 +25,6 @@ export interface Report extends Remarks {
   /** That was because the catalogue could not be written. */
   isReadOnly?: boolean;
 }
-
-const NAMED_RECORDS = 10;
 
 /** What had been done or noticed before it broke off still counts. */
 export function failure(problem: string, { warnings = [], events = [] }: Partial<Remarks> = {}): Report {
@@ -64,20 +62,37 @@ export function notesOn(criteria: Criteria, { totals }: CatalogueState['load']):
   ];
 }
 
-export function addressWarnings({ layout: { addressing } }: Criteria, stored: StoredRecords): string[] {
-  if (!addressing) return [];
+export function addressWarnings(
+  criteria: Criteria,
+  { totals }: CatalogueState['load'],
+  stored: StoredRecords,
+): string[] {
+  const { addressing } = criteria.layout;
+  if (!addressing || totals.inSource === totals.outOfRange) return [];
+  const fate = addressing.fallbacks ? 'listed by number, under /details' : 'left out of the sitemaps';
+  const unused = addressFieldsOf(addressing).find(
+    (field) => totals.filled[countedFieldsOf(criteria).indexOf(field)] === 0,
+  );
+  if (unused)
+    return [
+      `No record has the field ${unused}, which the deep link names, so all are ${fate}. Check its spelling, and that the source gives it.`,
+    ];
   const fields = addressFieldsOf(addressing).join(' or ');
   const causes = { missing: `no ${fields} that makes a URL`, shared: 'the same URL as another record' };
-  const fate = addressing.fallbacks ? 'listed by number, under /details' : 'left out of the sitemaps';
-  return (['missing', 'shared'] as const).flatMap((kind) => {
-    const { count, first } = stored.unaddressed(kind, NAMED_RECORDS);
-    const named = `${first.join(', ')}${count > first.length ? ' and others' : ''}`;
-    return about(
-      count,
-      (records) =>
-        `${records} with ${causes[kind]} ${count === 1 ? 'is' : 'are'} ${fate}: ${named}. Mend ${fields} in the source, or the deep link.`,
-    );
-  });
+  return (['missing', 'shared'] as const).flatMap((kind) =>
+    aboutSome(
+      stored.unaddressed(kind),
+      `with ${causes[kind]}`,
+      fate,
+      `Mend ${fields} in the source, or the deep link.`,
+    ),
+  );
+}
+
+/** As in "3 records with no title are left out: 1, 2, 7. Give them one." Nothing if there are none. */
+export function aboutSome({ count, first }: SomeRecords, which: string, fate: string, cure: string): string[] {
+  const named = `${first.join(', ')}${count > first.length ? ' and others' : ''}`;
+  return about(count, (records) => `${records} ${which} ${count === 1 ? 'is' : 'are'} ${fate}: ${named}. ${cure}`);
 }
 
 export function skippedWarnings({ skipped }: CatalogueState['load']): string[] {

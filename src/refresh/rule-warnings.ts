@@ -17,16 +17,18 @@ import { isFetchedLive } from '../settings/source-settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 import { releaseCauseOf } from './gate/gate.js';
 import { countedFieldsOf } from './judge.js';
+import { aboutSome } from './report.js';
 import type { RefreshContext } from './strategy.js';
 
 const SPELLING = 'Check its spelling, and that the source gives it.';
-// What a spreadsheet or a view makes of an unticked box.
-const SAYS_NO = /^(false|no|n|0|nee|nein|non|onwaar|falsch|faux)$/i;
+const SEVERAL = 'Write a value as the records have it, and several each in a <Value> of its own.';
+// What a spreadsheet or a view makes of an unticked box, and what an archive calls a record that is not open.
+const SAYS_NO = /^(false|no|n|0|nee|nein|non|onwaar|falsch|faux|closed|restricted|gesloten|gesperrt|fermé)$/i;
 
 /** The rules that do not do what they seem meant to, going by the records. */
 export function ruleWarnings(
   context: RefreshContext,
-  { load: { totals }, history }: CatalogueState,
+  { load: { totals, orphans }, history }: CatalogueState,
   seen: SeenValues,
 ): string[] {
   const { plan, catalogue, intake } = context;
@@ -54,7 +56,7 @@ export function ruleWarnings(
       ];
     const isUnmatched = values.length > 0 && !values.some((value) => fits(rule, value));
     return passesNothing && isUnmatched
-      ? [`${spellRule('Require', rule)} matches nothing.${seen.describe(field)}`]
+      ? [`${spellRule('Require', rule)} matches nothing.${seen.describe(field)} ${SEVERAL}`]
       : [];
   }
 
@@ -68,20 +70,39 @@ export function ruleWarnings(
     if (of === 'records' && isUnused(rule.field)) return isSlip ? [] : [unusedExclude(rule)];
     if (takesAnyValue(rule) || isOnDates(rule) || rule.parentIn || exclusions.hasAny(guard)) return [];
     return [
-      `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} Write a value as the records have it, and several each in a <Value> of its own.`,
+      `${spellRule('Exclude', rule)} matches nothing, and so withholds nothing.${seen.describe(rule.field)} ${SEVERAL}`,
     ];
   }
 
-  function ofDates(rule: Rule, at: number): string[] {
-    return isOnDates(rule) && seen.of(rule.field).length > 0 && catalogue.stored.hasReason(`unclear ${at}`)
-      ? [
-          `Some records are withheld because their ${rule.field} is no date that can be read.${seen.describe(rule.field, 'Such values')} Write 2024-01-31, 2024-01 or 2024.`,
-        ]
-      : [];
+  function ofUnreadable(rule: Rule, at: number): string[] {
+    const { field, parentIn } = rule;
+    if (!parentIn && !(isOnDates(rule) && seen.of(field).length > 0)) return [];
+    const some = catalogue.stored.withReason(`unclear ${at}`);
+    return parentIn
+      ? aboutSome(
+          some,
+          `with ${field} that cannot be read`,
+          'withheld',
+          'In <RequireParent>, field is for object numbers and priref for record numbers.',
+        )
+      : aboutSome(
+          some,
+          `whose ${field} is no date`,
+          'withheld',
+          `Write 2024-01-31, 2024-01 or 2024.${seen.describe(field, 'Such values')}`,
+        );
   }
 
   return [
-    ...rulesOf(publish).flatMap(ofDates),
+    ...rulesOf(publish).flatMap(ofUnreadable),
+    ...(orphans
+      ? aboutSome(
+          orphans,
+          'under a parent that is missing, or part of itself,',
+          'withheld',
+          'The console names the broken link of each.',
+        )
+      : []),
     ...publish.require.flatMap((rule) =>
       isUnused(rule.field)
         ? `No record has the required field ${rule.field}, so none is public. ${SPELLING}`

@@ -77,7 +77,7 @@ function indexProblems({ state, urlSets }: Snapshot): string[] {
     totals.inSource === 0
       ? 'Check what <Source> selects.'
       : totals.withheld > 0
-        ? 'Check the field and the value in <Publish>.'
+        ? `Check the field and the value in <Publish>${state.layout.addressing ? ', and the field in the deep link' : ''}.`
         : 'Check the dataset in <Location>.';
   return [`${describeTotals(totals)} With no public record there is no sitemap, and the index answers 404. ${cure}`];
 }

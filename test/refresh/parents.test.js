@@ -55,8 +55,15 @@ t.test('a missing parent, a loop, and any closed one among several withhold, and
   );
   t.strictSame(await site.listed(), [1]);
   t.match(site.firstReport.notes, [/1 public, 9 withheld/, /<RequireParent\/> withholds 7 records/]);
-  t.match(site.explain(4).reason, /with record 2, of which it is a part\. .* it has closed, which an Exclude rule/);
-  t.match(site.explain(6).reason, 'names a parent that the source does not give');
+  t.match(
+    site.explain(4).reason,
+    /part of record 2, and withheld with it\. Record 2: .* it has closed, which an Exclude rule/,
+  );
+  t.match(site.explain(6).reason, 'it is part of record 5, which names a parent that the source does not give');
+  t.match(site.explain(5).reason, 'because it names a parent');
+  const warnings = (await site.edit({ 1: { note: 'An edit' } })).warnings.join('\n');
+  t.match(warnings, /1 record with a parent in .* that cannot be read is withheld: 10\./);
+  t.match(warnings, /5 records under a parent that is missing, or part of itself, are withheld: 5, 6, 7, 8, 9\./);
   t.match(site.explain(9).reason, 'is part of itself');
   t.match(site.explain(10).reason, 'neither its record number nor its object number');
 });

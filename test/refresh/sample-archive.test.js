@@ -31,8 +31,8 @@ t.test("the sample archive shows each rule, and its closures end at London's mid
   t.match(Object.fromEntries(today), {
     6: 'its closed_until is today or later',
     9: 'its date_of_birth is 100 years ago or later',
-    12: /with record 10, .* its closed_until is today or later/,
-    17: /with record 16, .* its access_status is not "OPEN" or "READING ROOM"/,
+    12: /part of record 10, .* its closed_until is today or later/,
+    17: /part of record 16, .* its access_status is not "OPEN" or "READING ROOM"/,
     18: 'names a parent that the source does not give',
     19: 'its object_number is a value that starts with "TEMP"',
   });

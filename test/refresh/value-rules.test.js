@@ -61,7 +61,7 @@ t.test('a misspelt value among several, and values that are no dates, are named'
   const records = { 1: { access: 'CLOSED' }, 2: { access: 'RESTRICTED', until: '2001' }, 3: { until: 'for ever' } };
   const site = await follow(t, records, `${ZONE}<Publish>${rules}</Publish>`);
   t.match(site.firstReport.warnings, [
-    /their until is no date that can be read\. Such values are "for ever"\./,
+    /1 record whose until is no date is withheld: 3\. .* Such values are "for ever"\./,
     /equals="RESTRICTD"\/> matches nothing.* "CLOSED", "RESTRICTED"/,
   ]);
   t.match(site.explain(1).reason, 'its access is "CLOSED", which an Exclude rule forbids');

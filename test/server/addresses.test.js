@@ -71,7 +71,10 @@ for (const [name, start] of Object.entries(SOURCES)) {
 
     await site.edit(numbered(...span(1, 120).map(() => '')), false);
     const { problems, warnings } = await site.edit({ 5: {} });
-    t.match([problems, warnings.join()], [[/^Holding/], /records with no object_number .* left out/]);
+    t.match(
+      [problems, warnings.join()],
+      [[/^Holding/], /(No record has the field|records with no) object_number.* left out/],
+    );
     t.strictSame(await site.urls(), urls);
     await site.edit(many, false);
     t.strictSame((await site.refreshAt('2025-06-03T00:00:00Z')).problems, []);
