@@ -166,14 +166,17 @@ export function describeRule(rule: Rule): string {
   return `${rule.field} is ${describeTest(rule)}`;
 }
 
+function describeOpposite(rule: Rule): string {
+  const { field, startsWith, before, notBefore, parentIn } = rule;
+  if (parentIn) return 'all that it is part of is public';
+  if (startsWith !== undefined) return `${field} does not start with "${startsWith}"`;
+  const sides = [notBefore && `before ${notBefore}`, before && `${before} or later`].filter(Boolean);
+  return isOnDates(rule) ? `${field} is empty or ${sides.join(', or ')}` : `it is not so that ${describeRule(rule)}`;
+}
+
 /** What is true of a record that passes them. */
 export function describeRules({ require, exclude }: PublishRules): string[] {
-  return [
-    ...require.map(describeRule),
-    ...exclude.map((rule) =>
-      rule.parentIn ? 'all that it is part of is public' : `it is not so that ${describeRule(rule)}`,
-    ),
-  ];
+  return [...require.map(describeRule), ...exclude.map(describeOpposite)];
 }
 
 /** As it stands in mapper.xml. */

@@ -5,6 +5,7 @@ import type { WrittenDatabase, WrittenRule } from './schema.js';
 
 // Anything in doubt here is an error: a rule that is misread publishes private records.
 
+const END_OF_CLOSURE = /clos|embargo|restrict|sperr|gesloten/i;
 const USUAL_PARENT_LINKS = ['part_of_reference', 'part_of'];
 
 export function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): PublishRules {
@@ -13,6 +14,12 @@ export function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): Publis
   if (Publish.all && hasRules) spot.error('says all="true" and has rules too. Remove one or the other.');
   if (!Publish.all && !hasRules)
     spot.error('has no rules. Add <Require field="…"/> or <Exclude field="…"/>, or write all="true".');
+  for (const [{ field, before, notBefore }, rule] of withSpots(Publish, spot, 'Exclude')) {
+    if (before === 'today' && !notBefore && END_OF_CLOSURE.test(field))
+      rule.warn(
+        `withholds the records whose ${field} has passed, and publishes the others. For a closure, write notBefore="today".`,
+      );
+  }
   const { require, exclude } = resolveRules(Publish, spot);
   return { require, exclude: Publish.RequireParent ? [...exclude, parentRule(Publish.RequireParent)] : exclude };
 }

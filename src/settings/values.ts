@@ -70,7 +70,7 @@ export const encoding = text.refine(iconv.encodingExists, 'Write one such as win
 
 export const fieldName = text.regex(
   /^[\p{L}_][\p{L}\p{N}_.:-]*$/u,
-  'Write one field name as the records have it, without its group.',
+  'Write one field name as the records have it, without its group, and with _ for a space or sign in a heading.',
 );
 
 /** As `#rrggbb`. */

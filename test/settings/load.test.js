@@ -368,3 +368,11 @@ t.test('an empty selection is not taken for none', async (t) => {
       /is empty, so it would limit nothing/,
     ]);
 });
+
+t.test('a closure that is written the wrong way round, and a day without a zone, get a warning', async (t) => {
+  const { warnings } = await load(
+    t,
+    mapperXml([databaseXml('<Publish><Exclude field="closed_until" before="today"/></Publish>')]),
+  );
+  t.match(warnings, [/publishes the others\. For a closure, write notBefore="today"/, /midnight UTC/]);
+});

@@ -42,7 +42,10 @@ export async function* readCsvExport(
     throw new SitemapperError(
       'bad-input',
       `${file} has no column for ${missing}, so the rule or link that names it cannot work.`,
-      'Export that field too, or write its heading in the rule.',
+      `Export that field too, or write one of these: ${columns
+        .flat()
+        .map(({ name }) => name)
+        .join(', ')}.`,
     );
   }
 
