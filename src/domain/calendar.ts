@@ -16,8 +16,8 @@ const TIME = String.raw`(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M
 // A shorter number could be a year of any century, or a number of years.
 const YEAR_FIRST = new RegExp(String.raw`^(-\d{1,4}|\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)${TIME})?)?$`);
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})${TIME}$`);
-const MONTH_NAMED = /^(?:(\d\d?)[- ])?([a-z]{3})[a-z]*[- ](\d{4})$/i;
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const MONTH_NAMED = /^(?:(\d\d?)[- ])?([a-z]{3,})[- ](\d{4})$/i;
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const MOVING = /^(?:today|(\d{1,4}) years? ago)$/;
 
 export function dayAt(milliseconds: number, zone = 'UTC'): Day {
@@ -39,7 +39,7 @@ export function periodOf(text: string): Period | undefined {
   const [, year, month = 0, day = 0] = YEAR_FIRST.exec(text)?.map((part) => Number(part ?? 0)) ?? [];
   if (year !== undefined) return periodIn(year, month, day);
   const [, dayOfMonth = '0', name = '', itsYear] = MONTH_NAMED.exec(text) ?? [];
-  const named = MONTHS.indexOf(name.toLowerCase()) + 1;
+  const named = name === '' ? 0 : MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1;
   if (named > 0) return periodIn(Number(itsYear), named, Number(dayOfMonth));
   const [, one = 0, other = 0, lastYear = 0] = YEAR_LAST.exec(text)?.map(Number) ?? [];
   const readings = [periodIn(lastYear, one, other), periodIn(lastYear, other, one)].filter((each) => !!each);

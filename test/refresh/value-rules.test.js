@@ -33,6 +33,7 @@ t.test('a partial date is taken at the end that withholds, and an unreadable one
     '0000',
     '25',
     '1/31/24',
+    'Maybe 1900',
     '2025-02-30',
     '100',
     '1925-26',
