@@ -401,3 +401,11 @@ t.test("--record-url is compared with the values in the pages' language", async 
   t.match((await init(files, 'e.xml', { recordUrl, language: 'nl' })).text, 'https://a.example/{0}-{title|slug}<');
   await t.rejects(init(files, 'e.xml', { recordUrl }), /not made of a record's number or fields/);
 });
+
+t.test("an archive's access fields are named, and their rules stay an example", async (t) => {
+  const fields = '<Access_status>Open</Access_status><Closed_until>2060</Closed_until><part_of>A</part_of>';
+  const { said, text, database } = await init(makeFolder(t, { 'a.xml': exportXml([record(1, fields)]) }), 'a.xml');
+  t.match(said, 'The records have Access_status (Open) and Closed_until.');
+  t.match(text, /<!-- <Publish><Require field="Access_status" equals="Open"\/>.*notBefore="today"\/><RequireParent\/>/);
+  t.strictSame(database.publish, { require: [], exclude: [] });
+});

@@ -68,7 +68,10 @@ t.test('what the records leave open is not guessed', async (t) => {
   for (const [pasted, message] of [
     ['/object/600', /more than one way.*\{object_number\} or .*\/object\/\{0\}/],
     ['/object/sk-a-12', /more than one way.*\/object\/\{object_number\|slug\} or .*\/\{title\|slug\}\//],
-    ['/work/SK-A-12', /more than one way\. Paste that of record 7,.*\{object_number\} or .*\{object_number\|path\}$/],
+    [
+      '/work/SK-A-12',
+      /more than one way\. Paste that of record 7, to show how the site writes the slash .*\{object_number\} or .*\{object_number\|path\}$/,
+    ],
     ['/7/object/123', /more than one way/],
     ['/object/99', /not made of a record's number or fields.*\{0\}.*\{object_number\}/],
     ['/object/124', /not made of/],

@@ -116,7 +116,10 @@ async function linkNodes(
         )
       : await read(given);
   if (!link) {
-    const example = { name: 'RedirectUrl', text: 'https://collection.example.org/details/collect/{0}' };
+    const example = {
+      name: 'RedirectUrl',
+      text: `https://collection.example.org/details/${encodeURIComponent(name)}/{0}`,
+    };
     return [
       {
         comment: 'Sitemapper makes the record pages. If they exist already, list those; {0} is the record number:',

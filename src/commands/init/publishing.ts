@@ -3,6 +3,7 @@ import type { XmlElement } from '../../axiell/record.js';
 import { describeRule } from '../../domain/rules.js';
 import { SitemapperError } from '../../platform/errors.js';
 import { folded, shortened } from '../../platform/wording.js';
+import { accessNodes } from './access.js';
 import type { Dialogue, Node, Setting } from './plan.js';
 import { type Flag, type Proposal, type Suggestions, valuesIn } from './suggestions.js';
 
@@ -24,7 +25,10 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
   const { name, suggestions, records, hasSelection, isLive } = subject;
   const sampled = records.length;
   const tell = (line: string): void => dialogue.tell(`${name}: ${line}`);
-  const comments = suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) }));
+  const comments = [
+    ...suggestions.flags.map((flag) => ({ comment: describeFlag(flag, sampled) })),
+    ...accessNodes(suggestions.fields, records),
+  ];
   for (const { comment } of comments) tell(comment);
   const { permission, restrictions } = proposalsOf(suggestions.flags);
   const proposed = [...permission, ...restrictions];

@@ -196,10 +196,13 @@ function undecided(candidates: Candidate[], origin: string, sample: Compared[]):
     undefined,
   );
   const isSeen = candidates.some(({ record }) => record);
+  const withSlash = links.map(({ template }) => /\{([^{}|]+)\|path\}/.exec(template)?.[1]).find(Boolean);
+  const example = telling && withSlash && valueIn(telling, withSlash);
+  const which = example?.includes('/') ? `, to show how the site writes the slash in ${example}` : '';
   return new SitemapperError(
     'settings',
     isSeen ? 'That address can be read in more than one way.' : 'That address fits no record that was read.',
-    `${telling ? `Paste that of record ${telling.priref}, or give` : 'Give'} what is right in its place: ${links.map(({ template }) => template).join(' or ')}`,
+    `${telling ? `Paste that of record ${telling.priref}${which}, or give` : 'Give'} what is right in its place: ${links.map(({ template }) => template).join(' or ')}`,
   );
 }
 
