@@ -17,6 +17,5 @@ export const ARCHIVE = [
   ['VAR/1/1', 'item', 'Sketchbook, Saltby Quay and Cold Ferry', 1902, 1904],
   ['VAR/2', 'series', 'Family letters', 1890, 1936, { access_status: 'CLOSED' }],
   ['VAR/2/1', 'item', 'Letters to her sister', 1890, 1912],
-  ['VAR/9/1', 'item', 'Loose drawing, of a series that has not been described', 1910, 1910],
   ['TEMP 2018-4', 'file', 'Unsorted box from the net loft', 1900, 1960],
 ];

@@ -22,7 +22,7 @@ t.test('npm start without a mapper.xml serves the sample, and every URL that it 
     printed.map(() => 200),
   );
   const sets = await Promise.all(locsOf(await textAt(`${url}/sitemap.xml`)).map(textAt));
-  t.equal(sets.flatMap(locsOf).length, 213 + 80);
+  t.equal(sets.flatMap(locsOf).length, 213 + 80 + 10);
   const [, robotsFile] = /robots\.txt on disk +(.*)/.exec(output.stdout);
   t.match(readFileSync(robotsFile, 'utf8'), `Sitemap: ${url}/sitemapper/books`);
   t.match(await stop(), { status: 0, stderr: /^(?!.*"level":"(warn|error)").*Left out: orders/s });

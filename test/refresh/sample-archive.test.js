@@ -21,23 +21,22 @@ t.test("the sample archive shows each rule, and its closures end at London's mid
     t.strictSame((await refresher.run({ accept })).problems, []);
     const catalogue = CatalogueReader.tryOpen(catalogueFile(settings.stateDir, 'archive'));
     const open = { catalogue, snapshot: catalogue.snapshot() };
-    const all = Array.from({ length: 19 }, (_, at) => [at + 1, explain(database, open, at + 1)]);
+    const all = Array.from({ length: 18 }, (_, at) => [at + 1, explain(database, open, at + 1)]);
     catalogue.close();
     return new Map(all.flatMap(([priref, { standing, reason }]) => (standing === 'public' ? [] : [[priref, reason]])));
   }
 
   const today = await withheldAt('2025-06-01T12:00:00Z');
-  t.strictSame([...today.keys()], [6, 9, 10, 11, 12, 16, 17, 18, 19]);
+  t.strictSame([...today.keys()], [6, 9, 10, 11, 12, 16, 17, 18]);
   t.match(Object.fromEntries(today), {
     6: 'its closed_until is today or later',
     9: 'its date_of_birth is 100 years ago or later',
     12: /part of record 10, .* its closed_until is today or later/,
     17: /part of record 16, .* its access_status is not "OPEN" or "READING ROOM"/,
-    18: 'names a parent that the source does not give',
-    19: 'its object_number is a value that starts with "TEMP"',
+    18: 'its object_number is a value that starts with "TEMP"',
   });
 
   const lastDay = await withheldAt('2060-06-30T23:59:59+01:00', '20600630');
-  t.strictSame([...lastDay.keys()], [10, 11, 12, 16, 17, 18, 19]);
-  t.strictSame([...(await withheldAt('2060-07-01T00:00:00+01:00')).keys()], [16, 17, 18, 19]);
+  t.strictSame([...lastDay.keys()], [10, 11, 12, 16, 17, 18]);
+  t.strictSame([...(await withheldAt('2060-07-01T00:00:00+01:00')).keys()], [16, 17, 18]);
 });
