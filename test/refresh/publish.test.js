@@ -116,7 +116,7 @@ t.test('a value that no record has, or a no that counts as a yes, is warned of w
       /matches nothing, and so withholds nothing/,
     ],
     ['<Publish><Require field="access" equals="open"/></Publish>', /equals="open"\/> matches nothing/],
-    ['<Publish><Require field="access"/></Publish>', /takes any value for a yes, also "FALSE"/],
+    ['<Publish><Require field="access"/></Publish>', /takes any value for a yes, also "CLOSED"/],
     [images('<Exclude field="use" equals="none"/>'), /equals="none"\/> matches nothing/],
     [images('<Require field="use" equals="free"/>'), /equals="free"\/> matches nothing/],
   ]) {
