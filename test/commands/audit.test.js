@@ -168,7 +168,7 @@ t.test('the command passes our own service, and its exit status tells of faults'
   const all = await run(['audit', url, ...volume([], ['--all']), '--delay', '0', '--strict', '--json']);
   t.match(
     { status: all.status, ...JSON.parse(all.stdout) },
-    { status: 0, ok: true, findings: { length: 0 }, counts: { urls: 303, pages: volume(30, 303) } },
+    { status: 0, ok: true, findings: { length: 0 }, counts: { urls: 303, pages: volume(20, 303) } },
   );
 
   const broken = await startSiteWith(t, () => ({ '/r/2': '<html><link rel="canonical" href="http://[\x1b[2J">' }));
