@@ -67,7 +67,7 @@ export class AddressBook {
   private claim(): void {
     const { db, addressing } = this;
     const moving = db.prepare<[number], { priref: number; address: string }>(
-      `SELECT priref, address FROM staged WHERE priref > ? AND address IS NOT NULL AND ${IS_MOVING} LIMIT ${BATCH}`,
+      `SELECT priref, address FROM staged WHERE priref > ? AND address IS NOT NULL AND ${IS_MOVING} ORDER BY priref LIMIT ${BATCH}`,
     );
     const claimant = db.prepare<[string], number>('SELECT priref FROM claims WHERE key = ?').pluck();
     const lastOwner = db.prepare<[string], { priref: number; had: string | null; willHave: string | null }>(
