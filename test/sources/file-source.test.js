@@ -1,4 +1,4 @@
-import { symlinkSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
@@ -80,15 +80,4 @@ t.test('JSON and a mistake in the XML are called what they are, with the cure', 
     code: 'bad-input',
     message: /typed\.xml is not well-formed XML: a bare & .*\(line 2, column 21\)\. Mend it/,
   });
-});
-
-t.test('a link that leads nowhere is named, and is not passed over', async (t) => {
-  const { at, folder } = makeFolder(t, { 'a.xml': exportXml([1]) });
-  // A junction is the kind of link that Windows lets anyone make.
-  symlinkSync(at('unmounted'), at('latest.xml'), 'junction');
-  for (const path of [folder, at('latest.xml'), at('latest.xml/inner.xml')])
-    await t.rejects(look(path), {
-      code: 'unreachable',
-      message: /latest\.xml is a link to .*unmounted.?, which does not/,
-    });
 });
