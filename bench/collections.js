@@ -73,16 +73,19 @@ export async function loaded(folder) {
   return folder;
 }
 
-export async function listedCollection(count, density = 'dense') {
-  const folder = await loaded(setUp(`${density}-${count}`, await slimExport(count, density), ELSEWHERE));
-  // Into the system's file cache, so that it is not the disk that is measured.
+/** Into the system's file cache, so that it is not the disk that is measured. */
+async function warmed(folder) {
   await finished(createReadStream(path.join(folder, '.sitemapper/collect.sqlite')).resume());
   return folder;
 }
 
+export async function listedCollection(count, density = 'dense') {
+  return warmed(await loaded(setUp(`${density}-${count}`, await slimExport(count, density), ELSEWHERE)));
+}
+
 export async function addressedCollection(count) {
   const link = ELSEWHERE.replace('{0}', '{0}-{title|slug}');
-  return loaded(setUp(`addressed-${count}`, await slimExport(count, 'dense'), link));
+  return warmed(await loaded(setUp(`addressed-${count}`, await slimExport(count, 'dense'), link)));
 }
 
 export async function collectionWithPages() {

@@ -32,7 +32,8 @@ export async function pages(scope, report) {
   const stylesheetInternal = JSON.parse(compiled.program);
   const [database] = settings.databases;
   const inputs = unasked.slice(0, PAGES_A_ROUND).map((priref) => {
-    const subject = { priref, version: database.versions[0], xml: catalogue.xml(priref), images: [] };
+    const urls = catalogue.urlsOf(database, priref);
+    const subject = { priref, urls, version: database.versions[0], xml: catalogue.xml(priref), images: [] };
     const { xml, parameters, view } = pageInputOf(siteOf(settings), database, subject, true);
     const viewJson = JSON.stringify(viewOf(parseXmlResponse(recordDocument(xml)).records[0].element, view));
     return { sourceText: recordDocument(xml), stylesheetParams: { ...parameters, viewJson } };
