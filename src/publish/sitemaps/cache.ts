@@ -15,7 +15,7 @@ interface Lane {
 }
 
 // Each build holds a whole URL set in memory.
-const LISTED: Lane = { buildsAtOnce: 2, buildsWaiting: 200, cacheBytes: 32 * 1024 * 1024 };
+const LISTED: Lane = { buildsAtOnce: 2, buildsWaiting: 200, cacheBytes: 16 * 1024 * 1024 };
 // Anyone can make up a <start>. Those get a narrow lane and a small cache of their own, so they crowd out nothing.
 const UNLISTED: Lane = { buildsAtOnce: 1, buildsWaiting: 8, cacheBytes: 1024 * 1024 };
 const compress = promisify(gzip);
