@@ -5,7 +5,6 @@ import { alternateStart, type EntryLayout, entryBytes } from '../../domain/url-e
 import { escapeXml } from '../../platform/escape.js';
 import { ENTRY_END, UrlSetWriter } from './url-set-writer.js';
 
-const SPACE = 0x20;
 const LOC_END = Buffer.from('</loc>');
 const ALTERNATE_END = Buffer.from('"/>');
 
@@ -15,15 +14,18 @@ export class WriterByAddress extends UrlSetWriter {
   private readonly alternates: { start: Buffer; version: number }[];
   /** Where each of the current record's paths begins, and where the next record's do. */
   private readonly starts: Int32Array;
+  /** The same as text, in which a space is found far sooner than in bytes. */
+  private readonly pathsText: string;
 
   /** `paths` are escaped, and each is followed by a space. Those of the first `skipped` records are passed over. */
   constructor(
     layout: EntryLayout,
     { base, versions }: Addressing,
-    private readonly paths: Buffer,
+    paths: Buffer,
     { records, skipped }: { records: number; skipped: number },
   ) {
-    super(layout, entryBytes(layout, records, paths.length));
+    super(layout, entryBytes(layout, records, paths.length), paths);
+    this.pathsText = paths.toString('latin1');
     this.locStart = Buffer.from(`<url><loc>${escapeXml(base)}`);
     this.alternates = alternatesOf(versions).map(({ hreflang, deepLink }) => ({
       start: Buffer.from(alternateStart(hreflang) + escapeXml(base)),
@@ -45,23 +47,19 @@ export class WriterByAddress extends UrlSetWriter {
   }
 
   private findNextPaths(): void {
-    const { starts, paths } = this;
+    const { starts, pathsText } = this;
     let at = starts[starts.length - 1] ?? 0;
     starts[0] = at;
     for (let version = 1; version < starts.length; version++) {
-      while (at < paths.length && paths[at] !== SPACE) at++;
-      starts[version] = ++at;
+      at = pathsText.indexOf(' ', at) + 1;
+      starts[version] = at;
     }
   }
 
-  /** A path is short, and a loop copies it sooner than a call would. */
   private appendLink(start: Buffer, version: number, end: Buffer): void {
+    const { starts } = this;
     this.append(start);
-    const { bytes, paths, starts } = this;
-    const pathEnd = (starts[version + 1] ?? 0) - 1;
-    let to = this.length;
-    for (let from = starts[version] ?? 0; from < pathEnd; from++) bytes[to++] = paths[from] ?? SPACE;
-    this.length = to;
+    this.appendFromStock(starts[version] ?? 0, (starts[version + 1] ?? 0) - 1);
     this.append(end);
   }
 }

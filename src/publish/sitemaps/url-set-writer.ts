@@ -20,12 +20,17 @@ export abstract class UrlSetWriter {
   /** What is left of the bytes that were set aside for images. */
   private imageRoom = 0;
 
-  /** `entryBytes` is the most that the entries take without their images. */
+  /**
+   * `entryBytes` is the most that the entries take without their images. The `stock` is put in front of the document,
+   * since a piece is copied within one buffer far sooner than from another.
+   */
   constructor(
     private readonly layout: EntryLayout,
     entryBytes: number,
+    private readonly stock: Buffer = Buffer.alloc(0),
   ) {
-    this.bytes = Buffer.allocUnsafe(DOCUMENT_MARKUP_BYTES + entryBytes);
+    this.bytes = Buffer.allocUnsafe(stock.length + DOCUMENT_MARKUP_BYTES + entryBytes);
+    this.append(stock);
     this.append(Buffer.from(documentStart('urlset', layout)));
   }
 
@@ -45,7 +50,7 @@ export abstract class UrlSetWriter {
 
   finish(): Buffer {
     this.append(END);
-    return this.bytes.subarray(0, this.length);
+    return this.bytes.subarray(this.stock.length, this.length);
   }
 
   /** Writes a record's entries, one for each language. `images` is their markup. */
@@ -91,6 +96,11 @@ export abstract class UrlSetWriter {
     const { bytes } = this;
     for (let rest = number | 0, at = end - 1; at >= end - digits; rest = (rest / 10) | 0)
       bytes[at--] = ZERO + (rest % 10);
+  }
+
+  protected appendFromStock(from: number, to: number): void {
+    this.bytes.copyWithin(this.length, from, to);
+    this.length += to - from;
   }
 
   protected append(part: Buffer): void {
