@@ -66,9 +66,10 @@ export function namedFieldsOf({ require, exclude }: PublishRules): string[] {
   return fieldsOf({ require, exclude: exclude.filter(({ parentIn }) => !parentIn) });
 }
 
-export function parentRuleOf({ exclude }: PublishRules): (Rule & { parentIn: ParentFields }) | undefined {
-  const last = exclude.at(-1);
-  return last?.parentIn && { ...last, parentIn: last.parentIn };
+type ParentRule = Rule & { parentIn: ParentFields };
+
+export function parentRuleOf({ exclude }: PublishRules): ParentRule | undefined {
+  return exclude.find((rule): rule is ParentRule => rule.parentIn !== undefined);
 }
 
 export function isOnDates({ before, notBefore }: Rule): boolean {
