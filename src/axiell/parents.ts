@@ -5,6 +5,7 @@ import { isLinkedRecord, isSameName, ownContent } from './fields.js';
 import { parsePriref, type XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
 
+export const USUAL_PARENT_LINKS = ['part_of_reference', 'part_of'];
 /** The field by which a child may name its parent. */
 export const OBJECT_NUMBER = 'object_number';
 

@@ -4,7 +4,7 @@ import { DateTime } from 'luxon';
 
 /** As the number yyyymmdd, so that days compare as numbers and a year earlier is `YEAR` less. */
 export type Day = number;
-export const YEAR = 10_000;
+const YEAR = 10_000;
 
 /** All the days that a date may stand for. */
 export interface Period {
@@ -39,7 +39,7 @@ export function periodOf(text: string): Period | undefined {
   const [, year, month = 0, day = 0] = YEAR_FIRST.exec(text)?.map((part) => Number(part ?? 0)) ?? [];
   if (year !== undefined) return periodIn(year, month, day);
   const [, dayOfMonth = '0', name = '', itsYear] = MONTH_NAMED.exec(text) ?? [];
-  const named = name === '' ? 0 : MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1;
+  const named = monthNamed(name);
   if (named > 0) return periodIn(Number(itsYear), named, Number(dayOfMonth));
   const [, one = 0, other = 0, lastYear = 0] = YEAR_LAST.exec(text)?.map(Number) ?? [];
   const readings = [periodIn(lastYear, one, other), periodIn(lastYear, other, one)].filter((each) => !!each);
@@ -48,6 +48,11 @@ export function periodOf(text: string): Period | undefined {
     first: Math.min(...readings.map(({ first }) => first)),
     last: Math.max(...readings.map(({ last }) => last)),
   };
+}
+
+/** The number of the month whose English name begins so, or 0. */
+export function monthNamed(name: string): number {
+  return name === '' ? 0 : MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1;
 }
 
 /** Adlib writes 00 for a month or day that is not known, and 0000 for no date. */

@@ -4,8 +4,8 @@ import { type DeepLink, linkTo, normaliseUrl, originOf, parseDeepLink } from './
 // Links that are made from a record's fields. Such a `DeepLink` keeps its `{field}` and `{field|form}` as they were
 // written, which is safe because every other brace in it is percent-encoded.
 
-const FIELD = String.raw`[\p{L}_][\p{L}\p{N}_.:-]*`;
-const AS_WRITTEN = new RegExp(String.raw`\{\s*(${FIELD})\s*(?:\|\s*(path|slug)\s*)?\}`, 'giu');
+export const FIELD_NAME = String.raw`[\p{L}_][\p{L}\p{N}_.:-]*`;
+const AS_WRITTEN = new RegExp(String.raw`\{\s*(${FIELD_NAME})\s*(?:\|\s*(path|slug)\s*)?\}`, 'giu');
 export const PLACEHOLDER = /\{([^{}|]+)(?:\|(\w+))?\}/g;
 // A browser, and some proxies after decoding, would take these for steps up and down the path.
 const DOT_SEGMENT = /(^|\/|%2F|%5C)\.\.?($|\/|%2F|%5C)/;
@@ -53,7 +53,7 @@ export function parseRecordLink(template: string): DeepLink | undefined {
 
 /** The field's name, if the template is nothing but one `{field}`. */
 export function loneFieldIn(template: string): string | undefined {
-  return new RegExp(String.raw`^\{\s*(${FIELD})\s*\}$`, 'u').exec(template)?.[1];
+  return new RegExp(String.raw`^\{\s*(${FIELD_NAME})\s*\}$`, 'u').exec(template)?.[1];
 }
 
 /** For a field that holds the whole URL. */

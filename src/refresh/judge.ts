@@ -6,6 +6,7 @@ import { firstValueIn, ShownValues } from '../axiell/shown-values.js';
 import { type Entry, GuardResult, type Kept, type Summary } from '../catalogue/entry.js';
 import type { Guard, Subject } from '../catalogue/history.js';
 import { OUT_OF_RANGE, PUBLIC, WITHHELD } from '../catalogue/schema.js';
+import type { Totals } from '../catalogue/state.js';
 import { addressFieldsOf, addressOf } from '../domain/addressing.js';
 import { keyOfName } from '../domain/ancestry.js';
 import type { Day } from '../domain/calendar.js';
@@ -230,6 +231,10 @@ export function countedFieldsOf(criteria: Criteria): string[] {
 /** A live source's listings do not have them, so there they are counted in the summaries. */
 function countedImageFields({ database, layout }: Criteria): string[] {
   return isFetchedLive(database.source) ? [] : imageFieldsOf(layout.summary?.images);
+}
+
+export function isInNoRecord(field: string, criteria: Criteria, { filled }: Totals): boolean {
+  return filled[countedFieldsOf(criteria).indexOf(field)] === 0;
 }
 
 export function toFilledBits(names: string[], isFilled: (name: string) => boolean | undefined): number {

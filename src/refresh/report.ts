@@ -4,7 +4,7 @@ import { addressFieldsOf } from '../domain/addressing.js';
 import { counted, grouped } from '../platform/wording.js';
 import type { DatabaseSettings } from '../settings/settings.js';
 import { describeHold } from './gate/describe-hold.js';
-import { countedFieldsOf, RESTRICTED } from './judge.js';
+import { countedFieldsOf, isInNoRecord, RESTRICTED } from './judge.js';
 import type { Criteria } from './plan.js';
 
 export interface Remarks {
@@ -70,9 +70,7 @@ export function addressWarnings(
   const { addressing } = criteria.layout;
   if (!addressing || totals.inSource === totals.outOfRange) return [];
   const fate = addressing.fallbacks ? 'listed by number, under /details' : 'left out of the sitemaps';
-  const unused = addressFieldsOf(addressing).find(
-    (field) => totals.filled[countedFieldsOf(criteria).indexOf(field)] === 0,
-  );
+  const unused = addressFieldsOf(addressing).find((field) => isInNoRecord(field, criteria, totals));
   if (unused)
     return [
       `No record has the field ${unused}, which the deep link names, so all are ${fate}. Check its spelling, and that the source gives it.`,

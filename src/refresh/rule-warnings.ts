@@ -16,7 +16,7 @@ import { shortened } from '../platform/wording.js';
 import { isFetchedLive } from '../settings/source-settings.js';
 import { descriptorOf } from '../sources/descriptors.js';
 import { releaseCauseOf } from './gate/gate.js';
-import { countedFieldsOf } from './judge.js';
+import { isInNoRecord } from './judge.js';
 import { aboutSome } from './report.js';
 import type { RefreshContext } from './strategy.js';
 
@@ -38,7 +38,7 @@ export function ruleWarnings(
   const choice = plan.layout.summary?.images;
   const arePicturesRead = choice !== undefined && totals.public > 0 && summaries.staleFrom(1, 1).length === 0;
   const pictureFields = imageFieldsOf(choice);
-  const isUnused = (field: string): boolean => totals.filled[countedFieldsOf(plan).indexOf(field)] === 0;
+  const isUnused = (field: string): boolean => isInNoRecord(field, plan, totals);
   const isUnusedForPictures = (field: string): boolean =>
     isFetchedLive(source) ? !summaries.hasFilledField(pictureFields.indexOf(field)) : isUnused(field);
   const held = intake.judge.guards.filter((guard) => releaseCauseOf(guard, history?.hold?.causes ?? []));

@@ -1,3 +1,4 @@
+import { USUAL_PARENT_LINKS } from '../axiell/parents.js';
 import { dayAt, dayOfBound, lagOf } from '../domain/calendar.js';
 import { movingBoundsOf, type PublishRules, type Rule } from '../domain/rules.js';
 import { type Spot, withSpots } from './problems.js';
@@ -6,7 +7,6 @@ import type { WrittenDatabase, WrittenRule } from './schema.js';
 // Anything in doubt here is an error: a rule that is misread publishes private records.
 
 const END_OF_CLOSURE = /clos|embargo|restrict|sperr|gesloten/i;
-const USUAL_PARENT_LINKS = ['part_of_reference', 'part_of'];
 
 export function resolvePublish({ Publish }: WrittenDatabase, spot: Spot): PublishRules {
   if (!Publish) return { require: [], exclude: [] };

@@ -5,6 +5,7 @@ import iconv from 'iconv-lite';
 import { z } from 'zod';
 import { isTimeZone } from '../domain/dates.js';
 import { isHttpUrl } from '../domain/links.js';
+import { FIELD_NAME } from '../domain/record-links.js';
 import { suggest } from '../platform/wording.js';
 
 // The kinds of value in mapper.xml. Each gets its text trimmed, with variables filled in; an empty one is absent.
@@ -69,7 +70,7 @@ export const timeZone = text.refine(isTimeZone, 'Write an IANA zone, such as Eur
 export const encoding = text.refine(iconv.encodingExists, 'Write one such as windows-1250 or cp850.');
 
 export const fieldName = text.regex(
-  /^[\p{L}_][\p{L}\p{N}_.:-]*$/u,
+  new RegExp(`^${FIELD_NAME}$`, 'u'),
   'Write one field name as the records have it, without its group, and with _ for a space or sign in a heading.',
 );
 

@@ -14,7 +14,7 @@ export class WriterByAddress extends UrlSetWriter {
   private readonly alternates: { start: Buffer; version: number }[];
   /** Where each of the current record's paths begins, and where the next record's do. */
   private readonly starts: Int32Array;
-  /** The same as text, in which a space is found far sooner than in bytes. */
+  /** The paths as text, in which a space is found far sooner than in bytes. */
   private readonly pathsText: string;
 
   /** `paths` are escaped, and each is followed by a space. Those of the first `skipped` records are passed over. */

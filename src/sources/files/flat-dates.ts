@@ -1,3 +1,5 @@
+import { monthNamed } from '../../domain/calendar.js';
+
 // A spreadsheet writes dates as its region does, and 01/02/2020 does not say which that is. Other dates in the same
 // file may: 13/02/2020 can only begin with its day.
 
@@ -7,7 +9,6 @@ export const DATE_ORDERS: readonly DateOrder[] = ['day first', 'month first', 'y
 const ISO = /^\d{4}-\d\d-\d\d(?:$|[T ]\d\d:[^apm]*$)/i;
 const DATE = /^(\d{1,4}|[a-z]{3,9})[-/. ]+(\d\d?|[a-z]{3,9})[-/., ]+(\d{1,4})(?:[T, ]+(.*))?$/i;
 const TIME = /^(\d\d?)[:.](\d\d)(?:[:.](\d\d))?\s*(?:([ap])\.?m\.?)?$/i;
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 export function isIsoDate(text: string): boolean {
   return ISO.test(text);
@@ -39,7 +40,7 @@ export function narrowed(orders: readonly DateOrder[], text: string): readonly D
 
 function isoDate(writtenYear: string, writtenMonth: string, day: string): string | undefined {
   const year = fullYear(writtenYear);
-  const month = Number(writtenMonth) || MONTHS.findIndex((name) => name.startsWith(writtenMonth.toLowerCase())) + 1;
+  const month = Number(writtenMonth) || monthNamed(writtenMonth);
   const date = new Date(Date.UTC(year, month - 1, Number(day)));
   // Date.UTC rolls 30 February over into March.
   const isReal = year >= 1970 && day.length <= 2 && date.getUTCMonth() === month - 1;
