@@ -58,7 +58,7 @@ export class ShownValues {
   }
 
   inLanguage(language: string): ShownValues {
-    return new ShownValues(this.original, this.allowed, language);
+    return language === this.language ? this : new ShownValues(this.original, this.allowed, language);
   }
 
   shows(field: string): boolean {

@@ -122,11 +122,18 @@ export type Say = (english: string, ...values: (string | number)[]) => string;
 
 /** Undefined for English, and for a language that we lack. */
 export function translate(english: string, language: string): string | undefined {
-  return WORDS.get(english)?.[LANGUAGES.indexOf(language.split('-')[0] ?? '')];
+  return WORDS.get(english)?.[columnOf(language)];
 }
 
 /** A language that we lack gets the English. */
 export function wordsIn(language: string): Say {
-  return (english, ...values) =>
-    (translate(english, language) ?? english).replace(/\{(\d)\}/g, (_, at) => String(values[at]));
+  const column = columnOf(language);
+  return (english, ...values) => {
+    const words = WORDS.get(english)?.[column] ?? english;
+    return values.length === 0 ? words : words.replace(/\{(\d)\}/g, (_, at) => String(values[at]));
+  };
+}
+
+function columnOf(language: string): number {
+  return LANGUAGES.indexOf(language.split('-')[0] ?? '');
 }

@@ -92,11 +92,9 @@ export function breadcrumbsOf(trail: Link[]): string | undefined {
 }
 
 /** Safe inside a `script` element, and without empty lists. */
-export function scriptOf(properties: object): string {
-  const json = JSON.stringify({ '@context': 'https://schema.org', ...properties }, (_, value) =>
-    Array.isArray(value) && value.length === 0 ? undefined : value,
-  );
-  return escapeForScript(json);
+function scriptOf(properties: object): string {
+  const filled = Object.entries(properties).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  return escapeForScript(JSON.stringify(Object.fromEntries([['@context', 'https://schema.org'], ...filled])));
 }
 
 function makersOf({ makers }: Subject, creator: string): Record<string, object[]> {

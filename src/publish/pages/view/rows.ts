@@ -30,18 +30,18 @@ interface RowContext {
 export function rowsOf(record: ShownValues, fields: ShownField[], context: RowContext): Row[] {
   const rows = new Map<string, Row>();
   for (const field of fields) {
-    const { heading, labels = [], element, isPart } = field;
-    if (isPart && labels.length === 0 && element === undefined) continue;
-    const values = valuesOf(record, field, context);
-    const label = translationIn(labels, record.language);
-    const key = JSON.stringify([heading, label, element]);
+    const { heading, labels, element, isPart } = field;
+    const label = labels && translationIn(labels, record.language);
+    const isPlain = label === undefined && element === undefined;
+    if (isPart && isPlain) continue;
+    const key = isPlain ? heading : JSON.stringify([heading, label, element]);
     const row = rows.get(key) ?? { heading, label, element, values: [] };
     rows.set(key, row);
-    row.values = [...row.values, ...values];
+    row.values = row.values.concat(valuesOf(record, field, context));
   }
   return [...rows.values()]
-    .map((row) => ({ ...row, values: [...new Map(row.values.map((value) => [value.text, value])).values()] }))
-    .filter(({ values }) => values.length > 0);
+    .filter(({ values }) => values.length > 0)
+    .map((row) => ({ ...row, values: [...new Map(row.values.map((value) => [value.text, value])).values()] }));
 }
 
 export function textsUnder(rows: Row[], heading: Heading): string[] {
