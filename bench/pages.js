@@ -40,8 +40,9 @@ export async function pages(scope, report) {
     const urls = catalogue.urlsOf(database, priref);
     const relatives = relativesOf(priref, new Mentions(catalogue, database, version), lists);
     const subject = { priref, urls, version, xml: catalogue.xml(priref), images: [], relatives };
-    const { xml, parameters, view } = pageInputOf(siteOf(settings), database, subject, true);
-    const viewJson = JSON.stringify(viewOf(parseXmlResponse(recordDocument(xml)).records[0].element, view));
+    const { xml, parameters, view } = pageInputOf(siteOf(settings), database, subject, compiled);
+    const [{ element }] = parseXmlResponse(recordDocument(xml)).records;
+    const viewJson = JSON.stringify(viewOf(element, { ...view, fields: database.fields }));
     return { sourceText: recordDocument(xml), stylesheetParams: { ...parameters, viewJson } };
   });
 

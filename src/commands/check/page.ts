@@ -53,7 +53,6 @@ export async function checkPage(
   const untried = ok(`${name} compiles. There was no public record to try it on.`);
   if (!compiled || !trial) return [untried];
 
-  const { usesView } = compiled;
   const isOwn = 'path' in styleSheet;
   const isForSearch = isDeepLinkOurs && (isOwn || styleSheet.builtin === 'page');
   const pages: { priref: number; title?: string }[] = [];
@@ -61,7 +60,7 @@ export async function checkPage(
   const toRender = isOwn && isForSearch ? TO_COMPARE : TO_RENDER;
   for await (const { priref, xml, element, urls } of publicRecords(database, settings, trial, toRender)) {
     const subject = { priref, xml, urls, version: database.versions[0], images: [], relatives: NO_RELATIVES };
-    const outcome = await renderer.render(compiled, pageInputOf(siteOf(settings), database, subject, usesView));
+    const outcome = await renderer.render(compiled, pageInputOf(siteOf(settings), database, subject, compiled));
     if ('failure' in outcome) return [fault(`${name} fails on record ${priref}: ${outcome.failure}`)];
     if (outcome.body.replace(/<[^>]*>/g, '').trim() === '')
       return [
@@ -81,7 +80,7 @@ export async function checkPage(
     ok(`${name} makes a page for record ${named.join(', ')}${others}.`),
     ...(leaked.size > 0 ? [warning(leak)] : []),
     ...(isForSearch && isOwn ? checkTitles(titles, total) : []),
-    ...(isForSearch && usesView && titles.length > 0
+    ...(isForSearch && compiled.usesView && titles.length > 0
       ? await checkProspects(database, publicRecords(database, settings, trial, TO_JUDGE), total)
       : []),
   ];

@@ -1,8 +1,10 @@
 import { imageUrl } from '../../domain/images.js';
 import { alternatesOf, translationIn, type Version } from '../../domain/languages.js';
 import type { DeepLink } from '../../domain/links.js';
+import { rememberLast } from '../../platform/caches.js';
 import { type DatabaseSettings, titleOf } from '../../settings/settings.js';
 import { ListUrls } from '../lists/list-urls.js';
+import type { CompiledStylesheet } from '../xslt/compile.js';
 import type { PageInput } from '../xslt/transform.js';
 import { type Relatives, relativesXml } from './relatives.js';
 import { type Site, siteNameIn } from './site.js';
@@ -18,11 +20,13 @@ interface PageSubject {
   relatives: Relatives;
 }
 
+const jsonOf = rememberLast(JSON.stringify);
+
 export function pageInputOf(
   site: Site,
   database: DatabaseSettings,
   subject: PageSubject,
-  usesView: boolean,
+  { usesView, usesRelatives }: CompiledStylesheet,
 ): PageInput {
   const { priref, version, urls, xml, relatives } = subject;
   const { language } = version;
@@ -43,14 +47,14 @@ export function pageInputOf(
     siteLabel: siteNameIn(site, language),
     siteTheme: site.theme,
   };
-  const input = { xml, parameters, relativesXml: relativesXml(relatives) };
+  const input = { xml, parameters, relativesXml: usesRelatives ? relativesXml(relatives) : undefined };
   if (!usesView) return input;
 
   const catalogueLink =
     translationIn(database.catalogueLinks, language) ?? (database.isDeepLinkOurs ? undefined : [canonicalUrl]);
   const view = {
     site,
-    fields: database.fields,
+    fieldsJson: jsonOf(database.fields),
     language,
     priref,
     canonicalUrl,

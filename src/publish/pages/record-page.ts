@@ -95,7 +95,7 @@ export async function answerRecord(
   const { compiled } = stylesheet;
   const subject = { priref, version, urls, xml: content.xml, images: record.images, relatives };
   const render = async (): Promise<Page> => {
-    const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled.usesView));
+    const outcome = await pages.renderer.render(compiled, pageInputOf(site, settings, subject, compiled));
     await pages.stylesheet.dependOn(outcome.documents);
     if ('body' in outcome) return { body: Buffer.from(outcome.body), contentType: outcome.contentType };
     throw new SitemapperError(

@@ -16,6 +16,7 @@ const RECORD = `<record priref="1"><title>Jug</title><object_name>jug</object_na
 export async function warmUp(renderer: Renderer, site: Site, database: DatabaseSettings): Promise<void> {
   const urls = urlsOf({ deepLink: database.deepLink }, 1, undefined);
   const subject = { priref: 1, version: database.versions[0], urls, xml: RECORD, images: [], relatives: NO_RELATIVES };
-  const [compiled, input] = [await readBuiltin('page'), pageInputOf(site, database, subject, true)];
+  const compiled = await readBuiltin('page');
+  const input = pageInputOf(site, database, subject, compiled);
   await Promise.all(Array.from({ length: READY_THREADS }, () => renderer.render(compiled, input)));
 }

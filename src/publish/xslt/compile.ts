@@ -22,6 +22,8 @@ export interface CompiledStylesheet {
   folders: string[];
   /** Whether it is, or imports, a built-in one. */
   usesView: boolean;
+  /** False if it surely has no use for `$relatives`, which takes a tenth of a page's time to parse. */
+  usesRelatives: boolean;
 }
 
 const require = createRequire(import.meta.url);
@@ -75,11 +77,17 @@ export async function compileStylesheet(
       id: fingerprint(program, folders),
       program,
       folders,
-      usesView: modules.some((module) => module.file === builtinFile('parameters')),
+      usesView: modules.some(declaresParameters),
+      usesRelatives: modules.some((module) => !declaresParameters(module) && module.text.includes('relatives')),
     };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** Whether it is the part of the built-in stylesheets that declares all that they are given. */
+function declaresParameters({ file }: Module): boolean {
+  return file === builtinFile('parameters');
 }
 
 /**

@@ -3,6 +3,8 @@ import { LRUCache } from 'lru-cache';
 import SaxonJS from 'saxon-js';
 import { recordDocument } from '../../axiell/record.js';
 import { parseXmlResponse } from '../../axiell/xml-records.js';
+import type { ShownField } from '../../domain/shown-fields.js';
+import { rememberRecent } from '../../platform/caches.js';
 import { messageOf } from '../../platform/errors.js';
 import { spellAsOnDisk } from '../../platform/files/disk.js';
 import { isInside, type PathMap } from '../../platform/files/paths.js';
@@ -15,8 +17,9 @@ export interface PageInput {
   /** The `record` element. */
   xml: string;
   parameters: Record<string, string | string[]>;
-  relativesXml: string;
-  view?: ViewContext;
+  relativesXml?: string;
+  /** The fields are JSON, since so many objects are slow to copy to a thread, and the same for every page. */
+  view?: Omit<ViewContext, 'fields'> & { fieldsJson: string };
 }
 
 export interface Task extends PageInput {
@@ -38,18 +41,24 @@ interface ProgramNode {
   value?: string;
 }
 
-const programs = new LRUCache<string, { program: ProgramNode; folders: string[] }>({ max: 20 });
+interface Loaded {
+  program: ProgramNode;
+  folders: string[];
+  output: Record<string, string | undefined>;
+}
+
+const stylesheets = new LRUCache<string, Loaded>({ max: 20 });
+const fieldsIn = rememberRecent((json): ShownField[] => JSON.parse(json));
 
 SaxonJS.getPlatform().writeFileSync = () => {
   throw new SaxonJS.XError('xsl:result-document cannot write files: a stylesheet gives one page', 'SXJS0002');
 };
 
 export default function transform(task: Task): Outcome | 'send the stylesheet' {
-  if (task.stylesheet) {
-    programs.set(task.stylesheetId, { program: JSON.parse(task.stylesheet.program), folders: task.stylesheet.folders });
-  }
-  const { program, folders = [] } = programs.get(task.stylesheetId) ?? {};
-  if (!program) return 'send the stylesheet';
+  if (task.stylesheet) stylesheets.set(task.stylesheetId, load(task.stylesheet));
+  const stylesheet = stylesheets.get(task.stylesheetId);
+  if (!stylesheet) return 'send the stylesheet';
+  const { program, folders, output } = stylesheet;
 
   const documents: string[] = [];
   // Saxon reads every document and text through this function, so nothing is fetched and nothing else is opened.
@@ -73,7 +82,7 @@ export default function transform(task: Task): Outcome | 'send the stylesheet' {
       sourceText,
       stylesheetParams: {
         ...task.parameters,
-        relatives: SaxonJS.XPath.evaluate('parse-xml($xml)/*', null, { params: { xml: task.relativesXml } }),
+        ...(task.relativesXml && { relatives: elementOf(task.relativesXml) }),
         viewJson: task.view ? viewJsonOf(sourceText, task.view) : '',
       },
       destination: 'serialized',
@@ -81,16 +90,25 @@ export default function transform(task: Task): Outcome | 'send the stylesheet' {
     });
     // XSLT 1.0 had to write the HTML5 doctype by hand, and now gets Saxon's as well.
     const body = (principalResult ?? '').replace(/^\s*(<!DOCTYPE html>\s*){2}/i, '$1');
-    return { body, contentType: contentTypeOf(outputOf(program), body), documents };
+    return { body, contentType: contentTypeOf(output, body), documents };
   } catch (error) {
     // The line numbers that Saxon gives at run time are not those of the files.
     return { failure: messageOf(error), documents };
   }
 }
 
-function viewJsonOf(document: string, context: ViewContext): string {
+function load({ program: json, folders }: CompiledStylesheet): Loaded {
+  const program: ProgramNode = JSON.parse(json);
+  return { program, folders, output: outputOf(program) };
+}
+
+function elementOf(xml: string): object {
+  return SaxonJS.XPath.evaluate('parse-xml($xml)/*', null, { params: { xml } });
+}
+
+function viewJsonOf(document: string, context: NonNullable<PageInput['view']>): string {
   const [record] = parseXmlResponse(document).records;
-  return JSON.stringify(record && viewOf(record.element, context));
+  return JSON.stringify(record && viewOf(record.element, { ...context, fields: fieldsIn(context.fieldsJson) }));
 }
 
 /** The attributes of `xsl:output`, as the compiler merged them from all modules. */
