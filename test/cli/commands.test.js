@@ -1,7 +1,8 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { buffer } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import t from 'tap';
 import * as real from '../support/command.js';
 import { databaseXml, exportXml, makeFolder, mapperXml, span } from '../support/files.js';
@@ -132,5 +133,17 @@ t.test('a command finishes its work when nobody reads its output any more', asyn
   const { child, ended } = real.launch(['init', 'export.xml', '--publish', 'all'], { cwd: files.folder });
   child.stdout.destroy();
   t.hasStrict(await ended, { status: 0, stderr: '' });
+  t.match(files.read('mapper.xml'), 'path="export.xml"');
+});
+
+t.test('and when its output cannot be written, which it says once and with status 1', async (t) => {
+  const files = makeFolder(t, { 'export.xml': exportXml([1, 2, 3]), 'read-only.txt': '' });
+  const output = openSync(files.at('read-only.txt'), 'r');
+  const command = [real.MAIN, 'init', 'export.xml', '--publish', 'all'];
+  const child = spawn(process.execPath, command, { cwd: files.folder, stdio: ['ignore', output, 'pipe'] });
+  closeSync(output);
+  const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  t.match(stderr, /^The output cannot be written \(.*\)\. Make room for it, or send it elsewhere\.\n$/);
+  t.equal(status, 1);
   t.match(files.read('mapper.xml'), 'path="export.xml"');
 });
