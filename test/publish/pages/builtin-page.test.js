@@ -139,7 +139,7 @@ t.test('the look and the fields are settings, and a change to them reaches crawl
 
 t.test('a stylesheet can import the built-in page and replace a part', async (t) => {
   const own = `<xsl:import href="builtin:page"/>
-    <xsl:template name="extra"><p id="own"><xsl:value-of select="concat(notes, '/', $priref, '/', $pageLanguage, '/', $imageUrls[2])"/></p></xsl:template>
+    <xsl:template name="extra"><p id="own"><xsl:value-of select="concat(notes, '/', $priref, '/', $pageLanguage, '/', $imageUrls[2], '/', name($relatives))"/></p></xsl:template>
     <xsl:template name="details"/>`;
   const site = await startSite(t, {
     records: [record(4, `${BOOK}<image>https://i.example/1</image><image>https://i.example/2</image>`)],
@@ -147,6 +147,6 @@ t.test('a stylesheet can import the built-in page and replace a part', async (t)
     files: { 'own.xslt': stylesheet(own) },
   });
   const body = await site.body('/details/collect/4');
-  t.match(body, /<h1>The Herring trade<\/h1>.*<p id="own">In a box\/4\/en\/https:\/\/i.example\/2<\/p>/);
+  t.match(body, /<h1>The Herring trade<\/h1>.*<p id="own">In a box\/4\/en\/https:\/\/i.example\/2\/relatives<\/p>/);
   t.notMatch(body, '<dl>');
 });

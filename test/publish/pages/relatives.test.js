@@ -115,14 +115,3 @@ t.test("a stylesheet of the museum's own gets the same relatives, as text", asyn
     `Collection|ancestor </part> & F ${page(1)}|parent </part> & F ${page(1)}|topic jug  ${PUBLIC_URL}/browse/collect/type/jug`,
   );
 });
-
-t.test('a stylesheet that imports the built-in page gets them without declaring them', async (t) => {
-  const own = stylesheet(`<xsl:import href="builtin:page"/>
-    <xsl:template name="extra"><aside><xsl:value-of select="$relatives/part"/></aside></xsl:template>`);
-  const site = await startSite(t, {
-    records: [item(1, 'Service', 'F'), item(2, 'Jug', 'J', byNumber(1))],
-    more: `${NOT_PRIVATE}<StyleSheet>own.xslt</StyleSheet>`,
-    files: { 'own.xslt': own },
-  });
-  t.match(await site.body(page(1)), '<aside>Jug</aside>');
-});
