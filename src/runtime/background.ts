@@ -15,7 +15,7 @@ export const BACKGROUND = {
   createRenderer,
   warmUp,
   poll,
-  /** By which Google is asked, and its days are counted. */
+  /** The clock for Search Console's pauses, tokens and daily quota. */
   now: (): number => Date.now(),
 };
 

@@ -4,7 +4,7 @@ import { hasCode, SitemapperError } from '../platform/errors.js';
 import type { Poll, Polling } from '../platform/timers.js';
 
 const LOOK_EVERY_MS = 1000;
-// Verifying reads the whole file. Without this pause, an error that it does not explain would start it at every request.
+// Verifying reads the whole file. Without this pause, an error with another cause would start it at every request.
 const VERIFY_EVERY_MS = 60_000;
 
 /** Keeps a catalogue open for reading, and has it made again when it is deleted or damaged. */
@@ -28,7 +28,7 @@ export class CatalogueWatch {
     if (this.isSuspect) return undefined;
     try {
       this.reader ??= CatalogueReader.tryOpen(this.file);
-      // A snapshot takes a file lock, so one serves a whole millisecond. Changes are dated no finer, so none is missed.
+      // Taking a snapshot locks the file, so it is reused within a millisecond. No change is dated more finely.
       const now = Date.now();
       if (this.last?.at === now) return this.last;
       const snapshot = this.reader?.snapshot();

@@ -175,7 +175,7 @@ export class Collection {
     }
   }
 
-  /** The listed record at the first of these keys that is or was an address. Throws while that cannot be told. */
+  /** The listed record at the first of these keys that is or was an address. Throws if the catalogue is unusable. */
   recordAt(keys: string[]): ReturnType<CatalogueReader['recordAt']> {
     try {
       const { catalogue } = this.open();

@@ -48,12 +48,12 @@ export class GoogleWatch {
 
   constructor(
     private readonly settings: Settings,
-    private readonly own: SearchConsoleSettings,
+    private readonly searchConsole: SearchConsoleSettings,
     collections: Collection[],
     { poll, now }: Pick<Background, 'poll' | 'now'>,
   ) {
     this.now = now;
-    this.api = new SearchConsoleApi(own, now);
+    this.api = new SearchConsoleApi(searchConsole, now);
     this.store = new Inspections(settings.stateDir, now);
     this.databases = collections
       .filter((collection) => collection.settings.announce)
@@ -149,7 +149,7 @@ export class GoogleWatch {
         ? reviewed.properties
         : await this.review({ submits: false });
     const allowed = this.databases.filter((database) => !this.refusals.has(database));
-    const page = await nextPage(allowed, this.store, this.own.sample);
+    const page = await nextPage(allowed, this.store, this.searchConsole.sample);
     const database = allowed.find((each) => keyOf(each) === page?.database);
     if (!page || !database) return allowed.every(({ open }) => open()) ? IDLE_MS : 0;
     try {
@@ -168,7 +168,7 @@ export class GoogleWatch {
     const properties = await Properties.read(this.api, this.settings);
     this.submissions = await reviewIndexes(this.api, properties, this.settings, options);
     this.refusals = new Map();
-    for (const database of this.own.sample > 0 ? this.databases : []) {
+    for (const database of this.searchConsole.sample > 0 ? this.databases : []) {
       try {
         for (const url of pagePlacesOf(database.settings)) properties.toRead(url);
       } catch (error) {

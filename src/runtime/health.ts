@@ -50,7 +50,7 @@ export function databaseConcerns(database: DatabaseSettings, snapshot?: Snapshot
     ...(snapshot ? holdConcerns(database, snapshot) : []),
     ...concerns('problem', 'records', snapshot ? indexProblems(snapshot) : (report?.held ?? [])),
     ...concerns('warning', 'records', report?.warnings ?? []),
-    // An export was chosen by somebody, so there it does not fail `check`. A live database holds everything.
+    // Only a warning for an export or a harvest, whose records somebody chose. A live source has them all.
     ...concerns(
       isFetchedLive(database.source) ? 'problem' : 'warning',
       'rules',

@@ -56,7 +56,10 @@ export class Images {
     return stream;
   }
 
-  /** A JPEG; 'withdrawn' if that happened while it waited; 'only whole' if it cannot be resized, but a browser can show it. */
+  /**
+   * A JPEG; 'withdrawn' if the picture stopped being public meanwhile; 'only whole' if it cannot be resized, but the
+   * file itself may be sent.
+   */
   async resize(picture: ListedPicture, width: number, asker: Asker): Promise<Buffer | 'withdrawn' | 'only whole'> {
     const { priref, image, file, signature, size } = picture;
     const key = `${priref} ${image} ${width} ${file} ${signature}`;
@@ -74,7 +77,7 @@ export class Images {
     this.cache.forgetWithdrawn();
   }
 
-  /** Throws while that cannot be told. */
+  /** The record's public pictures in our folder. Throws while the record is held or its pictures are not known yet. */
   private imagesOf(priref: number): string[] {
     const record = this.recordOf(priref);
     if (!record) return [];

@@ -29,7 +29,7 @@ export async function checkFiles(
   editions: Editions,
   log: Log,
 ): Promise<(Stylesheet | undefined)[]> {
-  // By database, so that their order is that of the file and not of the disk's answers.
+  // Kept by database, so that they are reported in the order of mapper.xml, whichever check ends first.
   const errors = new Map(settings.databases.map((database): [DatabaseSettings, string[]] => [database, []]));
   // Databases that share a stylesheet share its compilation.
   const loading = new Map<string, Promise<Loaded>>();
@@ -76,8 +76,8 @@ export async function checkFiles(
 const SOURCE_PATIENCE_MS = 8000;
 
 /**
- * Tries each source and .inf that an edit names anew. A mistyped one would take a database down that is being served.
- * At a start there is nothing to fall back on, and one that is away may come back, so there it is not done.
+ * Tries each source and .inf that an edit adds or changes, since a mistyped one would take a working database down.
+ * This is not done at start-up: there are no earlier settings to keep, and a source that is down may come back.
  * Throws one error with a line for each that cannot be reached.
  */
 export async function tryNewSources(settings: Settings, previous: Settings): Promise<void> {

@@ -17,7 +17,7 @@ interface PublicFile extends FileFacts {
 export const OUR_PUBLIC_FOLDER = fileURLToPath(new URL('../../public', import.meta.url));
 // Hidden files, `..`, and what Windows would read as another path or a stream.
 const FORBIDDEN = /\/\.(?!well-known\/)|[\\:\0]/;
-// Following a private file's links takes longer only on a share that hangs. Where they led last time then stands.
+// Following symbolic links takes longer only on a share that hangs. The last known targets are then used.
 const PATIENCE_MS = 2000;
 const LOOK_EVERY_MS = 1000;
 
@@ -46,8 +46,9 @@ export class PublicFiles {
     // A place that holds the public folder itself, such as a StateDir of ".", says nothing about the files in there.
     const isPrivate = (place: string): boolean => isInside(place, found.realFile) && !isInside(place, folder);
     if ([...places.values()].flat().some(isPrivate)) return undefined;
-    // The file is sent by Node's own few threads. A share can tell a file's size and still hang when it is opened.
-    await Share.at(this.folder).call('readPart', found.file, 0, 1).catch(failIfSilent);
+    // Read a byte first: a share can give a file's size and still hang on opening it, which would block one of Node's
+    // few file threads while the file is sent.
+    await Share.at(this.folder).call('readPart', found.file, 0, 1).catch(failIfTimedOut);
     return found;
   }
 
@@ -99,12 +100,12 @@ async function findIn(folder: string, requested: string): Promise<PublicFile | u
     const facts = await share.call('describe', file);
     return facts.isFile ? { ...facts, file, realFile: await share.call('followLinks', file) } : undefined;
   } catch (error) {
-    return failIfSilent(error);
+    return failIfTimedOut(error);
   }
 }
 
 /** A share that does not answer may well have the file, so that is no 404. */
-function failIfSilent(error: unknown): undefined {
+function failIfTimedOut(error: unknown): undefined {
   if (!hasCode(error, 'ETIMEDOUT')) return undefined;
   throw new SitemapperError('unavailable', 'This file cannot be read just now. Please try again later.');
 }

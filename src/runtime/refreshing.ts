@@ -11,7 +11,7 @@ import { type Concern, concerns } from './health.js';
 const LOG_PROGRESS_MS = 15_000;
 // A refresh counts as hung if it shows no progress for three of its intervals, within these limits.
 const [LEAST_PATIENCE_MS, MOST_PATIENCE_MS] = [30_000, 300_000];
-// Another process may be in a first load, of which we see nothing.
+// The wait for another process's lock is longer, since that may be in a first load whose progress we cannot see.
 const LOCK_PATIENCE_MS = 3_600_000;
 
 /** A database's refresh in the background: how it is doing, for the log and the console. */

@@ -26,7 +26,7 @@ const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 // A write for each line would cost more than the 304 that it tells of.
 const GATHER_MS = 50;
 const GATHER_CHARACTERS = 64 * 1024;
-// What a disk that does not answer may leave waiting in memory.
+// Beyond this, lines are dropped, so that a disk which hangs cannot fill the memory.
 const MAX_UNWRITTEN_BYTES = 4 * 1024 * 1024;
 
 /** The `LogFile`. One that cannot be written is reported once, tried again with the next line, and fails no request. */

@@ -172,7 +172,7 @@ export async function startService(
   };
 }
 
-/** Its threads are large, and slow until they have made some thousands of pages, so they outlive most edits. */
+/** The renderer is kept over most edits: its threads are large, and slow for their first few thousand pages. */
 function inheritedRenderer(settings: Settings, previous: Service | undefined): Renderer | undefined {
   const inputsOf = ({ pathMaps, pageTimeoutSeconds }: Settings): string => fingerprint(pathMaps, pageTimeoutSeconds);
   return previous && inputsOf(previous.settings) === inputsOf(settings) ? previous.renderer : undefined;

@@ -26,7 +26,7 @@ class Addresses {
   private readonly base: string;
   private readonly byName: Map<string, Collection>;
   private readonly byNumber: Omit<Link, 'place'>[];
-  /** The deep links of our own pages that have a field, and the collections whose they are. */
+  /** The deep links of our own pages that have a field, and the collections that have such links. */
   private readonly byField: Link[];
   private readonly addressed: Collection[];
 
@@ -61,7 +61,8 @@ class Addresses {
 
     const whole = routableUrl(place);
     if (inner.path === place.path) return whole;
-    // With a PublicUrl that ends in /SiteMapper, /sitemapper/collect is a route from which a proxy took that path off.
+    // If PublicUrl ends in /SiteMapper, /sitemapper/collect may be our own route, with that path already taken off by
+    // a proxy. So a path that names a database as it stands is left whole.
     const name = router.findRoute({ method: 'GET', url: whole })?.params.collection;
     return name !== undefined && this.collection(name) ? whole : routableUrl(inner);
   }
@@ -78,7 +79,7 @@ class Addresses {
     return found.length > 0 || inner === place.path ? found : this.matching(place);
   }
 
-  /** Throws while a catalogue in which this URL could be a record's address cannot be asked. */
+  /** Throws `unavailable` if this URL could be a record's address in a catalogue that cannot be read just now. */
   requireKnown(url: string): void {
     const place = { ...parsePlace(url), path: this.pathOf(url) };
     if (!isOwnRoute(place)) for (const collection of this.addressed) collection.recordAt([keyOf(place)]);

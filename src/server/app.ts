@@ -21,7 +21,7 @@ const GRACE_MS = 25_000;
 // Crawlers that ignore Retry-After ask again at once. Refused with no pause, they keep the event loop so busy that a
 // search engine's new connection waits for seconds: Node accepts one in each turn of the loop.
 const SHED_PAUSE_MS = 250;
-// Node takes no longer request. The router would answer 414 where a long name is simply not found.
+// Node's own limit on a request's headers. With a lower one, a long name would get 414 instead of 404.
 const LONGEST_PARAMETER = 16 * 1024;
 
 /**
@@ -59,7 +59,7 @@ export async function buildApp(host: Host, log: Log, onAnswer?: OnAnswer, dns = 
 
 /** Makes closing wait for open responses. Node alone cuts one off that is complete but not yet read by a slow client. */
 function drainOnClose(app: FastifyInstance): void {
-  // By connection: a set that every response entered and left would make the garbage collector keep them all for longer.
+  // The latest response of each connection. A set of all open responses would delay their garbage collection.
   const latest = new Map<Socket, ServerResponse>();
   app.server.on('connection', (socket) => socket.once('close', () => latest.delete(socket)));
   app.server.on('request', ({ socket }, response) => latest.set(socket, response));

@@ -24,7 +24,7 @@ export function isNotModified({ headers }: FastifyRequest, { etag, changedAt }: 
   const tags = headers['if-none-match'];
   // RFC 9110, 13.1.3: where both are sent, the tags decide.
   if (tags !== undefined) return tags.trim() === '*' || tags.includes(`"${etag}"`);
-  // The second name is from the manual of an enterprise search engine.
+  // If-Not-Modified-Since is no standard header, but the manual of an enterprise search engine names it.
   const visitedAt = parseHttpDate(String(headers['if-modified-since'] ?? headers['if-not-modified-since']));
   // A visit in the future was dated by a wrong clock, and would hide every change until then.
   return changedAt <= visitedAt && visitedAt <= latestTime() + CLOCKS_DIFFER_MS;
@@ -47,7 +47,7 @@ export function sendNotModified(reply: FastifyReply, { etag }: Validators): Fast
   if (vary !== undefined) headers.push('vary', String(vary));
   const response = reply.hijack().raw.writeHead(304, headers);
   reply.tally();
-  // Waking a proxy for each answer costs as much as making it, so those of one turn go out together.
+  // The 304s of one turn of the event loop are sent together: waking a proxy for each costs as much as making it.
   if (unsent.push(response) === 1) setImmediate(sendUnsent);
   return reply;
 }

@@ -2,7 +2,7 @@ import { type Place, parametersIn, parsePlace } from '../domain/addressing.js';
 import type { DeepLink } from '../domain/links.js';
 import { PLACEHOLDER } from '../domain/record-links.js';
 
-/** Undefined for a place of another shape. A deep link that has only fields gives no number. */
+/** Undefined if the path and query do not fit the deep link. One that has only fields gives no number. */
 export type LinkMatcher = (place: Place) => { priref?: number } | undefined;
 
 /** The pattern of a record number, also for a route's parameter. */
@@ -29,7 +29,7 @@ export function createLinkMatcher(deepLink: DeepLink, base: string): LinkMatcher
   };
 }
 
-/** For a deep link with one field: what a place of its shape has there. */
+/** For a deep link with one field: that field's value in this path and query. */
 export function fieldValueAt(deepLink: DeepLink, place: Place): string | undefined {
   const partsOf = ({ path, query }: Place): string[] => [path, ...parametersIn(query)];
   const template = partsOf(templateOf(deepLink)).find((part) => part.includes(FIELD_MARK));

@@ -10,13 +10,13 @@ declare module 'fastify' {
     label?: string;
     /** Its failures are shown as a page, and not as a line of text. */
     isForPeople?: boolean;
-    /** Monitors that call themselves bots ask for it all day, so it is no crawler's visit. */
+    /** Not counted as a crawler's visit, because monitors that call themselves bots ask for it all day. */
     isProbe?: boolean;
   }
   interface FastifyReply {
     /** By `performance.now()`. */
     startedAt: number;
-    /** Where it is counted until it has its answer, so that its service is not closed under it. */
+    /** The count of open requests that it is in until it is answered, which keeps its service from being closed. */
     openIn: OpenRequests | undefined;
     /** The sitemap that the client has after this answer. */
     sitemap: Sitemap | undefined;

@@ -14,7 +14,7 @@ declare module 'fastify' {
 }
 
 /** Who sent a request. Most requests wait for nothing, so what only a queue needs is worked out when it asks. */
-export class Visitor implements Asker {
+class Visitor implements Asker {
   private leaving?: AbortController;
   private key?: string;
 
@@ -42,7 +42,7 @@ export class Visitor implements Asker {
   }
 }
 
-/** Gives each reply its `visitor`. What has been confirmed outlasts an edit to the settings. */
+/** Gives each reply its `visitor`. The confirmed crawler addresses outlast an edit to the settings. */
 export function recogniseVisitors(app: FastifyInstance, host: Host, dns: Dns): void {
   const confirmations = new Confirmations(dns);
   const clientFinderFor = rememberLast(createClientFinder);
@@ -54,7 +54,7 @@ export function recogniseVisitors(app: FastifyInstance, host: Host, dns: Dns): v
   }
 
   app.decorateReply('visitor');
-  // At once, because a connection that has closed no longer tells its address.
+  // The address is read here and not later, because a closed connection no longer has one.
   app.addHook('onRequest', ({ raw, headers }, reply, done) => {
     const address = clientFinderFor(host.service.settings.trustedProxies)(raw);
     const agent = headers['user-agent'] ?? '';
@@ -65,6 +65,6 @@ export function recogniseVisitors(app: FastifyInstance, host: Host, dns: Dns): v
 }
 
 function clientOf(address: string, agent: string): string {
-  // It may be a proxy that TrustProxy does not name, with the whole world behind it.
+  // A private address may be a proxy that TrustProxy does not name, so its clients are told apart by their agent.
   return isPublicAddress(address) ? networkOf(address) : `${address} ${agent}`;
 }

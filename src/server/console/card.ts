@@ -50,7 +50,7 @@ ${counts && html`<dl class="counts">${Object.entries(counts).map(([label, count]
 ${messages(concerns.map((concern) => ({ ...concern, message: concern.besideButton ?? concern.message })))}`;
 }
 
-/** For the hold that stands. It says what accepting does. */
+/** Only while something is held. Its label says what accepting will do. */
 function acceptForm({ catalogue }: CollectionStatus, id: string, signed: Markup[]): Markup | undefined {
   if (!catalogue?.hold) return undefined;
   const { hold, totals } = catalogue;

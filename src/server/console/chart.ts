@@ -2,8 +2,8 @@ import { DateTime } from 'luxon';
 import { SECONDS_A_DAY } from '../../platform/clock.js';
 import { html, type Markup } from '../../publish/pages/markup.js';
 
-/** Where things go. A day's place runs from its own number to the next day's. */
-export interface Scales {
+/** Turns days and values into SVG coordinates. A day spans from `xOf(day)` to `xOf(day + 1)`. */
+interface Scales {
   xOf(day: number): string;
   widthOf(days: number): string;
   yOf(value: number): string;

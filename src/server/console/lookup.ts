@@ -117,7 +117,7 @@ ${google && standing === 'public' && settings.announce && googleOnRecord(google.
 </div>`;
 }
 
-/** What makes the stored reason less than the whole truth just now. */
+/** Why the stored reason may be out of date or incomplete just now. */
 function caveats({ collection, explanation }: Finding, { refusal }: Host): (Markup | string)[] {
   const { settings, concerns, refresh, isReady } = collection.status();
   const hasProblem = (topic: string): boolean =>

@@ -22,7 +22,7 @@ export function createMetrics(host: Host): Metrics {
   });
   collectDefaultMetrics({ register: registry });
 
-  // Taken once for each reading, so that all its figures are of one moment.
+  // Read once for each request to /metrics, so that all its figures are of one moment.
   let statuses: CollectionStatus[] = [];
   let samples: Coverage['databases'] = [];
 

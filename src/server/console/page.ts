@@ -63,14 +63,14 @@ ${statuses.length > 1 && troubled > 0 && html`<p class="message problem">See ${l
 function queues({ settings: { indexNow, publicUrl }, notifier }: Service, statuses: CollectionStatus[]): Markup {
   if (!indexNow)
     return html`<p class="quiet">Off. To tell Bing and others of each change, add <code>&lt;IndexNow key="…"/&gt;</code> to the settings, with 8 to 128 letters and digits of your choice.</p>`;
-  const lanes = statuses
+  const senders = statuses
     .filter(({ settings }) => settings.notifies)
     .map(({ settings, catalogue }) => ({
       settings,
       queued: catalogue?.queued ?? 0,
       ...notifier?.sendingOf(settings.name),
     }));
-  const rows = lanes.map(({ settings, queued, lastSent, pausedUntil = 0 }): Row => {
+  const rows = senders.map(({ settings, queued, lastSent, pausedUntil = 0 }): Row => {
     const { url } = keyFileOf(indexNow.key, publicUrl, settings);
     return [
       settings.name,
@@ -81,7 +81,7 @@ function queues({ settings: { indexNow, publicUrl }, notifier }: Service, status
       html`<a href="${url}">${new URL(url).host}</a>`,
     ];
   });
-  const warnings = lanes.flatMap(({ settings, message }) => (message ? `${settings.name}: IndexNow ${message}` : []));
+  const warnings = senders.flatMap(({ settings, message }) => (message ? `${settings.name}: IndexNow ${message}` : []));
   return html`${table('The IndexNow queues', ['Database', 'Records waiting', 'Last sent', 'Key file'], rows)}
 ${messages(concerns('warning', 'settings', warnings))}`;
 }

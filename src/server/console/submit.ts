@@ -43,7 +43,7 @@ export function submitSection({ settings, google }: Service, token: string): Mar
 </section>`;
 }
 
-/** Nothing while Google has not said. A failure is among the warnings. */
+/** Undefined until Google has answered, and after a failure, which is shown among the warnings. */
 function standingAt({ submissions }: GoogleWatch, name: string): Markup | string | undefined {
   const submission = submissions.find((each) => each.name === name);
   if (!submission || submission.failure) return undefined;

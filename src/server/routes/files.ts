@@ -20,8 +20,8 @@ import {
 import { nothingHere } from '../failures.js';
 import { RECORD_NUMBER } from '../link-matcher.js';
 
-// @fastify/static would judge these by a tag and a date of its own, and a copied file keeps its original's date.
-const JUDGED_HEADERS = ['if-match', 'if-unmodified-since', 'if-range', 'range'];
+// We check these ourselves. @fastify/static would go by its own tag and date, and a copied file keeps its old date.
+const CONDITIONAL_HEADERS = ['if-match', 'if-unmodified-since', 'if-range', 'range'];
 
 /** The records' pictures, and the public files, which answer for every address that no route has. */
 export async function fileRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
@@ -107,7 +107,7 @@ async function sendPublicFile(service: Service, url: string, reply: FastifyReply
   if (isNotModified(request, validators)) return sendNotModified(reply, validators);
 
   const range = wantedRange(reply, validators, found.size);
-  for (const name of JUDGED_HEADERS) delete request.raw.headers[name];
+  for (const name of CONDITIONAL_HEADERS) delete request.raw.headers[name];
   if (range) request.raw.headers.range = `bytes=${range.start}-${range.end}`;
   return setValidators(reply, validators, readAt).sendFile(path.basename(found.file), path.dirname(found.file));
 }

@@ -24,7 +24,7 @@ type Asked = Partial<Record<string, string>>;
 /** The pages for people: the front page, the records' pages, and the lists that link to them. */
 export async function pageRoutes(app: FastifyInstance, { host }: { host: Host }): Promise<void> {
   await app.register(fastifyCompress, { encodings: ['br', 'gzip'], globalDecompression: false });
-  // The plugin says so only where it compresses, and a 304 has to repeat it.
+  // The plugin sets Vary only where it compresses, but a 304 needs it too.
   app.addHook('onRequest', (_, reply, done) => {
     reply.header('vary', 'accept-encoding');
     done();
