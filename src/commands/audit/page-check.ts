@@ -13,7 +13,7 @@ const UNLIKELY = String(UNLIKELY_PRIREF);
 /** Fetches listed pages and judges them. */
 export class PageCheck {
   count = 0;
-  /** For each shape of URL that works, one that should not. */
+  /** URLs like the listed ones, but of records that cannot exist, to find soft 404s. */
   private readonly probes = new Set<string>();
   private readonly firstPageByTitle = new Map<string, string>();
 
@@ -29,7 +29,7 @@ export class PageCheck {
     if (foreignCanonical) visitor.findings.add('foreign-canonical', url, `names ${foreignCanonical}`);
     if (title && !isNoindex && !foreignCanonical) this.checkTitle(url, title, language);
     if (this.count <= CHECKED_FOR_304) await visitor.checkNotModified(page);
-    if (probes.size < PROBED_SHAPES) probes.add(missingTwinOf(url));
+    if (probes.size < PROBED_SHAPES) probes.add(missingPageLike(url));
   }
 
   /** Asks for pages that cannot exist. One that answers 200 with `noindex` does no harm. */
@@ -56,7 +56,7 @@ export class PageCheck {
 }
 
 /** The same URL with a record number that nobody has, or else with another last part. */
-function missingTwinOf(url: string): string {
+function missingPageLike(url: string): string {
   const { origin, pathname, search } = new URL(url);
   const rest = pathname + search;
   const numbered = rest.replace(/(?<=(?:priref|\bid)=)\d+/i, UNLIKELY);

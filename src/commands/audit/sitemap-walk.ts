@@ -54,7 +54,7 @@ export class SitemapWalk {
     return sitemap;
   }
 
-  /** It is not followed, which is also what ends every loop. */
+  /** An index inside an index is reported and not followed, so no loop of indexes can trap the walk. */
   private refuseNested({ entries }: ReadSitemap, url: string, root: string): void {
     const { findings } = this.visitor;
     if (entries.some(({ loc }) => loc === root || loc === url))
@@ -76,7 +76,10 @@ export class SitemapWalk {
     });
   }
 
-  /** The entries that are proper URLs, in scope and not blocked. A site's robots.txt that names the root lifts the scope. */
+  /**
+   * The entries that are proper URLs, in scope and not blocked. A URL on another site counts only if that site's
+   * robots.txt names the sitemap or its index.
+   */
   private async usableIn({ entries }: ReadSitemap, url: string, root: string): Promise<string[]> {
     const { visitor } = this;
     const { origin, href: folder } = new URL('.', url);

@@ -35,7 +35,7 @@ export class Visitor {
     return this.failuresInARow >= MAX_FAILURES_IN_A_ROW;
   }
 
-  /** A site that has none, or that we do not ask, gets empty rules. */
+  /** Empty rules for a site that has no robots.txt, is on our own network, or comes after `MAX_SITES` others. */
   async robotsOf(origin: string): Promise<RobotsRules> {
     const known = this.sites.get(origin);
     if (known) return known;

@@ -12,7 +12,7 @@ type Illustrated = [priref: number, images: string][];
 type TriedPicture = ImageRights & { priref: number };
 
 const { ok, warning } = about('images');
-// A server is asked for each of them.
+// Few, because any source but an export is asked for each record separately.
 const FETCHED_RECORDS = 20;
 
 /** How many of these records' pictures get a credit, and each licence. The licences' own URLs are not fetched. */

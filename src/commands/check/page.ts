@@ -16,7 +16,7 @@ import { checkProspects, checkTitles } from './prospects.js';
 import { publicRecords, type Trial } from './trial-load.js';
 
 const { ok, warning, problem } = about('page');
-// A shorter value is on the page by chance.
+// A shorter value could be on the page by chance.
 const SHORTEST_TELLING_VALUE = 5;
 // How many records are read, by the kind of source. A live one is asked for each singly.
 const TO_RENDER = { export: 3, harvest: 3, query: 3 };

@@ -46,7 +46,7 @@ export async function checkProspects(
   return [...(findings.length > 0 ? findings : [allWell]), ...unshown.findings(tried, tried === total)];
 }
 
-/** For a stylesheet of the museum's own, whose titles only its pages show. */
+/** For a stylesheet of the museum's own, whose titles can only be read from rendered pages. */
 export function checkTitles(titles: string[], total: number): Finding[] {
   const shared = sharedAmong(titles);
   if (!shared) return [];

@@ -16,8 +16,8 @@ export interface Trial {
   numbers: number[];
 }
 
-// Titles and images of a live source take long, and a share of them shows as much.
-const SUMMARIES_MS = 10_000;
+// Reading all titles and pictures from a live source takes long, and a part of them is enough for a check.
+const SWEEP_MS = 10_000;
 
 /** The records' XML is not kept, which would take as much room as the export. */
 export async function loadTrial(
@@ -26,7 +26,7 @@ export async function loadTrial(
   onProgress: (count: number) => void,
 ): Promise<{ report?: Report; trial?: Trial }> {
   const refresher = new Refresher({ ...database, styleSheet: undefined, browse: false }, service);
-  const report = await refresher.run({ onProgress, sweepMilliseconds: SUMMARIES_MS }).finally(() => refresher.close());
+  const report = await refresher.run({ onProgress, sweepMilliseconds: SWEEP_MS }).finally(() => refresher.close());
   const catalogue = CatalogueReader.tryOpen(catalogueFile(service.stateDir, database.name));
   const snapshot = catalogue?.snapshot();
   if (!catalogue || !snapshot) {

@@ -15,7 +15,7 @@ const NOT_DESCRIPTIVE =
   /^..$|priref|lref$|type$|guid|^(value|term|name|text)$|^(edit|input|record|reproduction|media|part|related|documentation|PID|dc(terms)?:)|reference|status|publish|web|notes?$|remark|opmerking|condition|acquisition|credit|code$|_id$|number/i;
 const WORD = /\p{L}{3}/u;
 
-/** Holds what the records have against what `Fields` shows. */
+/** Compares the fields that the records have with those that `Fields` shows. */
 export class UnshownFields {
   /** In how many records each field has a value that a `Show` would show. */
   private readonly filled = new Map<string, number>();

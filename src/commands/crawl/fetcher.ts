@@ -5,7 +5,7 @@ import { isHttpUrl } from '../../domain/links.js';
 import { hasCode, messageOf } from '../../platform/errors.js';
 import { type Answer, MAX_ANSWER_BYTES, retryAfterMs, Transport } from '../../platform/http-client.js';
 
-export interface Failure {
+interface Failure {
   failure: 'too-large' | 'no-end' | 'unreachable';
   /** What went wrong, to follow the URL in a sentence. */
   reason: string;

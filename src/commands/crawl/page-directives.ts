@@ -12,7 +12,7 @@ interface PageDirectives {
   language: string;
 }
 
-// These marks stand in the head.
+// The tags that we look for are in the page's head, so its start is enough.
 const READ_BYTES = 512 * 1024;
 const FOR_SEARCH_ENGINES = /^(robots|googlebot|bingbot)$/i;
 const PROLOGUE = /<\?.*?\?>|<!--.*?-->/gs;
@@ -35,13 +35,13 @@ export function directivesOf({ url, headers, body }: Answered): PageDirectives {
   let language = '';
   let title: string | undefined;
   let text = '';
-  let openDrawings = 0;
+  let openSvgs = 0;
   if (/html/i.test(String(headers['content-type'] ?? 'html'))) {
     new Parser({
       onopentag(tag, { name = '', content = '', rel = '', href, lang = '' }) {
         text = '';
         if (tag === 'html') language = lang.toLowerCase();
-        if (tag === 'svg') openDrawings++;
+        if (tag === 'svg') openSvgs++;
         if (tag === 'meta' && FOR_SEARCH_ENGINES.test(name)) directives.push(content);
         if (tag === 'base' && href && URL.canParse(href, url)) base = new URL(href, url).href;
         if (tag === 'link' && /\bcanonical\b/i.test(rel) && href !== undefined) canonicals.push(href);
@@ -50,9 +50,9 @@ export function directivesOf({ url, headers, body }: Answered): PageDirectives {
         text += more;
       },
       onclosetag(tag) {
-        if (tag === 'svg') openDrawings--;
+        if (tag === 'svg') openSvgs--;
         // An icon may have a title of its own.
-        if (tag === 'title' && openDrawings === 0) title ??= text;
+        if (tag === 'title' && openSvgs === 0) title ??= text;
       },
       // Read as UTF-8, different titles in an older encoding could come out the same.
     }).end(body.toString(isUtf8(body) ? 'utf8' : 'latin1', 0, READ_BYTES));

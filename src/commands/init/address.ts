@@ -39,11 +39,11 @@ export interface Reading {
 }
 
 // What belongs to one visit or one visitor, and not to the record.
-const PASSING_PARAMETER = /^(utm_\w+|fbclid|gclid|\w*sess(ion)?_?id|sid|sig|\w*token|api_?key|password)=/i;
+const VISIT_PARAMETER = /^(utm_\w+|fbclid|gclid|\w*sess(ion)?_?id|sid|sig|\w*token|api_?key|password)=/i;
 const SESSION_IN_PATH = /;jsessionid=[^/?]*|\/\([A-Z]\(\w+\)\)/gi;
 const OPTION = /^[?&]?(page|view|image|tab|size|limit|position|index|lang(uage)?)=?$/i;
 const ENDING = /^(\.(html?|aspx?|php|jsp))?$/i;
-const JOINT = /^[-_.~]+/;
+const SEPARATOR = /^[-_.~]+/;
 // Values that repeat each other could be combined without end.
 const MOST_FILLINGS = 3;
 const MOST_PIECES = 30;
@@ -60,7 +60,7 @@ export function parseAddress(pasted: string): Address {
   const parameters = search
     .slice(1)
     .split('&')
-    .filter((parameter) => parameter && !PASSING_PARAMETER.test(parameter));
+    .filter((parameter) => parameter && !VISIT_PARAMETER.test(parameter));
   const inPath = segments.map((written, at) => ({
     before: '/',
     written,
@@ -113,10 +113,12 @@ function templatesFor(text: string, fillings: Filling[], room = MOST_FILLINGS): 
     if (room === 0 || !text.startsWith(value)) return [];
     const rest = text.slice(value.length);
     if (ENDING.test(rest)) return { template: placeholder + rest, hasKey: isKey };
-    const joint = JOINT.exec(rest)?.[0];
-    return (joint ? templatesFor(rest.slice(joint.length), fillings, room - 1) : []).map(({ template, hasKey }) => ({
-      template: placeholder + joint + template,
-      hasKey: isKey || hasKey,
-    }));
+    const separator = SEPARATOR.exec(rest)?.[0];
+    return (separator ? templatesFor(rest.slice(separator.length), fillings, room - 1) : []).map(
+      ({ template, hasKey }) => ({
+        template: placeholder + separator + template,
+        hasKey: isKey || hasKey,
+      }),
+    );
   });
 }

@@ -49,7 +49,7 @@ export async function databaseNodes(
   }
   if (source) nodes.push({ comment: 'Where the records come from.' }, { name: 'Source', attributes: source });
 
-  // An .inf or SQL Server that cannot be reached from here may well be from the server.
+  // An .inf or SQL Server that this machine cannot reach may be reachable where the service will run.
   const forgive = (error: unknown): undefined => {
     if (!hasCode(error, 'unreachable')) throw error;
     dialogue.tell(`${name}: ${messageOf(error)}`);
@@ -163,7 +163,7 @@ function evidenceOf({ databases: [database], pathMaps }: Settings, sample: Adlib
   };
 }
 
-/** Without a dialogue, it is the offer's own, made fit for URLs. */
+/** The database's name in URLs. Without a dialogue, it is made from the offer's name. */
 export async function nameFor(offer: Offer, dialogue: Dialogue | undefined): Promise<string> {
   const proposed = toName(offer.name);
   function read(answer: string): string {

@@ -30,7 +30,7 @@ export async function draftSettings(
     ? await serverAt(thing).find(named)
     : await findInFiles(thing, options.config);
   let offers = await choose(finds, named, dialogue);
-  requireFit(options, offers.length);
+  requireOptionsToFit(options, offers.length);
 
   if (offers.some(({ source }) => !source) || (options.webapi && offers.every(({ location }) => location))) {
     const read = (url: string): Server | undefined => (url ? serverAt(url) : undefined);
@@ -58,7 +58,7 @@ export async function draftSettings(
       .settings;
   const databases: Node[][] = [];
   for (const [at, chosen] of offers.entries()) {
-    // The URLs that were submitted have the old name in them.
+    // A database from sitemapper.ashx keeps its name, since that is in the URLs that were submitted.
     const name = options.name ?? (await nameFor(chosen, finds.areChosen ? undefined : dialogue));
     const offer = { ...chosen, name };
     const complete = (await finds.complete?.(offer, dialogue)) ?? offer;
@@ -70,7 +70,7 @@ export async function draftSettings(
   return renderSettings(finds.what, top, databases);
 }
 
-function requireFit({ name, recordUrl }: InitOptions, count: number): void {
+function requireOptionsToFit({ name, recordUrl }: InitOptions, count: number): void {
   if (name && count > 1)
     throw new SitemapperError('settings', `--name is for one database, and ${count} were chosen.`, 'Leave it out.');
   if (recordUrl && recordUrl.length !== count)

@@ -17,13 +17,13 @@ export interface Offer {
   location?: string;
   /** The attributes of its `Source`. */
   source?: Record<string, string | undefined>;
-  /** Settings that it brings with it. */
+  /** Settings that are taken over from the mapper.xml of sitemapper.ashx. */
   kept?: Setting[];
 }
 
 /** What the administrator has, as far as we could tell. */
 export interface Finds {
-  /** For a sentence. */
+  /** Names it in a sentence, such as "the export collect.xml". */
   what: string;
   offers: Offer[];
   /** They are published already, so all are wanted. */
@@ -51,7 +51,7 @@ export interface InitOptions {
   pathMap?: string[];
 }
 
-/** The way to the administrator. Without a terminal, every answer is the empty one. */
+/** Messages and questions for the administrator. Without a terminal, every answer is empty. */
 export interface Dialogue {
   tell(line: string): void;
   /** `read` throws our own error for an answer that will not do. */

@@ -12,7 +12,7 @@ const EXAMPLE: Setting = {
   children: [{ name: 'Require', attributes: { field: 'publish_to_web', equals: 'x' } }],
 };
 
-export interface Subject {
+interface Subject {
   name: string;
   suggestions: Suggestions;
   records: XmlElement[];
@@ -75,7 +75,7 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
   tell(
     `${sampled > 0 ? 'nothing says which records are public' : 'no record was read to find a publish field in'}, so ALL will be listed that no rule withholds. Give <Publish> a rule, or say that this is right with <Publish all="true"/>.`,
   );
-  // Any rule would switch on the built-in page, for a database that may be full of unpublished records.
+  // Not for a live source: any rule would switch on its built-in page, and it may be full of unpublished records.
   if (restrictions.length > 0 && !isLive) return withRules(restrictions);
   const comment =
     'ALL records are listed. If that is right, say so with <Publish all="true"/>. If not, name your own field:';

@@ -32,14 +32,14 @@ interface Field {
   isKey: boolean;
 }
 
-/** Without a record, it only has the form of the sample's values. */
+/** `record` is absent if no record matched, and the URL only looks like the sample's values. */
 type Candidate = Reading & { record?: Compared };
 
 const IDENTIFIER = /number|nummer|numero|signatur|shelf|\b(nr|no|p?id|[gu]uid|identifier|code|cote|isbn)\b/;
 const AXIELL_DETAILS = /\/details\/[^/]+\/\d+\/?$/i;
 const MAX_VALUE_CHARACTERS = 300;
 
-/** The deep link of which a record's URL is an instance. It throws unless the records leave only one. */
+/** Works out the deep link from one record's URL. It throws unless exactly one template fits the records. */
 export async function deriveDeepLink(pasted: string, evidence: Evidence): Promise<DerivedLink> {
   const written = pasted.trim().replace(/%7B([\w.]+)(?:(?:%7C|\|)(\w+))?%7D/gi, decodeURIComponent);
   if (/\{.+\}/.test(written)) return asWritten(written, evidence.sample);
@@ -54,10 +54,10 @@ export async function deriveDeepLink(pasted: string, evidence: Evidence): Promis
   const fields = varyingFields(evidence.sample);
   const { candidates, holders } = await compare(address, fields, evidence);
   const records = [...evidence.sample, ...candidates.flatMap(({ record }) => record ?? [])];
-  const best = withoutTwins(fullest(candidates, pieces), origin, records);
+  const best = withoutEquivalents(fullest(candidates, pieces), origin, records);
   const [holder] = holders;
   if (holder) {
-    // A template that gives the same URLs also serves the records that lack theirs.
+    // Prefer a template that gives the same URLs as the field, since it also works where the field is empty.
     const stored = (record: Compared): string | undefined => urlOf(holder, record);
     const agrees = ({ template }: Candidate): boolean =>
       records.every((record) => !stored(record) || stored(record) === urlOf({ template: origin + template }, record));
@@ -92,9 +92,12 @@ function urlOf({ template, origin }: DerivedLink, record: Compared): string | un
   return link && fillLink(link, record.priref ?? 0, (field) => valueIn(record, field));
 }
 
-/** What is the same in every record belongs to the site. A measurement or a year may equal any number by chance. */
+/**
+ * The fields that could be part of a record's URL. One that is the same in every record cannot be told from the
+ * site's own text, and a measurement or a year may equal a number in the URL by chance.
+ */
 function varyingFields(sample: Compared[]): Field[] {
-  // A group is often named after its field, and comes before it.
+  // A group often has its field's name in another letter case and comes first, so the last spelling is the field's.
   const spellings = groupBy(fieldNamesIn(sample.map(({ element }) => element)), (name) => name.toLowerCase());
   return [...spellings.values()].flatMap((names) => {
     const name = names.at(-1) ?? '';
@@ -154,7 +157,10 @@ async function compare(
   return { candidates: [...candidates, ...alike.filter(({ hasKey }) => hasKey)], holders };
 }
 
-/** Those that leave nothing of the record's in the template, and explain no less than another does. */
+/**
+ * The candidates that explain the most pieces of the URL. None if each leaves a later path segment unexplained that
+ * looks like a record's own, with a digit or a hyphen.
+ */
 function fullest(candidates: Candidate[], pieces: Piece[]): Candidate[] {
   const numbered = pieces.flatMap(({ text, isOption }, at) => (!isOption && /\d/.test(text) ? at : []));
   // A record may be called "Collection", and a number in the address is likelier to be the record's than that word.
@@ -177,8 +183,8 @@ function fullest(candidates: Candidate[], pieces: Piece[]): Candidate[] {
   return best.every(leavesSome) ? [] : best;
 }
 
-/** Templates that give every record the same URL are one, and the plainest comes first. */
-function withoutTwins(candidates: Candidate[], origin: string, records: Compared[]): Candidate[] {
+/** Of templates that give every record the same URL, only the first is kept, which is the plainest. */
+function withoutEquivalents(candidates: Candidate[], origin: string, records: Compared[]): Candidate[] {
   const urlsOf = ({ template }: Candidate): string =>
     records
       .map((record) => urlOf({ template: origin + template }, record))

@@ -14,10 +14,10 @@ import { fieldNamesIn } from './suggestions.js';
 const PASSWORD_VARIABLE = 'SITEMAPPER_SOURCE_PASSWORD';
 const AXIELL_FORMAT = /adlib|axiell|raw/i;
 const DUBLIN_CORE = 'oai_dc';
-// The first may hold nothing but deleted records.
+// A harvest's first page may hold nothing but deleted records.
 const PAGES_TO_TRY = 5;
 
-const OF_ONE_REQUEST =
+const PROTOCOL_PARAMETER =
   /^(database|search|xmltype|fields|limit|startfrom|output|command|verb|set|metadataPrefix|from|until|identifier|resumptionToken|language|lang)$/i;
 
 /** A WebAPI or OAI-PMH URL as it was pasted. Its secrets go into `environment`, and the settings name the variables. */
@@ -35,10 +35,10 @@ export class Server {
     this.url = new URL(origin + pathname);
     const query: string[] = [];
     for (const [name, value] of searchParams) {
-      if (OF_ONE_REQUEST.test(name)) this.asked.set(name.toLowerCase(), value);
+      if (PROTOCOL_PARAMETER.test(name)) this.asked.set(name.toLowerCase(), value);
       else {
         this.url.searchParams.append(name, value);
-        // What is no part of either protocol may be a key.
+        // Any other parameter may be an API key, so its value stays out of the settings.
         const variable = `SITEMAPPER_SOURCE_${name.toUpperCase().replace(/\W/g, '_')}`;
         environment[variable] = encodeURIComponent(value);
         query.push(`${encodeURIComponent(name)}=${value && `\${${variable}}`}`);
@@ -86,7 +86,7 @@ export class Server {
     return asOai().catch(asWebApi);
   }
 
-  /** Those that were named need no list, which a site may have switched off. */
+  /** The WebAPI is asked for its list only if no database was named, since a site may have switched that off. */
   async databases(named: string[] = []): Promise<Offer[]> {
     // A search for one record is an example, and any other is a selection.
     const search = /^(all|priref\s*=\s*\d+)?$/i.test(this.asked.get('search') ?? '')
@@ -135,7 +135,7 @@ export class Server {
     let hasRecords = false;
     for (const prefix of new Set([...formats, DUBLIN_CORE])) {
       const records = await this.firstRecords(prefix, set).catch((error: unknown) => {
-        // Identifiers that are refused are no better in a format that cannot show it.
+        // Unusable identifiers stop init: another format would have the same ones, and only hide the fault.
         if (!(error instanceof SitemapperError) || error.code === 'bad-input') throw error;
         if (named.includes(prefix)) tell(`the format ${prefix} is passed over. ${error.problem}`);
         return [];
@@ -148,7 +148,7 @@ export class Server {
     const [fullest] = offered.sort((a, b) => b.fields - a.fields);
     if (fullest) tell(`read as ${fullest.prefix}, which has the most fields.`);
     else if (hasRecords) tell(`read as ${DUBLIN_CORE}, since no format has Axiell's own fields.`);
-    // An empty set shows nothing, so there the name has to do.
+    // An empty set has no fields to compare, so the format is chosen by its name.
     return fullest?.prefix ?? (hasRecords ? undefined : named[0]) ?? DUBLIN_CORE;
   }
 
@@ -226,7 +226,7 @@ export async function withWebApi(
       );
     }
     dialogue.tell(`${offer.name}: read from ${alias.name} in the WebAPI.`);
-    // An alias has its dataset built in. An .inf still decides where it was the one to do so.
+    // An alias from adlibweb.xml already selects its dataset, so it needs no Location. Other databases keep theirs.
     return { ...offer, source: alias.source, location: areAliases ? undefined : offer.location };
   });
 }

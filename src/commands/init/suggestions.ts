@@ -78,7 +78,7 @@ export interface Flag {
   proposals: Proposal[];
 }
 
-// With a mark beside it, as in "ja?", a word is no longer that answer.
+// A value with punctuation, such as "ja?", counts as neither yes nor no.
 const says = (answer: RegExp, value: string): boolean =>
   !/[^\p{L}\p{M}\d _]/u.test(value) && answer.test(plainWords(value));
 const isYes = (value: string): boolean => says(YES, value);
@@ -164,7 +164,7 @@ function isSiteName(value: string): boolean {
   return /^\p{L}[\p{L}\d _-]{2,}$/u.test(value) && ![NEGATION, RESTRICTION, NOT_YET].some((kind) => kind.test(words));
 }
 
-/** A rule cannot say "anything but no". Where the other values cannot be listed, it asks for the no. */
+/** No rule can say "exclude all but no". So unless the other values are all yeses, the no is required. */
 function withholding(field: string, values: string[], hasBlanks: boolean): Proposal[] {
   const no = values.find(isNo);
   const others = values.filter((value) => !isNo(value));

@@ -21,7 +21,7 @@ const PUBLISH = anyOf(
 const WEB = anyOf('web website online internet', 'webseite', 'siteweb enligne');
 /** Also the name of a book's imprint or of an object's literature, so by itself it says little. */
 const PUBLICATION = anyOf('publication', 'publicatie', 'veroe?ffentlichung publikation', 'diffusion');
-const LESSER = anyOf(
+const FILLER = anyOf(
   'to on for is ok show visible reproduction media image',
   'op naar voor de het tonen toon zichtbaar reproductie afbeelding',
   'im ins in fue?r zur auf anzeigen sichtbar reproduktion bild abbildung',
@@ -32,8 +32,8 @@ export const ABOUT_PUBLISHING = new RegExp(
   String.raw`publish(?!er)|publice[er]|publiek|freigabe|${PUBLISH}\b|\b${WEB}(\b|publi|${PUBLICATION})|\ben ligne\b`,
 );
 export const ABOUT_PUBLICATION = new RegExp(String.raw`\b${PUBLICATION}\b`);
-/** A name that is all of these means that a tick publishes. */
-export const PLAIN_WORD = new RegExp(String.raw`^(${WEB}?(${PUBLISH}|${PUBLICATION})?|webpublica\w+|${LESSER})$`);
+/** If every word of a field's name is one of these, a tick in that field publishes. */
+export const PLAIN_WORD = new RegExp(String.raw`^(${WEB}?(${PUBLISH}|${PUBLICATION})?|webpublica\w+|${FILLER})$`);
 export const NO_FLAG = new RegExp(
   String.raw`\b${anyOf(
     'notes? date url lref text name quality update domain year place by',
