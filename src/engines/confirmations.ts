@@ -12,7 +12,7 @@ const MAX_ADDRESSES = 10_000;
 const AT_ONCE = 8;
 const MAX_WAITING = 200;
 const MAX_A_MINUTE = 1000;
-// How long an answer stands: that it is an engine's, that it is not, and none.
+// How long a result is kept: the address is an engine's, it is not, or the look-up failed.
 const [CONFIRMED_MS, REFUTED_MS, FAILED_MS] = [MS_A_DAY, 3_600_000, 300_000];
 
 /** It asks the name servers itself, so a slow one takes none of Node's few file threads. */
@@ -20,12 +20,12 @@ export function systemDns(): Dns {
   return new Resolver({ timeout: 2000, tries: 2 });
 }
 
-/** Whether anyone on the internet could have this address, which a proxy of ours or a colleague has not. */
+/** False for loopback, private and other reserved addresses, such as our own proxy's or a colleague's. */
 export function isPublicAddress(address: string): boolean {
   return ipaddr.isValid(address) && ipaddr.process(address).range() === 'unicast';
 }
 
-/** With IPv6, one connection has all addresses that begin with the same 64 bits. */
+/** An IPv4 address whole, or the first 64 bits of an IPv6 one, since one subscriber has all that begin with those. */
 export function networkOf(address: string): string {
   return ipaddr.process(address).toByteArray().slice(0, 8).join('.');
 }
@@ -63,7 +63,7 @@ export class Confirmations {
     this.limit(() => this.lookUp(ipaddr.process(address)))
       .then(
         (engine) => this.note(address, engine, engine ? CONFIRMED_MS : REFUTED_MS),
-        // A name server that is down refutes nobody.
+        // If the look-up fails, an address that was confirmed stays so.
         () => this.note(address, this.confirmed.get(address)?.engine, FAILED_MS),
       )
       .finally(() => this.asking.delete(network));

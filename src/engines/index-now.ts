@@ -24,9 +24,9 @@ export interface Sending {
   message?: string;
 }
 
-interface Lane extends Sending {
+interface QueueState extends Sending {
   failures: number;
-  /** A batch that has been answered but not yet written off, because a refresh had the file. */
+  /** A batch that has been answered, but is still in the queue because a refresh had the catalogue locked. */
   unsettled?: { notices: Notice[]; outcome: Submission };
   tell(lines: string[]): void;
 }
@@ -34,7 +34,7 @@ interface Lane extends Sending {
 /** Sends what the catalogues have queued. It only ever removes from a queue what the endpoint has taken. */
 export class IndexNowSender {
   private readonly transport = new Transport({ timeoutSeconds: TIMEOUT_SECONDS });
-  private readonly lanes = new Map<string, Lane>();
+  private readonly states = new Map<string, QueueState>();
   private pausedUntil = 0;
 
   constructor(
@@ -45,24 +45,24 @@ export class IndexNowSender {
 
   /** Sends one batch, if one is due. */
   async send(database: DatabaseSettings): Promise<void> {
-    const lane = this.laneOf(database.name);
+    const state = this.stateOf(database.name);
     // A pause that is longer than any we make was begun while the clock was ahead.
     const isPause = (until: number): boolean => until > this.now() && until <= this.now() + LONGEST_RETRY_AFTER_MS;
-    if (!lane.unsettled && [lane.pausedUntil, this.pausedUntil].some(isPause)) return;
+    if (!state.unsettled && [state.pausedUntil, this.pausedUntil].some(isPause)) return;
     const queue = NoticeQueue.tryOpen(catalogueFile(this.settings.stateDir, database.name));
     if (!queue) return;
     try {
-      if (!lane.unsettled) {
+      if (!state.unsettled) {
         const limit = Math.floor(MAX_URLS / database.versions.length / (database.addressing ? 2 : 1));
         const notices = queue.claim(limit, this.now(), this.now() + TIMEOUT_SECONDS * 1000 + REPEAT_MS);
         if (notices.length === 0) return;
-        lane.unsettled = { notices, outcome: await this.submit(database, notices) };
-        this.pauseAfter(lane, lane.unsettled.outcome);
+        state.unsettled = { notices, outcome: await this.submit(database, notices) };
+        this.pauseAfter(state, state.unsettled.outcome);
       }
-      const { notices, outcome } = lane.unsettled;
+      const { notices, outcome } = state.unsettled;
       const now = this.now();
       queue.settle(notices, { isSent: outcome.isSent, now, until: outcome.mayHaveArrived ? now + REPEAT_MS : 0 });
-      lane.unsettled = undefined;
+      state.unsettled = undefined;
     } catch {
       // A refresh is committing. Any lasting fault of the file is one that refresh reports.
     } finally {
@@ -71,7 +71,7 @@ export class IndexNowSender {
   }
 
   sendingOf(name: string): Sending | undefined {
-    return this.lanes.get(name);
+    return this.states.get(name);
   }
 
   close(): Promise<void> {
@@ -93,33 +93,33 @@ export class IndexNowSender {
       .send(endpoint, { 'content-type': 'application/json; charset=utf-8' }, body)
       .then((answer) => outcomeOf(answer.status, retryAfterMs(answer, this.now()), keyLocation), outcomeOfError);
     if (!outcome.isSent) return outcome;
-    this.laneOf(database.name).lastSent = { at: this.now(), urls: urlList.length };
+    this.stateOf(database.name).lastSent = { at: this.now(), urls: urlList.length };
     this.log.info(`${database.name}: sent ${counted(urlList.length, 'URL')} to IndexNow.`);
     return outcome;
   }
 
-  private pauseAfter(lane: Lane, { isSent, pauseMs, retryAfterMs, isAboutEndpoint, message }: Submission): void {
-    lane.message = message;
-    lane.tell(message === undefined ? [] : [message]);
-    lane.failures = isSent ? 0 : lane.failures + 1;
-    const waitFrom = (first: number): number => backOff(lane.failures, first, LONGEST_BACKOFF_MS);
+  private pauseAfter(state: QueueState, { isSent, pauseMs, retryAfterMs, isAboutEndpoint, message }: Submission): void {
+    state.message = message;
+    state.tell(message === undefined ? [] : [message]);
+    state.failures = isSent ? 0 : state.failures + 1;
+    const waitFrom = (first: number): number => backOff(state.failures, first, LONGEST_BACKOFF_MS);
     const asked = retryAfterMs && Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS);
-    lane.pausedUntil = this.now() + (asked ? Math.max(asked, waitFrom(1000)) : waitFrom(pauseMs));
-    if (isAboutEndpoint) this.pausedUntil = lane.pausedUntil;
+    state.pausedUntil = this.now() + (asked ? Math.max(asked, waitFrom(1000)) : waitFrom(pauseMs));
+    if (isAboutEndpoint) this.pausedUntil = state.pausedUntil;
   }
 
-  private laneOf(name: string): Lane {
+  private stateOf(name: string): QueueState {
     const tell = onlyNews((line) => this.log.warn(`${name}: IndexNow ${line}`));
-    const lane = this.lanes.get(name) ?? { failures: 0, pausedUntil: 0, tell };
-    this.lanes.set(name, lane);
-    return lane;
+    const state = this.states.get(name) ?? { failures: 0, pausedUntil: 0, tell };
+    this.states.set(name, state);
+    return state;
   }
 }
 
 /** What came of one submission. */
 interface Submission {
   isSent: boolean;
-  /** The endpoint may have taken it, so it counts against a repeat. */
+  /** The endpoint may have taken it, so its URLs are not sent again for `REPEAT_MS`. */
   mayHaveArrived: boolean;
   /** The first pause after it; it doubles with each failure in a row. */
   pauseMs: number;
@@ -132,10 +132,10 @@ interface Submission {
 
 const SOON_MS = 5000;
 const BUSY_MS = 60_000;
-// These take the administrator to mend.
+// A long pause, since only the administrator can mend a refusal.
 const REFUSED_MS = 10 * 60_000;
 
-export function outcomeOf(status: number, retryAfterMs: number | undefined, keyUrl: string): Submission {
+function outcomeOf(status: number, retryAfterMs: number | undefined, keyUrl: string): Submission {
   const sent = { isSent: true, mayHaveArrived: true, pauseMs: 0 };
   const failed = (pauseMs: number, message: string, isAboutEndpoint = false): Submission => ({
     isSent: false,

@@ -55,7 +55,7 @@ function spelled(typed: string, names: string[]): string | undefined {
   return names.find((name) => name.toLowerCase() === typed.toLowerCase());
 }
 
-/** Parses mapper.xml and holds its names against the schema, in any letter case. What is unknown is reported and left out. */
+/** Parses mapper.xml and checks its names against the schema, in any letter case. Unknown ones are reported. */
 export function parseDocument(text: string, problems: Problems): Spot {
   const root = parseMarkup(text, (parent, child) => spelled(parent, homesOf(child)) !== undefined, problems);
   if (!spelled(root.name, [ROOT]))

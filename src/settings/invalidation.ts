@@ -83,7 +83,7 @@ const TABLE = {
   refreshSeconds: NOTHING,
 } as const satisfies { [N in Name]-?: Row<N> };
 
-/** The settings that the table names for it. The layout is stored whole and not hashed, and may be made of these alone. */
+/** The settings whose edit invalidates `What`. The layout is stored whole, not hashed, and may use only these. */
 export type SettingsBehind<What extends Derived> = Pick<
   EverySetting,
   { [N in Name]: What extends (typeof TABLE)[N]['invalidates'][number] ? N : never }[Name]

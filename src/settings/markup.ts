@@ -142,7 +142,7 @@ class Repair {
       this.closeFrom(depth + 1);
       this.pieces.push(`</${this.open.pop()?.name}>`);
     } else if (innermost?.children.length === 0) {
-      // Axiell's manual closes the one with the other.
+      // Axiell's manual mixes up RedirectUrl and BaseUrl in one element's tags, so that is only a warning.
       const report = DEEP_LINK.test(name) && DEEP_LINK.test(innermost.name) ? 'warn' : 'error';
       this.problems[report](
         this.here(`<${innermost.name}>`),
@@ -172,7 +172,7 @@ class Repair {
     }
   }
 
-  /** Dropping comments and the declaration forgives `--` inside the one and a blank line before the other. */
+  /** Comments and the XML declaration are dropped, so `--` in a comment or a blank first line does no harm. */
   private dropComment(token: string): void {
     const [opening, closing, nextOpenings] = token.startsWith('<?')
       ? ['<?', '?>', ['<?']]

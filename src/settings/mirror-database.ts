@@ -27,7 +27,7 @@ export function linkMirrorToPages(database: DatabaseSettings, all: DatabaseSetti
     spot.warn(
       `shows ${hidden.join(', ')}, which ${pages.name} hides, and anyone can read its documents. Give both the same <Fields>.`,
     );
-  // Only the other database knows which record got a shared address, and its link by number leads there.
+  // Link by number where it can: only the other database knows which record got an address that several could have.
   const links = pages.versions.map(({ language, deepLink }, at) => ({
     language,
     value: pages.addressing?.fallbacks?.[at] ?? deepLink,

@@ -7,7 +7,7 @@ export interface Position {
   label: string;
 }
 
-// A file with more is some other file.
+// A file with more errors is probably no mapper.xml at all.
 const MAX_ERRORS = 200;
 
 /** Collects what is wrong with a settings file, so that the administrator sees all of it at once. */
@@ -75,7 +75,7 @@ export class Spot implements Position {
     return this.inner.filter(({ name }) => names.includes(name));
   }
 
-  /** Where to report on the attribute or child: here, if it is not written. */
+  /** The attribute or child to report on, or this element if it has none of that name. */
   at(name: string): Spot {
     return this.find(name) ?? this;
   }

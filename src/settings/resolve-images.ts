@@ -59,14 +59,14 @@ export function resolveImages(
 
 function resolveLicences(Images: WrittenImages, images: Spot): Licence[] | undefined {
   const licences: Licence[] = [];
-  let isAfterLast = false;
+  let isAfterCatchAll = false;
   for (const [{ url, acquire, field, equals, per }, spot] of withSpots(Images, images, 'Licence')) {
     const fitsAll = !spot.find('field');
     // Either mistake would put pictures under a licence that was not meant for them.
     if (fitsAll && (equals !== undefined || per === 'record')) spot.lacks('field', 'rights');
-    else if (isAfterLast)
+    else if (isAfterCatchAll)
       spot.error('is never used, because an earlier one has no field and fits every picture. Put that one last.');
-    isAfterLast ||= fitsAll && !spot.isWrong;
+    isAfterCatchAll ||= fitsAll && !spot.isWrong;
     licences.push({ url, acquire, condition: field === undefined ? undefined : { field, equals, per } });
   }
   return licences.length > 0 ? licences : undefined;

@@ -50,7 +50,7 @@ function resolveRule([written, spot]: [WrittenRule, Spot]): Rule {
   if ([values[0], startsWith, before ?? notBefore].filter(Boolean).length > 1)
     spot.error('has more than one of values, startsWith and dates. Write a rule for each.');
   const today = dayAt(Date.now());
-  // Where only one of the two moves, a rule that is right today must not stop the service in some years.
+  // A fixed date is not compared with a moving one: they cross in time, and the settings would then stop loading.
   const areAlike = before && notBefore && typeof lagOf(before) === typeof lagOf(notBefore);
   if (areAlike && dayOfBound(before, today) <= dayOfBound(notBefore, today))
     spot.error(`matches no date, since none is both before ${before} and not before ${notBefore}. Swap the two.`);

@@ -77,7 +77,10 @@ function resolveDatabases(list: Spot, context: Context): DatabaseSettings[] {
   return databases;
 }
 
-/** Each catalogue knows only its own addresses. Record numbers are kept apart by the datasets, but values are not. */
+/**
+ * Warns where two databases share a deep link without {0}. Each catalogue knows only its own addresses, so both may
+ * give the same one to a record.
+ */
 function warnOfSharedAddresses(database: DatabaseSettings, all: DatabaseSettings[], spot: Spot): void {
   const { addressing, deepLink } = database;
   const first = all.find((other) => other.deepLink.join() === deepLink.join());

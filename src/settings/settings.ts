@@ -36,7 +36,7 @@ export interface Settings extends Plain<typeof plainInRoot> {
 
 export interface DatabaseSettings extends Plain<typeof plainInDatabase> {
   name: string;
-  /** What people know it by. */
+  /** The name that pages show, by language. */
   titles: Translated<string>;
   /** That of the first version. */
   deepLink: DeepLink;

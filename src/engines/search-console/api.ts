@@ -132,7 +132,7 @@ export class SearchConsoleApi {
     if (status === 404 && schema.safeParse(undefined).success) return undefined as T;
     if (status >= 300) {
       const failure = callFailure(status, withoutSecrets(body, [token]), email, endpoint, subject);
-      // The cure may be another key.
+      // Sign in again next time, since the administrator may replace the key file.
       if (failure.code !== 'unreachable') this.session = undefined;
       throw failure;
     }

@@ -19,7 +19,7 @@ export interface Reason {
 export interface Coverage {
   /** Of all databases together. Absent until a page has been inspected. */
   estimate?: Estimate;
-  /** The day of the oldest sample in that, if it is from before yesterday. */
+  /** The day of the oldest sample in the estimate, if it is from before yesterday. */
   staleSince?: number;
   /** The databases that have no sample, and so no part in any figure. */
   unsampled: string[];
@@ -52,7 +52,7 @@ export function coverageOf(all: Sampled[], store: Inspections): Coverage {
     const share = found.reduce((sum, { weight }) => sum + weight, 0) / (estimate?.population ?? 1);
     return { outcome, count: found.length, share, examples };
   });
-  // Today's joins the course once it has come far enough to be the latest.
+  // Leave out a newest sample that `latestOf` finds too small as yet.
   const past = histories.flatMap(({ samples }) =>
     samples.slice(0, samples.indexOf(latestOf(samples) as DailySample) + 1),
   );

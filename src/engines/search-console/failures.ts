@@ -45,16 +45,16 @@ export function callFailure(
   subject: string,
 ): SitemapperError {
   const { error } = parseJson(body, apiError) ?? {};
-  const marks = [
+  const reasonCodes = [
     error?.status,
     ...[error?.errors ?? [], error?.details ?? []].flat().map(({ reason }) => reason),
   ].join();
   const words = quoted(error?.message);
-  if (status === 429 || /quota|(rate|daily)_?limit|exhausted/i.test(marks))
+  if (status === 429 || /quota|(rate|daily)_?limit|exhausted/i.test(reasonCodes))
     return new OutOfQuota(`Google's quota is used up${words}.`);
   if (status >= 500) return outage(status);
   if (!error) return strangeAnswer(status, endpoint);
-  if (/accessNotConfigured|SERVICE_DISABLED/.test(marks))
+  if (/accessNotConfigured|SERVICE_DISABLED/.test(reasonCodes))
     return new SitemapperError(
       'login',
       `The Search Console API is off in the project of ${email}.`,

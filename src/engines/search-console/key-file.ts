@@ -6,7 +6,7 @@ import { SitemapperError } from '../../platform/errors.js';
 import { readFound } from '../../platform/files/share.js';
 import { parseJson } from '../../platform/json.js';
 
-export interface ServiceAccount {
+interface ServiceAccount {
   email: string;
   tokenUrl: string;
   keyId?: string;

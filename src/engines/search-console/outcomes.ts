@@ -70,7 +70,7 @@ export const OUTCOMES = {
   other: { label: 'Left out for another reason', cure: 'Look the page up under URL inspection in Search Console.' },
 } as const satisfies Record<string, Meaning>;
 
-export type Outcome = keyof typeof OUTCOMES;
+type Outcome = keyof typeof OUTCOMES;
 
 const BY_STATE = new Map<string | undefined, Outcome>([
   ['DISALLOWED', 'robots_txt'],

@@ -18,7 +18,7 @@ export function pagePlacesOf({ versions }: DatabaseSettings): string[] {
   return versions.map(({ deepLink }) => linkTo(deepLink, 1));
 }
 
-export function contains(property: string, url: string): boolean {
+function contains(property: string, url: string): boolean {
   if (!property.startsWith(DOMAIN)) return url.startsWith(property);
   return `.${new URL(url).hostname}`.endsWith(`.${property.slice(DOMAIN.length)}`);
 }

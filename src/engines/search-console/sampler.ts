@@ -32,7 +32,7 @@ export async function nextPage(
   sampleSize: number,
 ): Promise<DrawnPage | undefined> {
   const known = databases.map(populationOf);
-  // One that is still loading keeps a part, or the first to load would take the whole day's.
+  // A database that is still loading counts as the largest, or the first to load would use up the day's sample.
   const largest = Math.max(1, ...known.map((size) => size ?? 0));
   const parts = divideSample(
     sampleSize,

@@ -6,7 +6,7 @@ import { type SearchConsoleApi, type SitemapStatus, timeIn } from './api.js';
 import { announced, type Properties } from './properties.js';
 
 /** What Google says of an index that has been submitted. */
-export interface SitemapReport {
+interface SitemapReport {
   submittedAt?: number;
   readAt?: number;
   isPending: boolean;
@@ -28,7 +28,10 @@ export interface Submission {
 
 const JUST_SUBMITTED: SitemapStatus = { isPending: true };
 
-/** Asks what Google has made of each announced index, after submitting it if told to. Throws what concerns them all. */
+/**
+ * Asks what Google has made of each announced index, after submitting it if told to. A refusal of one index is
+ * returned as its `failure`; any other error is thrown.
+ */
 export async function reviewIndexes(
   api: SearchConsoleApi,
   properties: Properties,
