@@ -38,7 +38,7 @@ export function rootList(context: ListContext): List {
   return { heading: collection, content, urlIn: (urls) => urls.root(), changedAt };
 }
 
-/** A block without a public record has none. */
+/** Undefined for a block without a public record. */
 export function blockList(context: ListContext, block: Range): List | undefined {
   const { browsable } = context.catalogue;
   const entries = entriesIn(browsable, block);
@@ -52,7 +52,7 @@ export function blockList(context: ListContext, block: Range): List | undefined 
   };
 }
 
-/** What a block's page lists: its records if they fit, else its parts, past any level that has only one. */
+/** A block's records if they fit on a page, or else its smaller blocks, skipping any level that has only one. */
 function entriesIn(records: BrowsableRecords, block: Range): Entry[] {
   const few = records.firstIn(block, BLOCK_SIZE + 1);
   const [first] = few;
@@ -94,7 +94,7 @@ function listOf(context: ListContext, entries: Entry[]): Markup {
   );
 }
 
-/** By the records that it has, which say more than its bounds. */
+/** Names a block by its first and last record, which say more than its bounds. */
 function nameOf({ say, catalogue: { browsable } }: ListContext, block: Range): string {
   return say('Records {0}–{1}', browsable.firstIn(block, 1)[0] ?? block.lower, browsable.lastIn(block) ?? block.upper);
 }

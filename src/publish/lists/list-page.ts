@@ -17,7 +17,7 @@ export interface List {
   heading: string;
   /** The page's title, where the heading alone could be another list's. */
   title?: string;
-  /** The lists above it, below the database's own. Absent for that one. */
+  /** The breadcrumbs between the database's root list and this one. Absent for the root list. */
   trail?: { name: string; url: string }[];
   content: Markup;
   urlIn(urls: ListUrls): string;

@@ -26,7 +26,7 @@ export interface ListAnswer extends Validators {
   body: string;
 }
 
-/** Undefined for a list that would be empty, but for the database's own. */
+/** Undefined for a list that would be empty. The database's root list and a search are always answered. */
 export function answerList(
   { settings, catalogue, edition }: { settings: DatabaseSettings; catalogue: CatalogueReader; edition: Validators },
   site: Site,

@@ -4,7 +4,7 @@
 const FEWEST = 32;
 const MOST = 64;
 
-export interface PageOfNumbers {
+interface PageOfNumbers {
   numbers: number[];
   /** Where the next page starts, if there is one. */
   next?: number;

@@ -17,7 +17,7 @@ export function searchList(context: ListContext, asked: string): List {
   const query = shortened(withXmlCharacters(asked).replace(/\s+/g, ' ').trim(), MAX_QUERY_CHARACTERS);
   const deadline = performance.now() + BUDGET_MS;
   const found = catalogue.cards.search(wordsOf(query), MAX_RESULTS + 1, () => performance.now() > deadline);
-  // "AB 12" is also among the words of AB 12.1 to AB 12.900.
+  // Exact object numbers come first: "AB 12" also matches the words of AB 12.1 to AB 12.900, which could crowd it out.
   const numbered = mentions.filedUnder(keyIn(Drawer.Twins, keyOfName(query)), 1, MAX_RESULTS);
   const numbers = [...new Set([...numbered, ...found.numbers])];
 
@@ -40,7 +40,7 @@ ${numbers.length > 0 && entriesOf(mentions.ofAll(numbers.slice(0, MAX_RESULTS)))
   };
 }
 
-/** As the index cuts a text, so that nothing in a query is syntax. */
+/** Splits a query into words as the full-text index does, so that nothing in it is read as search syntax. */
 export function wordsOf(query: string): string[] {
   return [...new Set(query.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu))].slice(0, MAX_WORDS);
 }

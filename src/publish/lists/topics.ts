@@ -90,7 +90,7 @@ function linksTo(context: ListContext, topics: CountedTopic[]): Markup {
   return html`<ul class="topics">\n${items}\n</ul>`;
 }
 
-/** As its first record spells it, so that a withdrawn record's spelling goes with it. */
+/** The name as the topic's first public record spells it, so that a withdrawn record's spelling is never shown. */
 function nameOf({ mentions }: ListContext, topic: CountedTopic): string {
   const [first = 0] = mentions.filedUnder(topicKeyOf(topic), 1, 1);
   const named = mentions.caption(first)?.topics.find(({ kind, slug }) => kind === topic.kind && slug === topic.slug);

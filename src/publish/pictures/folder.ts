@@ -14,7 +14,7 @@ export function endingOf(name: string): string {
   return path.extname(name).slice(1).toLowerCase();
 }
 
-/** A master is never sent as it is. */
+/** A master is a TIFF original. It is only ever sent resized. */
 export function isMaster({ file }: Picture): boolean {
   return !PICTURE_ENDINGS.includes(endingOf(file));
 }

@@ -7,7 +7,7 @@ const MAX_MEGABYTES = 320;
 const MAX_MEGAPIXELS = 120;
 const READ_SECONDS = 60;
 const RESIZE_SECONDS = 30;
-// A width alone would let a scroll through at any height.
+// With a limit on the width alone, a tall, narrow picture could come out at any height.
 const MAX_HEIGHT_IN_WIDTHS = 2;
 // So that a master which is smaller than the width that is asked for is not given away whole either.
 const MAX_SCALE_OF_MASTER = 0.75;
@@ -17,7 +17,7 @@ const LOADERS = ['Jpeg', 'Png', 'Nsgif', 'Webp', 'Heif', 'Tiff'].map((format) =>
 let loading: Promise<typeof Sharp> | undefined;
 
 /** On first use, since it takes memory, and its binary may be missing where all else works. */
-export function loadSharp(): Promise<typeof Sharp> {
+function loadSharp(): Promise<typeof Sharp> {
   loading ??= import('sharp').then(
     ({ default: sharp }) => {
       sharp.block({ operation: ['VipsForeignLoad'] });

@@ -81,7 +81,7 @@ export class RobotsFile {
     return !this.content.equals(updateRobots(undefined, this.plan));
   }
 
-  /** Returns what kept it from that, if anything did. */
+  /** Updates `content` and the file. Returns why the file was left alone, if the administrator should know. */
   private async keep(): Promise<string | undefined> {
     const { file } = this.plan;
     if (!this.lastLook) this.content = updateRobots(await readFile(this.copy).catch(() => undefined), this.plan);

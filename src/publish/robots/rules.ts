@@ -93,7 +93,7 @@ function rulesOf({ field, value }: Directive, under: Heading): Rule[] {
   }));
 }
 
-/** An empty rule ends its heading, but weighs no more than none. */
+/** Longer rules weigh more, and `Allow` wins a tie. An empty rule weighs nothing, so it never decides. */
 function weightOf(rule: Rule | undefined): number {
   return rule?.pattern ? rule.pattern.length + (rule.allows ? 0.5 : 0) : 0;
 }

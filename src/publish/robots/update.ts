@@ -11,7 +11,7 @@ interface Block {
 
 const SITEMAPS: Block = { name: 'sitemapper', ours: /^Sitemap:.*\r?\n?/gm };
 const ALLOWS: Block = { name: 'sitemapper paths', ours: /^Allow:.*\r?\n?/gm };
-// Only a whole group: half of one would hand its agents or its rule to a neighbour.
+// Only a whole group is removed: half of one would join its agents or its rule to the group beside it.
 const TRAINING: Block = {
   name: 'sitemapper AI training',
   ours: /^(User-agent: [\w-]+[\r\n]+)+Disallow: \/[\r\n]+/gm,
@@ -29,7 +29,7 @@ export function updateRobots(existing: Buffer | undefined, plan: RobotsPlan): Bu
   function insert(lines: string[], at: number, { name }: Block, content: string[]): string[] {
     if (content.length === 0) return lines;
     const block = [`# BEGIN ${name}`, ...content, `# END ${name}`].map((line) => line + lineEnd);
-    return splitLines(lines.toSpliced(at, 0, isOpen(lines[at - 1]) ? lineEnd : '', ...block).join(''));
+    return splitLines(lines.toSpliced(at, 0, lacksLineEnd(lines[at - 1]) ? lineEnd : '', ...block).join(''));
   }
 
   function withAllows(lines: string[]): string[] {
@@ -96,12 +96,12 @@ function startOfGroups(lines: string[]): number {
   return at < 0 ? lines.length : at;
 }
 
-function isOpen(line: string | undefined): boolean {
+function lacksLineEnd(line: string | undefined): boolean {
   return line !== undefined && !LINE_END.test(line);
 }
 
 /** A file that had no line end after its last line gets none. */
 function endingAs(before: string[], after: string[]): string[] {
   const last = after.at(-1);
-  return last && isOpen(before.at(-1)) ? after.with(-1, last.replace(LINE_END, '')) : after;
+  return last && lacksLineEnd(before.at(-1)) ? after.with(-1, last.replace(LINE_END, '')) : after;
 }

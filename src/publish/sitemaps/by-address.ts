@@ -6,7 +6,7 @@ import { escapeXml } from '../../platform/escape.js';
 import { BLANK_DATES, dateFormOf, stampDate } from './stamps.js';
 import { ENTRY_END, type Images, UrlSetWriter } from './url-set-writer.js';
 
-// By the form of the date. Each piece that is copied costs the same, so they are as few as can be.
+// One for each form of date. The ends are joined in advance, since a copy costs the same however short it is.
 const LOC_ENDS = BLANK_DATES.map((date) => Buffer.from(`</loc>${date}`));
 const LOC_AND_ENTRY_ENDS = BLANK_DATES.map((date) => Buffer.from(`</loc>${date}${ENTRY_END}`));
 const END = Buffer.from(ENTRY_END);
@@ -18,7 +18,7 @@ export class WriterByAddress extends UrlSetWriter {
   private readonly alternates: { start: Buffer; version: number }[];
   /** Where each of the current record's paths begins, and where the next record's do. */
   private readonly starts: Int32Array;
-  /** The paths as text, in which a space is found far sooner than in bytes. */
+  /** The paths as text, in which a space is found far more quickly than in bytes. */
   private readonly pathsText: string;
 
   /** `paths` are escaped, and each is followed by a space. Those of the first `skipped` records are passed over. */

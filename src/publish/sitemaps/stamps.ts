@@ -8,13 +8,13 @@ const ZERO = 0x30;
 const FOUR_DIGITS = Uint32Array.from({ length: 10_000 }, (_, number) =>
   Buffer.from(String(number).padStart(4, '0')).readUInt32LE(),
 );
-/** Each day that has been met, as 20240131. It reaches to the year 2149. */
+/** A cache of dates in the form 20240131, by days since 1970. It reaches to the year 2149. */
 const dates = new Int32Array(2 ** 16);
 
 /** For no date, a date alone, and a date with its time. */
 export const BLANK_DATES = ['', '<lastmod>0000-00-00</lastmod>', '<lastmod>0000-00-00T00:00:00Z</lastmod>'];
 
-/** Which of those fits. NaN is no date. */
+/** The index in `BLANK_DATES`. A negative lastmod is a date alone, and NaN is no date. */
 export function dateFormOf(lastmod: Lastmod): number {
   return lastmod >= 0 ? 2 : lastmod < 0 ? 1 : 0;
 }
@@ -44,7 +44,7 @@ export function stampNumber(view: DataView, end: number, number: number): void {
   for (; rest > 0; rest = (rest / 10) | 0) view.setUint8(--end, ZERO + (rest % 10));
 }
 
-/** Four digits round a sign that is already there, as in 01-31 and 23:59. */
+/** Writes two digits on each side of a separator that is already there, as in 01-31 and 23:59. */
 function stampPairs(view: DataView, at: number, number: number): void {
   const digits = FOUR_DIGITS[number] ?? 0;
   view.setUint16(at, digits & 0xffff, true);

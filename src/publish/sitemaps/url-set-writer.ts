@@ -8,7 +8,7 @@ import { viewOf } from './stamps.js';
 export const ENTRY_END = '</url>\n';
 const END = Buffer.from('</urlset>\n');
 
-/** By record number: escaped, with spaces between them. */
+/** Each record's picture names, XML-escaped and separated by spaces, by record number. */
 export type Images = Map<number, string> | undefined;
 
 /** Writes a URL set straight into bytes, which is many times quicker than joining strings. */
@@ -23,23 +23,23 @@ export abstract class UrlSetWriter {
   private imagesAt = 0;
 
   /**
-   * `entryBytes` is the most that the entries take without their images. The `stock` is put in front of the document,
-   * since a piece is copied within one buffer far sooner than from another.
+   * `entryBytes` is the most that the entries take without their images. `copySource` holds bytes that entries
+   * copy from. It is put in front of the document, since copying within one buffer is far quicker.
    */
   constructor(
     protected readonly layout: EntryLayout,
     entryBytes: number,
     protected readonly images: Images,
-    private readonly stock: Buffer = Buffer.alloc(0),
+    private readonly copySource: Buffer = Buffer.alloc(0),
   ) {
     this.markupOf = layout.imageLink && createImagesMarkup(layout.imageLink);
     // A guess from the first record, with some to spare.
     const [first = 0] = images?.keys() ?? [];
     const guess = (this.imagesOf(first)?.length ?? 0) * (images?.size ?? 0) * deepLinksOf(layout).length;
     this.imageRoom = Math.min(Math.ceil(1.25 * guess), MAX_SITEMAP_BYTES);
-    this.bytes = Buffer.allocUnsafe(stock.length + DOCUMENT_MARKUP_BYTES + entryBytes + this.imageRoom);
+    this.bytes = Buffer.allocUnsafe(copySource.length + DOCUMENT_MARKUP_BYTES + entryBytes + this.imageRoom);
     this.view = viewOf(this.bytes);
-    this.append(stock);
+    this.append(copySource);
     this.append(Buffer.from(documentStart('urlset', layout)));
   }
 
@@ -48,7 +48,7 @@ export abstract class UrlSetWriter {
 
   finish(): Buffer {
     this.append(END);
-    return this.bytes.subarray(this.stock.length, this.length);
+    return this.bytes.subarray(this.copySource.length, this.length);
   }
 
   /** The markup of a record's images. */
@@ -75,7 +75,10 @@ export abstract class UrlSetWriter {
     }
   }
 
-  /** For so short a piece, a loop is quicker than `copyWithin`. The next piece overwrites what it copies too many. */
+  /**
+   * For so short a piece, a loop is quicker than `copyWithin`. It may copy 3 bytes too many, which the next piece
+   * overwrites.
+   */
   protected appendCopy(from: number, to: number): void {
     const { view, length } = this;
     for (let at = 0; at < to - from; at += 4) view.setUint32(length + at, view.getUint32(from + at, true), true);

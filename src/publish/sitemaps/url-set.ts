@@ -22,7 +22,7 @@ export function describeUrlSet(database: OpenCatalogue, start: number): Sitemap 
     );
   }
   const { window, from } = found;
-  // An address that the index does not list may have stood for another window a moment ago.
+  // A start that the index does not list may have led to another URL set before, so it takes the index's date.
   const contentChangedAt = start === window.start ? window.changedAt : snapshot.indexChangedAt;
   return {
     etag: fingerprint(edition.etag, window.digest, from),
