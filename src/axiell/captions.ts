@@ -105,7 +105,7 @@ export function describeRecord(element: XmlElement, plan: CardPlan): { card: Car
     if (parents.length > 0) card.parents = parents.slice(0, MAX_RELATIVES);
     if (parts.length > 0) card.parts = parts.slice(0, MAX_RELATIVES);
   }
-  // An edit to the settings clears the cards but not this, so it may not use a field that such an edit could hide.
+  // Hiding a field resets the stored heading only if it is one of `NAMING_FIELDS`, so no other may be used.
   const heading = record.titles[0] ?? record.of('object_name')[0] ?? record.of(OBJECT_NUMBER)[0];
   return { card, heading: brief(heading?.text ?? ''), words: [...words].join(' ').slice(0, 10 * MAX_CHARACTERS) };
 }
@@ -143,7 +143,7 @@ function gistOf(record: ShownValues): ShownValue | undefined {
   return undefined;
 }
 
-/** A topic has one address in all languages. Its names can be paired only where each language has as many. */
+/** Slugs come from the first language. Translated names are matched by position, so only if the counts are equal. */
 function topicsOf(first: Reading, shown: Reading): Topic[] {
   const topics: Topic[] = [];
   for (const kind of TOPIC_KINDS) {
@@ -158,7 +158,7 @@ function topicsOf(first: Reading, shown: Reading): Topic[] {
   return topics;
 }
 
-/** Cut in its middle, so that the qualifier and the role both stay. */
+/** Shortens only the name, so that the qualifier and the role both stay. */
 function makerText({ text, name }: Maker): string {
   return oneLine(name.length > MAX_CHARACTERS ? text.replace(name, () => brief(name)) : text);
 }

@@ -20,7 +20,7 @@ export function ownContent(record: XmlElement, field: string): FieldContent {
   const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
   return {
     values: found.filter((value) => value !== undefined),
-    // A table's false is a value to compare with, and also an unticked box.
+    // An SQL false can be compared with `equals`, but like an unticked box it does not fill the field.
     isFilled:
       links.length > 0 || (found.length > 0 && !own.every(({ element }) => element.attributes.boolean === 'false')),
     doubts: [...unknowns, ...valuesOfAll(elementsOf(doubtful))],

@@ -19,7 +19,9 @@ export interface ImageOccurrence {
   holderOf(field: string): XmlElement | undefined;
 }
 
-/** What stands at an image's position in a field outside the groups; or, where positions say nothing, what may. */
+/**
+ * An ungrouped field's value at each image's position; or, if positions cannot be matched, all its values as doubts.
+ */
 type Positions = { holderAt(position: number): XmlElement } | { unplaced: FieldContent };
 
 export function imagesIn(record: XmlElement, imageField: string): ImageOccurrence[] {
@@ -66,12 +68,12 @@ export function imagesIn(record: XmlElement, imageField: string): ImageOccurrenc
   });
 }
 
-/** An empty one counts, since it says that this image has no value. So does a link's number without its term. */
+/** An empty occurrence counts, since it says that this image has no value. So does a link's number without its term. */
 function hasOccurrence(holder: XmlElement, field: string): boolean {
   return [field, `${field}.lref`].some((name) => Object.values(occurrencesOf(holder, name)).flat().length > 0);
 }
 
-/** Outside an image's group only the position tells whose a value is, and only if none was left out. */
+/** An ungrouped value belongs to the image at the same position, but only if there are as many values as images. */
 function positionsOf(record: XmlElement, images: Occurrence[], field: string, isImageField: boolean): Positions {
   // A field inside a picture's group is about that picture alone, also where the group has no picture.
   const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));

@@ -29,7 +29,7 @@ export interface InfField {
   isEnumeration: boolean;
   /** Where it is empty, Axiell shows the nearest ancestor's value. */
   isInheritable: boolean;
-  /** What single datasets say in place of that. */
+  /** The datasets that set `isInheritable` for themselves. */
   overrides: { range: Range; isInheritable: boolean }[];
   /** An enumeration's codes, with their labels from English on. */
   options: { code: string; labels: string[] }[];

@@ -1,4 +1,4 @@
-/** Knows names by their length and three of their letters, which is far quicker than keeping them in a set. */
+/** A Bloom filter of names, hashed on their length and three letters. It is far quicker than a `Set`. */
 export class NameSieve {
   /** 2,048 bits, so that it is wrong about one name in fifty. */
   private readonly bits: number[] = new Array(64).fill(0);

@@ -9,10 +9,10 @@ import { shownValueOf } from './shown-values.js';
 export const USUAL_PARENT_LINKS = ['part_of_reference', 'part_of'];
 /** The field by which a child may name its parent. */
 export const OBJECT_NUMBER = 'object_number';
-/** A load asks twice for each record: to judge it, and for its card. */
+/** Remembers its last answer, since a load asks twice for each record: to judge it, and for its card. */
 export const objectNumberIn = rememberLast(ownObjectNumber);
 
-// What lies in these is said of another record, such as a child's pointer back to this one.
+// Groups that describe another record, so that a link inside them is not this record's own.
 const NOT_UPWARD = /reference$|^(parts|related|documentation)/i;
 const NOT_DOWNWARD = /reference$|^(part_of|related|documentation)/i;
 

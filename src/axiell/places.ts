@@ -2,7 +2,7 @@ import type { Occurrence } from './fields.js';
 import type { XmlElement } from './record.js';
 import { markOf } from './translations.js';
 
-// No record has so many, and a list is made as long as the position that is claimed.
+// An `occurrence` attribute above this is ignored, since it would make an array of that length.
 const LAST_POSITION = 10_000;
 
 /**
@@ -20,7 +20,7 @@ export function byPlace(occurrences: Occurrence[]): Map<XmlElement, XmlElement[]
       places.set(holder, positions);
     }
     const mark = markOf(element);
-    // One that names no language takes a position in all.
+    // A value without a language takes up a position in every language.
     const last = mark === '' ? positions.length : Math.max(lastIn?.get(mark) ?? 0, lastUnmarked);
     const claimed = Number(element.attributes.occurrence);
     const position = Number.isInteger(claimed) && claimed > 0 && claimed <= LAST_POSITION ? claimed : last + 1;

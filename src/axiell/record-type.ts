@@ -17,7 +17,10 @@ const BOOK_FIELDS = ['author.name', 'corporate_author', 'isbn', 'year_of_publica
 const ARCHIVAL_LEVEL =
   /^(sub-? ?)*(fonds|series?|série|reeks|file|dossier|archief|archive|bestand|rubriek|record group)$/i;
 
-/** By the record's kind in English, Dutch, German or French, or by its Dublin Core type. These count before a journal. */
+/**
+ * Matches the record's kind in English, Dutch, German or French, or its Dublin Core type. These are tried before
+ * `source.title` makes a record an article.
+ */
 const PUBLICATIONS: [type: RecordType, names: RegExp][] = [
   ['Movie', /^((feature |speel|spiel)?film|movie|motion picture|moving ?image|video|documenta(ry|ire))$/i],
   ['Article', /^((journal )?article|(tijdschrift)?artikel|aufsatz)$/i],
@@ -36,7 +39,7 @@ const OBJECTS: [type: RecordType, names: RegExp][] = [
   ],
 ];
 
-/** By the record's English terms where it has them, and whatever is hidden. */
+/** Goes by the record's English terms where it has them, and reads hidden fields too. */
 export function typeOf(shown: ShownValues): RecordType {
   const record = shown.inLanguage('en');
   const texts = (...fields: string[]): string[] =>

@@ -29,7 +29,7 @@ export interface AccompaniedValue extends ShownValue {
   element: XmlElement;
   /** The texts of those fields, where they may be shown. */
   companions: (string | undefined)[];
-  /** The same, also where they may not. They are only to judge the value by. */
+  /** The same texts, hidden ones included. They are for judging the value, and must not be shown. */
   unfiltered: (string | undefined)[];
 }
 
@@ -74,7 +74,7 @@ export class ShownValues {
     return this.mayHave(field) && this.shows(field) ? this.unfiltered(field) : [];
   }
 
-  /** Whether or not the field may be shown, and so only to judge the record by. */
+  /** The values even of a hidden field. They are for judging the record, and must not be shown. */
   unfiltered(field: string): ShownValue[] {
     let values = this.values.get(field);
     if (!values) {
@@ -108,7 +108,7 @@ export class ShownValues {
     return values;
   }
 
-  /** With its article, which libraries keep apart. */
+  /** The first title gets back its leading article, which libraries keep in `lead_word`. */
   get titles(): ShownValue[] {
     const titles = this.of('title');
     const [first, ...others] = titles;
@@ -140,7 +140,7 @@ export class ShownValues {
     });
   }
 
-  /** An embedded record that carries no number still has a title, or an object number beside the record's own. */
+  /** Recognises an embedded record that has no priref: it has a title, or an object number besides the record's own. */
   private isOtherRecord({ name, children }: XmlElement): boolean {
     const has = (holder: XmlElement[], field: string): boolean => holder.some((child) => child.name === field);
     if (has(children, 'title') && !GROUP_NAMES.get('title')?.test(name)) return true;

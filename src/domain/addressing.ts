@@ -23,7 +23,7 @@ export interface Place {
   query: string;
 }
 
-// Nearly every request is one, and has nothing to decode.
+// A path with no query and nothing to decode, as nearly every request has.
 export const PLAIN_PATH = /^\/[\w/.-]*\w$/;
 const OWN_ROUTE = /^\/((browse|images|sitemapper(\.ashx)?)\/.*|sitemap(-.*)?\.xml|[^/]+\.txt|healthz|readyz)$/i;
 
@@ -45,7 +45,7 @@ export function addressOf(
   return paths.length === 1 || new Set(keysOf(addressing, address)).size === paths.length ? address : undefined;
 }
 
-/** `details` is where the records are by number. */
+/** Whether the service's own routes use this path. `details` is the path under which records are served by number. */
 function isTaken(place: Place, details: Place): boolean {
   return isOwnRoute(place) || folded(place.path).replace(/\d+$/, '') === `${folded(details.path)}/`;
 }
@@ -70,14 +70,14 @@ export function patternOf(addressing: Addressing | undefined): string | undefine
 }
 
 /**
- * For each path a digest, which is the same for two that lead to one page. Our own pages answer in any letter case, and
- * behind a proxy that decodes or merges slashes. Of another site that is not known.
+ * A digest of each path, equal for two paths that lead to the same page. Our own pages ignore letter case,
+ * percent-encoding and doubled slashes; another site may not, so its paths are compared exactly.
  */
 export function keysOf({ fallbacks }: Addressing, address: string): string[] {
   return address.split(' ').map((path) => (fallbacks ? keyOf(parsePlace(path)) : fingerprint(path)));
 }
 
-/** With `like`, only the parameters that it has count, since a request may have others among them. */
+/** With `like`, only the query parameters that `like` has count, since a request may carry others too. */
 export function keyOf({ path, query }: Place, like?: Place): string {
   const nameOf = (parameter: string): string => parameter.slice(0, parameter.indexOf('='));
   const names = like && parametersIn(like.query).map(folded).map(nameOf);

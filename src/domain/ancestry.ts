@@ -61,7 +61,7 @@ export function createAncestryTest(
   return (parents) => above(parents, 0);
 }
 
-/** A part may have the object number of its whole. It then names that one, and not itself. */
+/** A part may share its parent's object number. Its link then means the parent, and must not count as a loop. */
 function withoutLinksAmong(namesakes: Relative[], key: RecordKey): Relative[] {
   const others = namesakes.map((each) => {
     const parents = each.parents?.split(' ').filter((parent) => Number(parent) !== key);

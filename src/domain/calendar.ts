@@ -13,7 +13,7 @@ export interface Period {
 }
 
 const TIME = String.raw`(?:[T ]\d\d?:\d\d(?::[\d.]+)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M)?)?`;
-// A shorter number could be a year of any century, or a number of years.
+// A year AD needs four digits: a shorter number could be a year of any century, or a number of years.
 const YEAR_FIRST = new RegExp(String.raw`^(-\d{1,4}|\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)${TIME})?)?$`);
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})${TIME}$`);
 const MONTH_NAMED = /^(?:(\d\d?)[- ])?([a-z]{3,})[- ](\d{4})$/i;

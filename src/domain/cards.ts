@@ -36,14 +36,14 @@ export interface Caption {
 export interface Card {
   /** In the order of the plan's languages. One stands for all where they are alike. */
   captions: [Caption, ...Caption[]];
-  /** How other records may name it. */
+  /** The key of its object number, by which other records may refer to it. */
   nameKey?: RecordKey;
-  /** One for each caption. Records with the same key may not be told apart by it. */
+  /** One for each caption. Records that share a key look alike, so their pages need more to tell them apart. */
   twinKeys: RecordKey[];
   /** The relatives that it names itself. */
   parents?: RecordKey[];
   parts?: RecordKey[];
-  /** The records that its `source.title` is a copy from. */
+  /** The numbers of the journals or books that it was published in, whose title its `source.title` copies. */
   cited?: number[];
 }
 
@@ -55,7 +55,7 @@ export interface CardPlan {
   parentIn?: ParentFields;
 }
 
-// It is a part of a URL.
+// A slug goes into a URL, whose length is limited.
 const MAX_SLUG_CHARACTERS = 100;
 
 export const topicSlugOf = rememberRecent((name) =>

@@ -16,7 +16,7 @@ export interface ImageChoice {
   namesIn?: 'server' | 'folder';
   /** The folders in the records' paths after which an image's name begins. */
   root?: string;
-  /** Whether a path that lacks the root is of another picture than the one that its file name would lead to. */
+  /** Whether to drop an absolute path that lacks the root, since its bare file name could lead to another picture. */
   needsRoot: boolean;
   /** Whether a folder's TIFF masters count as pictures. Never false, which would change the stored fingerprints. */
   takesMasters?: true;
@@ -37,7 +37,7 @@ export const LARGEST_WIDTH = 1600;
 /** The widths in pixels that a picture from a folder comes in. */
 export const PICTURE_WIDTHS = [SMALLEST_WIDTH, 480, 800, 1200, LARGEST_WIDTH];
 export const MAX_IMAGES = 1000;
-/** A link and a name may each take half of a URL. */
+/** The image link and the image's name may each take half of the longest URL. */
 export const MAX_IMAGE_PART = Math.floor(MAX_URL_LENGTH / 2) - 16;
 export const PICTURE_ENDINGS = ['jpg', 'jpeg', 'png', 'gif', 'webp', 'avif', 'bmp'];
 
@@ -47,7 +47,7 @@ const MASTER_FILE = /\.(tiff?|jp2|psd|dng|raw)$/i;
 const FULL_URL = /^https?:\/\//i;
 const OTHER_SCHEME = /^(?!file:)[a-z][a-z0-9+.-]+:/i;
 const OUTSIDE_PATH = /^(file:|[a-z]:|[\\/])|(^|[\\/])\.\.[\\/]/i;
-// One slash, where a network path has two.
+// A single slash: a network path begins with two.
 const LEADING_SLASH = /^[\\/](?![\\/])/;
 
 /** The image that a field's value stands for, if it can be shown. */
@@ -78,7 +78,7 @@ export function isFullUrl(image: string): boolean {
 export function imageUrl(link: ImageLink, priref: number, image: string): string {
   if (isFullUrl(image)) return image;
   if ('prefix' in link) return `${link.prefix}${priref}/${image}`;
-  // As `join` does, which would take a tenth of a URL set's time.
+  // The same as `join`, which is slow enough to take a tenth of a URL set's time.
   return link.parts.reduce((url, part) => url + image + part);
 }
 

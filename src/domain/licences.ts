@@ -12,7 +12,7 @@ interface LicenceCondition {
   field: string;
   /** Without it, any value will do. */
   equals?: string;
-  /** Whose field it is. */
+  /** Whether the field belongs to each picture or to the record as a whole. */
   per: 'image' | 'record';
 }
 
@@ -22,7 +22,7 @@ const DEDICATIONS = new Map([
   ['mark', 'Public Domain Mark'],
 ]);
 
-/** The first that fits. It is unclear if an earlier one may fit too: a later one could give away what that keeps. */
+/** The first licence that fits. One that cannot be judged ends the search, since a later one might grant more. */
 export function licenceFor(
   licences: Licence[],
   contentOf: (condition: LicenceCondition) => FieldContent,

@@ -24,7 +24,7 @@ export function slugOf(text: string): string {
     .join('-');
 }
 
-/** The apostrophe too, since a URL parser would encode it in a query. */
+/** Encodes the apostrophe too, since a URL parser would do so in a query. */
 function encodeSegment(value: string): string {
   return encodeURIComponent(value.replace(/\p{Surrogate}/gu, '\ufffd')).replaceAll("'", '%27');
 }

@@ -11,13 +11,16 @@ export interface Rule {
   before?: string;
   notBefore?: string;
   /**
-   * `<RequireParent/>` is an Exclude with this, since it too withholds by being there. Its field is a description, and
-   * one record alone never matches it: the catalogue does that, from the record's ancestors.
+   * Set for `<RequireParent/>`, which counts as an Exclude because losing its field would publish records. `field` is
+   * then only a description. No record matches on its own: the catalogue decides from its ancestors.
    */
   parentIn?: ParentFields;
 }
 
-/** The fields that name a record's parent: by its object number or a part of its record, and beside each the one with its record number. */
+/**
+ * The fields that name a record's parent. `links` hold its object number or an embedded part of its record, and
+ * `prirefs`, at the same index, its record number.
+ */
 export interface ParentFields {
   links: string[];
   prirefs: string[];
@@ -46,7 +49,7 @@ export type RuleOutcome = (typeof OUTCOMES)[number];
 /** The rule that withholds, by its place in `rulesOf`, and how the field stands to it. */
 type RuleReason = `${RuleOutcome} ${number}`;
 
-/** The reasons of a record that passes the rules itself. */
+/** The reasons for which a record is withheld although it passes the rules itself. */
 export const PASSED_REASONS = ['closed parent', 'no address', 'shared address'] as const;
 
 /** Why a record is not public. `held back` is the gate's doing: the rules would publish it. */
@@ -61,7 +64,7 @@ export function fieldsOf(rules: PublishRules): string[] {
   return [...new Set(rulesOf(rules).map(({ field }) => field))];
 }
 
-/** Those that the rules name themselves, and that a source must therefore know. */
+/** The fields that a source must know. The parent rule is left out, since its `field` is only a description. */
 export function namedFieldsOf({ require, exclude }: PublishRules): string[] {
   return fieldsOf({ require, exclude: exclude.filter(({ parentIn }) => !parentIn) });
 }

@@ -29,8 +29,8 @@ export function estimateOf(all: Sample[]): Estimate | undefined {
 }
 
 /**
- * Agresti and Coull's: two more of each kind keep a sample that is all of one kind from claiming to be exact. It falls
- * to nothing as the sample takes in the whole population.
+ * The Agresti-Coull variance: adding two indexed and two unindexed pages keeps a uniform sample from looking exact. It
+ * falls to zero as the sample nears the whole population.
  */
 function varianceOf({ population, inspected, indexed }: Sample): number {
   const share = (indexed + 2) / (inspected + 4);

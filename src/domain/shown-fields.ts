@@ -50,10 +50,10 @@ const FIELDS_BY_HEADING = {
 
 export type Heading = keyof typeof FIELDS_BY_HEADING;
 
-/** Hiding it hides a record's parents and parts, whichever field names them. */
+/** Hiding this field hides a record's parents and parts, whichever field names them. */
 export const RELATIVES = 'part_of_reference';
 
-/** These are shown too. One that a `Show` names gets a heading and an element from its own name, as set-ups expect. */
+/** Also shown by default. If a `Show` names one, it gets its own heading and element, like any added field. */
 const FURTHER_FIELDS: Partial<Record<Heading, string[]>> = {
   Creator: [
     'creator.qualifier',

@@ -9,7 +9,7 @@ import { type DeepLink, linkTo } from './links.js';
 
 export interface EntryLayout {
   deepLink: DeepLink;
-  /** Only where there are several. */
+  /** Set only where there are several languages. */
   versions?: Version[];
   imageLink?: ImageLink;
   /** Only where a deep link has a field. */
@@ -36,7 +36,7 @@ export function alternateStart(hreflang: string): string {
   return `<xhtml:link rel="alternate" hreflang="${hreflang}" href="`;
 }
 
-/** Cut wherever the record number goes. */
+/** The markup of a record's hreflang links, cut wherever the record number goes. */
 export function alternatesMarkup({ versions = [] }: EntryLayout): string[] {
   const links = alternatesOf(versions).map(
     ({ hreflang, deepLink }) => `${alternateStart(hreflang)}${escapeXml(deepLink.join('\0'))}"/>`,
@@ -58,7 +58,7 @@ export function createImagesMarkup(link: ImageLink): (priref: number, names: str
       : one(priref, names);
 }
 
-/** Of all a record's entries, without its images. */
+/** The most bytes that one record's entries take in all languages, without its images. */
 export function longestRecordBytes(layout: EntryLayout): number {
   const rest = ENTRY_MARKUP_BYTES + linkTo(alternatesMarkup(layout), MAX_PRIREF).length;
   return deepLinksOf(layout).reduce((sum, link) => sum + escapeXml(linkTo(link, MAX_PRIREF)).length + rest, 0);
