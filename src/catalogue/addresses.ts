@@ -19,7 +19,7 @@ export class AddressBook {
     defineFallback(db, addressing);
   }
 
-  /** Before the gate. A record that has an address keeps it, and among newcomers the lowest number gets it. */
+  /** Runs before the gate. A record keeps the address that it has, and among newcomers the lowest number gets it. */
   assign(): void {
     this.db
       .transaction(() => {
@@ -39,7 +39,7 @@ export class AddressBook {
       .immediate();
   }
 
-  /** After the gate, which may have held a claimant back, or kept listed the record whose address it claims. */
+  /** Runs after the gate, which may have held back a record that claims an address, or held the record that has it. */
   settle(revision: number): void {
     this.db.exec(`
       DELETE FROM claims WHERE NOT EXISTS (SELECT 1 FROM staged WHERE priref = claims.priref AND ${IS_MOVING});

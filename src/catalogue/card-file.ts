@@ -6,7 +6,7 @@ import { BLOCK_SIZE, PUBLIC } from './schema.js';
 const LEAVING = 'leaving_cards CROSS JOIN cards USING (priref)';
 const ARRIVING = 'arriving_cards CROSS JOIN staged USING (priref)';
 const MOVING = '(SELECT priref FROM leaving_cards UNION ALL SELECT priref FROM arriving_cards)';
-// Taking a card's words out of the index, leaving no trace, costs about as much as putting this many cards' in.
+// Securely deleting one card's words from the index costs about as much as indexing this many cards.
 const REMOVAL_COST = 20;
 const TOPIC_BATCH = 5000;
 

@@ -96,7 +96,10 @@ export class CardIndex {
     return this.keysDate.get(JSON.stringify([EVERY_KEY, ...keys])) ?? 0;
   }
 
-  /** A record that has just become public has no title yet. After an edit, all get new cards in rising order. */
+  /**
+   * Whether every public record has its card. A newly public one has no title yet, and after an edit to the settings
+   * cards are made in rising order, so the last record's tells for all.
+   */
   get areComplete(): boolean {
     return this.firstUnread.get() === undefined && this.lastHasCard.get() !== 0;
   }

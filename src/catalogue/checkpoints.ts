@@ -11,7 +11,7 @@ const exportCheckpoint = z.object({
   writeTimes: z.array(z.number()),
   /** The `Ending` of the last one that was loaded. */
   ending: z.number(),
-  /** The version of one that was refused for ending less tidily. */
+  /** The version of an export that was refused because its `Ending` suggests that it was cut off. */
   cutShort: z.string().optional(),
 });
 

@@ -36,10 +36,11 @@ export function relativesIn(db: Database, tables: Record<string, string>): (key:
  */
 export function followParents(db: Database, { place }: Guard, coversEverything: boolean): SomeRecords | undefined {
   const tables = stageDescendants(db, coversEverything);
-  // Where a parent is renamed, its children's links follow without dating them. So they are read before it is believed.
+  // Renaming a parent changes its children's links but not their dates, so a child whose parent seems missing is read
+  // again.
   db.exec(`UPDATE staged SET valid_until = ${AT_ONCE} WHERE status = ${PUBLIC} AND guard_results IS NULL
     AND parents IN (SELECT parents FROM closed_parents WHERE obstacle = 'missing')`);
-  // A stored record has no results. The one other guard that can follow this one is that of the record rights.
+  // A row copied from `records` has no guard results. It gets one place more, for the record rights, which come last.
   const results = `coalesce(guard_results, '${GuardResult.NotJudged.repeat(place + 2)}')`;
   db.exec(`
     UPDATE staged SET guard_results = substr(${results}, 1, ${place}) || '${GuardResult.Withholds}' || substr(${results}, ${place + 2})
@@ -63,7 +64,7 @@ export function countReopened(db: Database): number {
   return db.prepare<[], number>(query).pluck().get() ?? 0;
 }
 
-/** After the gate has held records back. They may be private, so a listed record that was moved under one is held. */
+/** Held-back records may be private, so a listed record that was moved under one is held too. */
 export function holdDescendants(db: Database, coversEverything: boolean): void {
   stageDescendants(db, coversEverything);
   db.exec(`UPDATE staged SET status = ${HELD}, reason = 'held back', ${SHOWS_NOTHING} WHERE ${IS_CLOSING}`);

@@ -21,7 +21,9 @@ const storedEdition = z.object({ inputs: z.record(z.string(), z.string()), etag:
 
 export interface Editions {
   last(subject: string): Promise<Edition | undefined>;
-  /** The last edition goes on if all its inputs are the same. Inputs that it did not know join it. */
+  /**
+   * Keeps the last edition if none of its inputs changed. A new kind of input is added without counting as a change.
+   */
   settle(subject: string, inputs: Record<string, string>): Promise<Edition>;
 }
 

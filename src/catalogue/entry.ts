@@ -21,17 +21,17 @@ export interface Entry {
   guardResults?: string;
   /** The last day for which its verdict, and that on its pictures, is known. After it the record is read again. */
   validUntil?: Day;
-  /** With a rule on parents: how its children may name it, and the keys of its own parents. */
+  /** With a rule on parents: the key of its object number, and the keys of its own parents. */
   nameKey?: RecordKey;
   parents?: string;
-  /** By which the console finds it from its object number. */
+  /** A digest of its object number, by which the console finds it. */
   numberKey?: number;
   /** Only for a public record. */
   content?: {
     digest: number;
     lastmod?: Lastmod;
     xml?: string;
-    /** The one that it asks for, where the deep links have a field. */
+    /** Where the deep links have a field: the address made from it, which another record may turn out to have. */
     address?: string;
     /** Its title for the console, where no summary has one. */
     label?: string;
@@ -42,7 +42,7 @@ export interface Entry {
 /** The `validUntil` of a record that is to be read again because of a change to another. */
 export const AT_ONCE: Day = 0;
 
-/** What is stored as the rival of a record whose fields give it no address. */
+/** Stored in `rival`, in place of the record that took its address, for a record whose fields make no address. */
 export const NO_ADDRESS = 0;
 
 /** What a guard made of a record or picture: it withholds, its field is empty, or its field has another value. */

@@ -10,10 +10,10 @@ export interface GuardCounts {
   /** Those that it withheld until its field went empty or missing, and a digest of their numbers. */
   lapsed: number;
   lapsedDigest: number;
-  /** How many of the lapsed have had no new date since, and the first record among those that lapses only now. */
+  /** How many of the lapsed have had no new date since, and the first of those that lapses in this proposal. */
   undated: number;
   firstUndated: number | null;
-  /** Those that lapse only now: how many have the modification time that they had, and how many have none. */
+  /** Of those that lapse in this proposal: how many have an unchanged modification time, and how many have none. */
   unedited: number;
   timeless: number;
 }

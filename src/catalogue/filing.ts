@@ -10,7 +10,7 @@ import { packCard } from './packed-cards.js';
 export enum Drawer {
   /** By `twinKeys`. */
   Twins,
-  /** By `nameKey`, where that is not among those. */
+  /** By `nameKey`, unless that is one of the `twinKeys`. */
   Names,
   /** By each parent that it names, and by each part. */
   PartOf,

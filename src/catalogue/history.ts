@@ -15,7 +15,7 @@ const rule: z.ZodType<Rule> = z.object({
 });
 const publishRules: z.ZodType<PublishRules> = z.object({ require: z.array(rule), exclude: z.array(rule) });
 
-/** Something that withholds by being there, and so publishes by going missing: an Exclude, or Axiell's record rights. */
+/** An Exclude, or Axiell's record rights: a check that would publish records if its field went missing. */
 const guard = z.object({
   key: z.string(),
   of: subject,
@@ -69,7 +69,10 @@ const release = z.object({
   /** How many records lie under them, where that is what makes the change a large one. */
   descendants: z.number().optional(),
   undated,
-  /** An earlier format did not say which had lost the field, so its hold lasts until the guard withholds this many. */
+  /**
+   * For a hold from an earlier format, which did not note the lapsed records: it ends once the guard withholds this
+   * many.
+   */
   endsAt: z.number().optional(),
 });
 
@@ -103,9 +106,9 @@ const hold = z.object({
 });
 
 export const historySchema = z.object({
-  /** For each of the last days on which the public count fell, the highest that it fell from. */
+  /** For each recent day on which records were dropped, the highest public count before a drop. */
   highs: z.array(z.object({ day: z.number(), count: z.number() })),
-  /** The last that were not taken for a slip. */
+  /** The last rules that the gate did not take for a mistake. */
   rules: ruleSet,
   lastExport: exportAge.optional(),
   hold: hold.optional(),

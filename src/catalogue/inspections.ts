@@ -81,7 +81,7 @@ export class Inspections {
     return new Map(this.write((db) => db.prepare<[number], [string, number]>(query).raw().all(this.today)));
   }
 
-  /** Does nothing if a replica was first, or has meanwhile brought today's samples too near to `most`. */
+  /** Does nothing if a replica has drawn this sample already, or if today's samples would exceed `most` pages. */
   addSample(database: string, population: number, pages: Page[], most: number): void {
     const day = this.today;
     this.write((db) => {
@@ -138,7 +138,7 @@ export class Inspections {
     });
   }
 
-  /** Those of which anything was inspected, the oldest first. */
+  /** The samples in which at least one page was inspected, the oldest first. */
   samplesOf(database: string): DailySample[] {
     const query = `SELECT day, population, inspected, "indexed" FROM samples
       WHERE database = ? AND day <= ? AND inspected > 0 ORDER BY day`;

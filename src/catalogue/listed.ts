@@ -79,7 +79,7 @@ export interface Columns {
 
 const BYTES_A_RECORD = Float64Array.BYTES_PER_ELEMENT + Int32Array.BYTES_PER_ELEMENT;
 
-/** From two JSON arrays. Reading this costs next to nothing, where the rows took half of a URL set's time. */
+/** Packs the JSON arrays of `columnsBetween`. Reading rows in their place would take half of a URL set's time. */
 export function pack([prirefsJson, lastmodsJson]: [string, string]): Buffer {
   const prirefs: number[] = JSON.parse(prirefsJson);
   const lastmods: (number | null)[] = JSON.parse(lastmodsJson);

@@ -21,7 +21,7 @@ export interface Intent {
 export interface Gains {
   added: number;
   released: number;
-  /** From being held. */
+  /** Held records that would be public again. */
   returned: number;
   /** A digest of the numbers of those three kinds. */
   digest: number;
@@ -182,7 +182,7 @@ export class Merge {
       .all();
   }
 
-  /** A held record that the source has but cannot give would otherwise outlast the hold. */
+  /** Withholds the held records that the source has but cannot give, which would otherwise outlast the hold. */
   giveUpOnUnreadable(): void {
     this.db.exec(
       `UPDATE staged SET status = ${WITHHELD}, reason = 'unreadable' WHERE status = ${HELD} OR reason = 'held back'`,

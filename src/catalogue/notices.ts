@@ -46,7 +46,10 @@ export class NoticeQueue {
       .all(until, now, limit);
   }
 
-  /** A record that changed again in the meantime stays in the queue. So does each row, for as long as it bars a repeat. */
+  /**
+   * A record that changed again meanwhile stays queued. A sent row is kept until `until`, so it is not sent again
+   * sooner.
+   */
   settle(notices: Notice[], { isSent, now, until }: { isSent: boolean; now: number; until: number }): void {
     const update = this.db.prepare(
       `UPDATE notices SET not_before = @until, revision = nullif(revision, @sent),

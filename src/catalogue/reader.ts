@@ -155,7 +155,7 @@ export class CatalogueReader {
     return this.db.prepare<[string], number>('SELECT priref FROM addresses WHERE key = ?').pluck().get(key);
   }
 
-  /** For the administrator too. A source whose listings have no object numbers still has those on its cards. */
+  /** Only for the administrator. It looks in the cards too, since a source's listings may lack the object number. */
   async findByNumber(objectNumber: string): ReturnType<typeof findByNumber> {
     const { prirefs, unnumbered } = await findByNumber(this.db, objectNumber);
     return { prirefs: [...new Set([...prirefs, ...this.cards.named(keyOfName(objectNumber))])], unnumbered };

@@ -29,7 +29,7 @@ export class Revisions {
     return revision;
   }
 
-  /** Comes after the commit: a time taken before it could be older than a visit that still saw the old data. */
+  /** Call it after the commit: a time taken before it could be older than a visit that still saw the old data. */
   date(): void {
     const now = this.now();
     this.db

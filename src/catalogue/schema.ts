@@ -14,7 +14,7 @@ export const BLOCK_SIZE = 80;
 /** A revision gets its time just after its commit. Until then it counts as later than any visit, so nobody gets a 304. */
 export const COMMITTED_AT = 'coalesce(committed_at, 9e999)';
 
-/** A limit that is bound. Without the plus, SQLite plans with its value, and so compiles the statement for each run. */
+/** LIMIT as a parameter. Without the plus, SQLite plans with its value, and so compiles the statement for each run. */
 export const LIMITED = 'LIMIT +?';
 
 /** Scatters a record number, so that the sum for a set of them tells it from another set. */

@@ -9,7 +9,7 @@ import type { Entry, Kept } from './entry.js';
 import { HELD, PUBLIC, SMALL_CACHE, WITHHELD } from './schema.js';
 import { hasExpired, type StoredRecords, type StoredRow } from './stored.js';
 
-/** What a load speaks for: every number, some disjoint ranges, or just the records that it staged. */
+/** The numbers that a load covers: all, some disjoint ranges, or just the records that it staged. */
 export type Scope = 'everything' | Range[] | 'staged';
 
 /** Which stored verdicts may stand in for a record that was not judged: those in these ranges that still hold today. */
@@ -28,8 +28,8 @@ interface StagingContext {
   trusted: Trusted;
 }
 
-// The newer copy counts. Where dates do not tell, a withheld one does, else the last. And a later withdrawal
-// counts even if it looks some hours older, which is what a 12-hour clock makes of an afternoon.
+// Of two copies of a record the newer wins. With equal or missing dates a copy that is not public wins, else the last.
+// A withheld copy that comes later wins even if it looks up to 12 hours older, as it can on a 12-hour clock.
 const IS_BETTER_COPY = `WHERE CASE
   WHEN excluded.status = ${WITHHELD} AND excluded.modified > modified - ${HALF_A_DAY_MS} THEN true
   WHEN excluded.modified <> modified THEN excluded.modified > modified
@@ -40,9 +40,11 @@ export const RECORD_COLUMNS = `status, lastmod, digest, document, stamp, filled_
   valid_until, name_key, parents, address, rival, number_key, label`;
 export const NO_CONTENT = 'lastmod = NULL, digest = NULL, document = NULL, address = NULL, label = NULL';
 export const NO_PICTURES = 'images = NULL, pictures = NULL';
-/** The stored records that a load speaks for, and of a row in `records`: its staged row, and that it is none of them. */
+/** The stored records that the load covers. */
 export const IN_SCOPE = 'scope CROSS JOIN records ON priref BETWEEN lower AND upper';
+/** A subquery for the staged row of a row in `records`. */
 export const STAGED_TWIN = 'SELECT 1 FROM staged WHERE priref = records.priref';
+/** Whether a row in `records` lies outside what the load covers. */
 export const IS_OUT_OF_SCOPE = `records.priref >
   coalesce((SELECT upper FROM scope WHERE lower <= records.priref ORDER BY lower DESC LIMIT 1), 0)`;
 
@@ -59,7 +61,7 @@ export class Staging {
   private readonly insertDocument: Statement<[number, string]>;
   private readonly isFirstLoad: boolean;
   readonly scope: Scope;
-  /** The one that merging it will make. */
+  /** The revision that merging this load will make. */
   readonly revision: number;
   /** The numbers of the documents that it has added. */
   readonly documents: { after: number; last: number };
@@ -111,7 +113,7 @@ export class Staging {
     this.add(kept);
   }
 
-  /** Nothing may go on from what is staged now. */
+  /** Keeps a later load from resuming with what is staged now. */
   forgetProgress(): void {
     this.db.exec('DELETE FROM progress');
   }
@@ -254,7 +256,7 @@ export class Scratch {
     return this.resumeKey === undefined ? 'documents' : 'waiting_documents';
   }
 
-  /** Belongs in the transaction that stages what it speaks of. */
+  /** Call it in the transaction that stages those records, so that a crash cannot keep one without the other. */
   saveProgress(progress: LoadProgress): void {
     if (this.resumeKey === undefined) return;
     this.db.prepare('INSERT OR REPLACE INTO progress VALUES (?, ?)').run(this.resumeKey, JSON.stringify(progress));

@@ -71,7 +71,7 @@ const change = z.object({
   released: z.number(),
   removed: z.number(),
   held: z.number(),
-  /** From being held. */
+  /** Held records that became public again. */
   returned: z.number(),
 });
 
@@ -80,7 +80,7 @@ const calendar = z.object({ today: z.number(), latest: z.number() });
 
 const catalogueState = z.object({
   load: lastLoad,
-  /** The rest of it is served only if its fingerprint is that of the settings. */
+  /** The schema checks only these keys: a layout is served only if its fingerprint matches the settings. */
   layout: z.object({
     pageSize: z.number(),
     deepLink: z.array(z.string()),
@@ -98,7 +98,7 @@ const catalogueState = z.object({
   lastDocument: z.number(),
   checkpoint: checkpointSchema.optional(),
   calendar: calendar.optional(),
-  /** A fingerprint of the further settings under which it was last refreshed. */
+  /** See `upkeepOf`. */
   upkeep: z.string().optional(),
   /** A fingerprint of the `CardPlan` that its cards follow. Absent where it has none. */
   cards: z.string().optional(),
@@ -124,7 +124,7 @@ export function readState(db: Database): CatalogueState | undefined {
 
 export function writeState(db: Database, state: CatalogueState): void {
   const json = JSON.stringify(state);
-  // Stored, it would count as damage, and cost the gate its history.
+  // If stored, it would count as damage at the next read, and the gate would lose its history.
   if (!isState(json)) throw new Error('its new state could not be read back');
   db.prepare('INSERT OR REPLACE INTO state VALUES (1, ?)').run(json);
 }

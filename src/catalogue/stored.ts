@@ -46,7 +46,7 @@ export interface Witness {
 const IMPOSED: (Reason | null)[] = ['held back', 'closed parent', 'shared address'];
 
 export const NAMED_RECORDS = 10;
-// Stepping by this fraction spreads any number of picks evenly, and falls in with no pattern in the records.
+// Steps of the golden ratio spread any number of picks evenly, whatever pattern the records have.
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 
 /** What refresh compares a source with. */
@@ -79,7 +79,7 @@ export class StoredRecords {
     );
   }
 
-  /** The address that a record did not get is not kept, but its rival has it. */
+  /** Whether it wants the same address as before. One that it was refused is not stored, so its rival's is compared. */
   private asksAsBefore({ status, address, rival }: StoredRow, wanted: string | undefined): boolean {
     if (rival === null) return status !== PUBLIC || address === (wanted ?? null);
     if (rival === NO_ADDRESS || wanted === undefined) return rival === NO_ADDRESS && wanted === undefined;
@@ -161,7 +161,7 @@ export class StoredRecords {
   }
 }
 
-/** `numbers` is a query for them. */
+/** Counts the records that the SQL query `numbers` selects, and names the first few. */
 export function someOf(db: Database, numbers: string): SomeRecords {
   const count = db.prepare<[], number>(`SELECT count(*) FROM (${numbers})`).pluck().get() ?? 0;
   return { count, first: count > 0 ? db.prepare<[], number>(`${numbers} LIMIT ${NAMED_RECORDS}`).pluck().all() : [] };

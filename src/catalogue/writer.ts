@@ -76,7 +76,7 @@ export class CatalogueWriter {
   stage(scope: Scope, trusted: Trusted, resumeKey?: string): Staging {
     this.abandon();
     const revision = this.revisions.next;
-    // Staged rows carry the revision's number, so they are no use once another has taken it.
+    // Staged rows carry their revision's number, so they cannot be resumed once another commit has taken it.
     this.scratch = new Scratch(this.db, resumeKey && `${resumeKey} ${revision} ${FORMAT}`);
     const { stored, scratch, state } = this;
     const [seenAt, lastDocument] = [lastmodAt(this.now()), state?.lastDocument ?? 0];
