@@ -61,7 +61,7 @@ export class Judge {
   private readonly isExport: boolean;
   private readonly readTime: ReturnType<typeof createTimeReader>;
 
-  /** `see` is shown what the rules' fields hold. */
+  /** `see` is called with the content of each rule's field, for the warnings about rules. */
   constructor(
     private readonly plan: Plan,
     private readonly see: (field: string, content: FieldContent) => void,

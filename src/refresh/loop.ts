@@ -86,7 +86,7 @@ export function keepRefreshing(job: RefreshJob, tell: (news: RefreshNews) => voi
       } catch (error) {
         if (signal.aborted) return;
         isWaiting = false;
-        // One of them may be the cause, and each comes up again when its page is next asked for.
+        // A doubted record may have killed the thread. Each comes up again when its page is next asked for.
         doubts.clear();
         tell({ report: failure(`Refresh broke off and will start again: ${messageOf(error)}`), wasAsked: true });
         await pause(backOff(++deaths, FIRST_RESTART_MS, LONGEST_RESTART_MS), signal);
@@ -117,8 +117,8 @@ export function keepRefreshing(job: RefreshJob, tell: (news: RefreshNews) => voi
 }
 
 /**
- * How long after its start a database has its second refresh. All have their first together. If they went on like
- * that, they would need many threads once a minute, and ask their server all at once. So they spread out, by coming early.
+ * How long after the start a database has its second refresh. All have their first together, so the second ones are
+ * brought forward by different amounts. Otherwise every round would need many threads, and ask the server all at once.
  */
 export function firstSlotMs(intervalMs: number, { at, of }: RefreshJob['place']): number {
   return intervalMs - (of - 1 - at) * Math.min(SPACING_MS, intervalMs / of);
@@ -132,7 +132,7 @@ export function restAfter({
 }: Record<'intervalMs' | 'tookMs' | 'failures', number>): number {
   // The interval runs from start to start, but a slow source always gets some rest.
   if (failures === 0) return Math.max(intervalMs / 4, intervalMs - tookMs);
-  // A failure that is quickly met is tried again soon. One that comes late in a long load is not worth repeating often.
+  // A refresh that fails early is tried again soon. One that fails late in a long load waits longer.
   return Math.max(
     backOff(failures, FIRST_RETRY_MS, intervalMs),
     backOff(failures, tookMs, Math.min(8 * tookMs, LONGEST_REST_MS)),

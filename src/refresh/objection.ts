@@ -18,7 +18,7 @@ export class Objection {
     try {
       this.release ??= tryLock(lockOf(this.catalogue));
     } catch {
-      // The other process then goes untold until a later try works. Our own report has the cure.
+      // The other process is not warned until a later try works. Our own report already says what to do.
     }
   }
 }

@@ -12,7 +12,7 @@ type Settled = Partial<Record<(typeof FACETS)[number], string>>;
 
 const CURE = 'Give every process that uses this StateDir the same mapper.xml and flags, or a StateDir of its own';
 
-/** Of the settings that change what a refresh writes, though a catalogue made under others may be served. */
+/** A fingerprint of the settings that change what a refresh writes, but not whether the catalogue may be served. */
 export function upkeepOf(database: DatabaseSettings): string {
   return fingerprint(...inputsOf('upkeep', database));
 }
@@ -37,7 +37,9 @@ export class Ownership {
     return this.claim.isOusted;
   }
 
-  /** Throws if another process has put its settings in place of ours. Returns the problem of having done that to one. */
+  /**
+   * Throws if another process has replaced our settings. Returns a problem if we replaced those of one that still runs.
+   */
   assert(state: CatalogueState | undefined, layout: CatalogueLayout): string[] {
     const ours = {
       selection: selectionOf(this.database),
@@ -62,13 +64,13 @@ export class Ownership {
         `${CURE}, and restart this one.`,
       );
     }
-    // Our own objection stands until this refresh has ended.
+    // If we were ousted last time, the objection lock is still our own.
     return !wasOusted && isObjectedTo(this.file)
       ? [`Another process uses this catalogue with other settings, and has had to stop refreshing it. ${CURE}.`]
       : [];
   }
 
-  /** After we have changed the catalogue's settings, the ones that we found are no longer ours to replace. */
+  /** Once our settings are stored, finding the old ones again means that another process has put them back. */
   settle(state: CatalogueState): void {
     this.claim.inherited = settledIn(state);
   }

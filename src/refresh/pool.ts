@@ -26,7 +26,7 @@ interface Waiter {
 export const TICK_MS = 500;
 // A refresh that finds no change takes less, and starting a thread takes about half of it.
 const PATIENCE_MS = 1000;
-// Longer than a new thread takes over its first refresh, or new threads would be the reason for more.
+// Longer than a new thread's first refresh, or each new thread would count as held up and cause another.
 const HELD_UP_MS = 3000;
 // One thread outlasts the usual Refresh of a minute, since starting it costs more than many refreshes do.
 const [SPARE_IDLE_MS, LAST_IDLE_MS] = [10_000, 120_000];
@@ -40,7 +40,7 @@ export class RefreshPool implements Runner {
   /** Oldest first. */
   private members: Member[] = [];
   private line: Waiter[] = [];
-  /** Counted in ticks, so that a main thread which was held up does not take that for a wait. */
+  /** Counted in ticks, so that time in which the main thread was blocked does not count as waiting. */
   private now = 0;
   private grewAt = 0;
   private stopTicking?: () => void;

@@ -106,7 +106,7 @@ export class Refresher {
     carryLapsesOver(context);
     forgetOldLapses(context);
     this.opened ??= await this.open(plan.layout);
-    // A stop that came before there was a source has broken nothing off.
+    // A stop that came before the source was open could not close it, so it is checked for here.
     options.signal?.throwIfAborted();
     const wasHolding = catalogue.state?.history?.hold !== undefined;
     const hasAccepted = await commitProposals(this.opened.strategy, context);
@@ -145,7 +145,7 @@ export class Refresher {
     remarks.problems.push(...this.ownership.assert(state, layout));
     const cards = cardsOf(database, layout);
     if (state && fingerprint(state.layout, state.cards) !== fingerprint(layout, cards)) {
-      // A live source is asked for new summaries apart. The others have to be read again.
+      // A live source's summaries are fetched separately. Any other source has to be loaded again for them.
       const needsLoad =
         !isFetchedLive(database.source) &&
         fingerprint(state.layout.summary, state.cards) !== fingerprint(layout.summary, cards);

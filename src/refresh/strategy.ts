@@ -34,7 +34,7 @@ export interface RefreshContext {
   remarks: Remarks;
 }
 
-/** Judged records, and the numbers that they speak for: one among those that is not staged is gone. */
+/** Judged records, and the numbers that they cover. A covered record that is not staged is gone. */
 export interface Proposal {
   staging: Staging;
   /** See `versionOf`. */
@@ -51,7 +51,7 @@ export interface Proposal {
 export const FETCHES_AT_ONCE = 4;
 // Beyond this, listing everything takes fewer requests.
 const MOST_EXPIRED = 1000;
-// A date opens a parent, and the next round its descendants.
+// A date that passes can open a parent, whose descendants then expire and need another round.
 const ROUNDS = 3;
 export const SWEEP_EVERY_MS = 20 * 3_600_000;
 // A clock that is set back by less only delays the daily sweep by as much.

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-// Loaded before a worker starts, so that the two share it.
+// Imported before any worker starts, so that the workers inherit its memory.
 import '../platform/shared-memory.js';
 import type { PoolThread } from './pool.js';
 import type { Outcome, Turn } from './runner.js';
@@ -26,7 +26,7 @@ export class RefreshThread implements PoolThread {
     this.worker.on('error', (error) => {
       [this.state, cause] = ['dead', error];
     });
-    // Only now are its locks free.
+    // The turn fails on exit and not on the error, since only then are the worker's locks free.
     this.worker.once('exit', () => {
       this.state = 'dead';
       this.running?.reject(cause);

@@ -16,7 +16,7 @@ interface Format2 {
   memo?: { key: string; value: { history?: number[]; ending?: number } };
 }
 
-// Those formats held a field only if over 100 records had had it.
+// Those formats raised a hold only for a field that over 100 records had had. It ends when over half of 100 have it.
 const HALF_OF_COMMON = 51;
 const NO_RULES: PublishRules = { require: [], exclude: [] };
 // Those formats have only a fingerprint of their rules. This stands for rules that have since been edited.

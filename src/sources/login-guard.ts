@@ -35,7 +35,7 @@ export class Refusal extends SitemapperError {
 interface Pause {
   problem: string;
   cure: string;
-  /** In a row. */
+  /** How many refusals in a row. */
   refusals: number;
   until: number;
 }
@@ -82,7 +82,7 @@ export class LoginGuard {
       const result = await attempt();
       this.acceptedAt = this.now();
       withPauses((pauses) => {
-        // One that is running began after this login did, so it is the later news.
+        // A pause that is running began after this login did, so it stays.
         for (const key of keys) if (!this.isRunning(pauses.get(key))) pauses.delete(key);
       });
       return result;

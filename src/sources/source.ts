@@ -26,7 +26,7 @@ export interface Listing {
   problems: string[];
   /** Every record, in batches and in any order. If it ends without throwing, nothing showed it to be damaged. */
   records(): AsyncIterable<AdlibRecord[]>;
-  /** The least tidy among its files; known once the records have been read. */
+  /** The lowest `Ending` among its files; known once the records have been read. */
   ending: Ending;
 }
 

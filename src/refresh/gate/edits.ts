@@ -6,7 +6,7 @@ import { guardSameField, guardsIn, reversedRules, rulesNotIn } from './guards.js
 
 // Tells what an edit to the settings did from what the source did.
 
-/** What a new rule withholds was meant to go, and so was what new settings put out of range. */
+/** The losses that an edit to the settings intends: what a new rule withholds, and what falls outside new ranges. */
 export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent {
   const { publish } = plan.database;
   const old = state?.history?.rules.publish ?? publish;
@@ -21,7 +21,7 @@ export function intentOf({ plan, catalogue: { state } }: RefreshContext): Intent
     const outcomes = OUTCOMES.filter((outcome) => added.includes(rule) && !(wasRequired && outcome === 'lacks'));
     return outcomes.map((outcome): Reason => `${outcome} ${at}`);
   });
-  // Ranges that shrink by themselves may be those of a damaged .inf.
+  // Ranges that shrink with no edit to the settings may come from a damaged .inf, so those losses are not intended.
   return { reasons, ranges: state?.load.selection === plan.selection ? undefined : plan.ranges };
 }
 
@@ -34,7 +34,9 @@ export function vanishingReasons(context: RefreshContext): Reason[] {
     .concat('no address');
 }
 
-/** Adjusting a rule is what anyone tries on seeing a hold, and must not make the gate forget what its field has lost. */
+/**
+ * Passes an edited rule's lapsed records on to the new rule on that field, so that the gate still counts them.
+ */
 export function carryLapsesOver({ catalogue, intake: { judge } }: RefreshContext): void {
   const rules = catalogue.state?.history?.rules;
   const dropped = (rules ? guardsIn(rules) : []).filter((old) => !judge.guards.some(({ key }) => key === old.key));

@@ -26,7 +26,7 @@ export interface Facts {
   losses: LossFacts;
   guards: GuardFacts[];
   rules: RuleSet;
-  /** The guards that an edit has taken away, and that withheld something. */
+  /** The guards that an edit to the settings has removed, and that withheld something. */
   missedGuards: Guard[];
   age?: ExportAge;
 }
@@ -69,7 +69,7 @@ const REMEMBERED_FILES = 200;
 export function gate(history: History, facts: Facts, accepts?: string): Decision {
   const standing = history.hold?.causes ?? [];
   const opening = [...releases(standing, facts), ...slips(history, facts), ...stepBack(history, facts)];
-  // A part of the source cannot show that the rest is sound again. Pictures are read anew before they are shown.
+  // Only a whole load can end a hold on records. One on pictures may end, since they are read again before showing.
   const lasting = facts.isWhole ? [] : standing.filter(({ of }) => of === 'records');
   const found = [...opening, ...loss(history, facts, holdsGains([...opening, ...lasting]))];
   const unconfirmed = causesNotIn(found, lasting).filter(({ kind }) => kind !== 'loss' || facts.losses.count > 0);
@@ -120,9 +120,9 @@ function releases(causes: Cause[], { guards, reopened }: Facts): Cause[] {
     const { guard, standing, lapsed, hasGain, hasRelease } = facts;
     const stood = releaseCauseOf(guard, causes);
     const total = standing + lapsed;
-    // Where nothing has the field any more, a new record that should have it looks like any other.
+    // Once no record has the field, a new private record looks like a public one, so any gain is a risk.
     const isAtStake = stood !== undefined || hasRelease || reopened > 0 || (hasGain && standing === 0);
-    // An archive closes at the top, so a few records can stand for thousands. A cataloguer who opens one dates it.
+    // Opening one top-level record can open thousands under it. That is suspect unless its date changed too.
     const looksUnmeant = guard.of === 'records' && (facts.unedited > 0 || facts.timeless > 1);
     const descendants = stood?.descendants ?? ((looksUnmeant && reopened) || undefined);
     const isSweeping = isAtStake && isMost(lapsed, total, Math.max(0, PLAUSIBLE_RELEASE - (descendants ?? 0)));
@@ -160,7 +160,7 @@ function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuar
   const stood = hold?.causes.some(({ kind, of }) => kind === 'slip' && of === 'records') ?? false;
   const require = rulesNotIn(rules.publish.require, old.publish.require);
   const exclude = rulesNotIn(rules.publish.exclude, old.publish.exclude);
-  // What a search left out was never seen, so it comes as new records.
+  // Records that the old search left out were never stored, so a wider search shows as added records.
   const widensSearch = old.search !== undefined && old.search !== rules.search && (stood || gains.added > 0);
   const dropsRule = misses('records') || (require.length > 0 && (stood || gains.released > 0));
   const isUnsaid = !rules.hasPublish && (dropsRule || (widensSearch && rules.search === undefined));
@@ -210,7 +210,7 @@ function remembered(history: History, facts: Facts, hold: Hold | undefined, isAc
   const earlier = recentHighs(history.highs, now);
   const count = Math.max(before.public, ...earlier.filter((high) => high.day === day).map((high) => high.count));
   const highs = losses.count > 0 ? [...earlier.filter((high) => high.day !== day), { day, count }] : earlier;
-  // Rules that leave nothing public are how a misspelt Require looks.
+  // A misspelt Require leaves nothing public, so such rules do not replace the trusted ones.
   const isInDoubt = has('slip') || (has('loss') && facts.public === 0);
   return {
     highs:

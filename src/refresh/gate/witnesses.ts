@@ -24,7 +24,7 @@ interface Question {
   answerOf(record: AdlibRecord | undefined, witness: Witness): Answer;
 }
 
-// If these agree, that settles it. If not, more are asked.
+// If the first few witnesses all agree, no more are asked.
 const FIRST_WITNESSES = 6;
 const ALL_WITNESSES = 40;
 const SPOT_CHECKS = 3;
@@ -99,7 +99,7 @@ export class Witnesses {
 
   private async ask(question: Question, suspect: number | undefined): Promise<Testimony> {
     const testimony = { lost: 0, kept: 0 };
-    // A record speaks once, however many pictures it has.
+    // A record counts once, however many pictures it has.
     const heard = new Set([suspect]);
     for (const witness of this.context.catalogue.stored.sample(question.among, ALL_WITNESSES)) {
       const answer = heard.has(witness.priref) ? undefined : await this.hear(question, witness);
@@ -115,7 +115,7 @@ export class Witnesses {
     const record = await this.refetch(witness, wanted);
     this.context.intake.reportProgress();
     const answer = answerOf(record, witness);
-    // A new date shows that somebody meant it.
+    // A new date shows that a cataloguer removed the field on purpose.
     return answer === 'lost' && record && stampOf(record) !== witness.stamp ? undefined : answer;
   }
 }

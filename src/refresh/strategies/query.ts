@@ -72,7 +72,7 @@ export function fromQuery(source: QuerySource, memory: Memory): Strategy {
   return { proposals, refetch };
 }
 
-/** A checkpoint from while the clock was ahead would skip changes, so it gives way to one that sweeps at once. */
+/** A checkpoint made while the clock was ahead would skip changes, so it is replaced by one that sweeps at once. */
 function checkpointOf({ catalogue, plan }: RefreshContext, version: string): QueryCheckpoint | undefined {
   const checkpoint = catalogue.state?.checkpoint;
   if (checkpoint?.kind !== 'query' || checkpoint.version !== version) return undefined;
@@ -179,7 +179,7 @@ class QueryRefresh {
       const record = await fetchSingly(source, priref, wanted);
       return { priref, entries: record?.isUnreadable ? undefined : context.intake.entriesOf(record ? [record] : []) };
     });
-    // Whether a record that has moved is still public depends on others, so it goes the way of any verdict that has run out.
+    // A record with a new parent depends on other records, so it is expired, to be judged with them.
     for (const entry of found.flatMap(({ entries = [] }) => entries)) {
       const hasMoved = entry.status === PUBLIC && (entry.parents ?? null) !== stored.row(entry.priref)?.parents;
       if (hasMoved) stored.expire(entry.priref);

@@ -26,7 +26,7 @@ const LENIENT: Options = {
   max_record_size: MAX_RECORD_CHARACTERS,
 };
 
-/** `head` is the beginning of `texts`, and `isLineEnded` speaks of their end. */
+/** `head` is the beginning of `texts`, and `isLineEnded` tells whether they ended with a line break. */
 export async function* readCsvExport(
   file: string,
   { head, texts, isLineEnded }: { head: string; texts: AsyncIterable<string>; isLineEnded(): boolean },
@@ -159,7 +159,8 @@ function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][
   return fieldsFor(heading, known && { ...known, isEnumeration: false }, naming.ruleFields);
 }
 
-// One stray quote or delimiter still gives a CSV file, with one record's tick on another's text. These tell such rows.
+// A stray quote or delimiter still gives valid CSV, but can put one record's publish tick on another's text. The code
+// below detects such rows.
 
 interface Headings {
   delimiter: string;

@@ -8,7 +8,7 @@ import { listExportFiles, lookInto } from './export-files.js';
 import { readExport } from './export-reader.js';
 import type { FieldNaming } from './flat-records.js';
 
-// Whatever lies in a folder with the name of an export is read as one, so a stray file has to be named.
+// Files that are no exports, and need no warning for lying in the folder.
 
 const EXPECTED = /^[.~]|\.inf$|^(thumbs\.db|desktop\.ini)$/i;
 const NAMED_FILES = 10;

@@ -87,7 +87,7 @@ function versionOf(files: ExportFile[]): string {
   return fingerprint(files.map(({ path, signature }) => [path, signature]));
 }
 
-/** A file that is restored or touched gets a new date, and keeps these. */
+/** Identifies a file by name and size, since restoring or touching it gives it a new date. */
 function identify({ path, size }: ExportFile): string {
   return `${basename(path)} (${size} bytes)`;
 }

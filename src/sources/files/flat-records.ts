@@ -44,7 +44,10 @@ function hasAmbiguousDate({ modification }: AdlibRecord): boolean {
   return modification !== undefined && !isIsoDate(modification) && readingsOf(modification, DATE_ORDERS).length > 1;
 }
 
-/** The orders that fit all of a file's dates. The empty batches let a long search be seen to go on, and be stopped. */
+/**
+ * Finds the orders that fit all of a file's dates. It yields empty batches, so that the caller can report progress or
+ * stop.
+ */
 async function* settleOrders(batches: AsyncIterable<FlatRow[]>): AsyncGenerator<never[], readonly DateOrder[]> {
   let orders = DATE_ORDERS;
   for await (const rows of batches) {

@@ -20,7 +20,7 @@ const PASSING_STATUSES = [408, 429, 502, 503, 504];
 const isOwnErrorStatus = (status: number): boolean =>
   status >= 400 && status < 500 && ![401, 403, 407, ...PASSING_STATUSES].includes(status);
 
-/** One that may be over when the request is tried again. */
+/** A failure that may be over when the request is tried again. */
 interface PassingFailure {
   problem: string;
   cure?: string;

@@ -36,7 +36,7 @@ export class Numbering {
     return converted;
   }
 
-  /** If so, the others only seem to hold a record number: now and then a hash is all digits. */
+  /** If most identifiers lack a number, the rest are not trusted either: now and then a hash is all digits. */
   get isMostlyUnnumbered(): boolean {
     return this.unnumbered > this.identifiers.size;
   }

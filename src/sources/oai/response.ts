@@ -7,7 +7,7 @@ export interface OaiResponse extends XmlElement {
 }
 
 const METADATA = /<((?:\w+:)?metadata)[\s>].*?(?:<\/\1>|$)/gs;
-// In a CDATA section or a comment, the other two are only text.
+// Finds a stray XML declaration and text after the closing tag. CDATA and comments are matched first, to be left alone.
 const STRAYS = /(<!\[CDATA\[.*?(?:\]\]>|$)|<!--.*?(?:-->|$))|<\?xml\s[^<>]*>|(<\/(?:\w+:)?OAI-PMH\s*>)(.*)/gis;
 
 /**

@@ -72,7 +72,7 @@ export function axiellLayout(
       shown.filter((tag) => !judged.includes(tag)),
       { areJudged: false },
     );
-    // A link that leads nowhere is only known by its number.
+    // Reference tags are kept too, since a broken link has nothing but its number.
     const kept = [...judged, ...shown, ...fieldsBehind([...judged, ...shown]).map(({ link }) => link?.referenceTag)];
 
     function build(row: Row, values: StoredValue[]): AdlibRecord {
@@ -97,7 +97,8 @@ export function axiellLayout(
         row,
         values.filter(({ isHidden }) => !isHidden),
       );
-      // A page is made from the XML, and rules go by the element. A summary and an address are made from the element too.
+      // The XML, for pages, never has hidden values. The element keeps them for the rules, unless a summary or an
+      // address would show them.
       const isLeftOut = ({ tag, isHidden }: StoredValue): boolean =>
         wanted !== 'all' && isHidden === true && shown.includes(tag);
       const { element } =

@@ -45,7 +45,7 @@ export function explainFailure(error: unknown, place: Place): SitemapperError {
   const diagnosis = ofLogin(facts) ?? ofStatement(facts) ?? ofTls(facts) ?? ofNetwork(facts);
   const { cause, cure = "If it goes on, see the database server's own log.", refusalOf } = diagnosis ?? {};
   const server = place.instance ? `${place.host}\\${place.instance}` : place.host;
-  // All databases that share a login are told of its refusal, so that names none of them.
+  // Every database that shares the login gets this message, so it names only the server.
   const subject =
     refusalOf === 'credentials' ? `The SQL server ${server}` : `The database ${place.database} on ${server}`;
   const problem = `${subject} cannot be read${cause ? `: ${cause}` : ''} (${words}).`;
@@ -143,7 +143,7 @@ function marksOf({ name, code, number, routine, errors = [], cause }: DriverErro
   return [name, code, number, routine, ...[...errors, ...(cause ? [cause] : [])].flatMap(marksOf)];
 }
 
-/** Where there are several errors the first says most. Knex puts the statement in front, and OpenSSL a new number. */
+/** The first error's message, without Knex's copy of the statement or OpenSSL's ever-changing error number. */
 function wordsOf(error: unknown): string {
   const words = (error as DriverError).errors?.[0]?.message ?? messageOf(error);
   return words

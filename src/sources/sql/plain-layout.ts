@@ -45,18 +45,21 @@ export function plainLayout(
     return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
   }
 
-  /** So do an image and its credit and licence. Those are copied, since the page may show them for the record too. */
+  /**
+   * Groups a row's image with its credit and licence. Those are copied, since the page may show them for the record
+   * too.
+   */
   function withRightsGrouped(fields: XmlElement[]): XmlElement[] {
     const names = imageRights ? rightsFieldsOf(imageRights) : [];
     const named = (wanted: string): XmlElement[] => fields.filter(({ name }) => isSameName(name, wanted));
     const images = imageRights ? named(imageRights.choice.field) : [];
-    // Arrays go by position.
+    // Several images in one row come from an array column, and are matched with their rights by position.
     if (names.length === 0 || images.length !== 1) return fields;
     const rights = names.flatMap((name) => (named(name).length > 0 ? named(name) : element(name, '')));
     return [...fields.filter((field) => !images.includes(field)), element('Media', [...images, ...rights])];
   }
 
-  /** Which columns name a parent is not known beforehand, so all are asked for, and the server misses none. */
+  /** With a rule on parents the query selects `*`, so the server does not report a missing column and we have to. */
   function requireColumnsIn(row: Row): void {
     const isKnown = (field: string): boolean => Object.keys(row).some((name) => isSameName(field, name));
     const missing = [...ruleFields, ...fieldsForParents(parentIn, isKnown)].find((field) => !isKnown(field));

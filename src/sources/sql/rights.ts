@@ -26,7 +26,10 @@ export class Rights {
     return [this.inf.rights, this.closed];
   }
 
-  /** Which role the public has in a record's rights is not known, so listing anyone restricts it. An owner does not. */
+  /**
+   * We cannot tell which role is the public's, so a record that lists any user is restricted. Having an owner is not
+   * enough.
+   */
   restricts({ priref, values }: StoredRecord): boolean {
     if (this.closedIn(priref).some(({ subject }) => subject !== 'field')) return true;
     const { isOn, usersTag } = this.inf.rights;

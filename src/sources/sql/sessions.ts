@@ -56,7 +56,7 @@ export class Sessions {
     return this.opening;
   }
 
-  /** For pages, which no refresh keeps up with the .inf. */
+  /** Reads the .inf again if it is old. Pages need this, since no refresh reopens their session. */
   openRecent(): Promise<Session> {
     const { openedAt = 0, wasRefused } = this.session ?? {};
     const lifeMs = wasRefused ? INF_LIFE_AFTER_REFUSAL_MS : INF_LIFE_MS;
@@ -107,7 +107,9 @@ export class Sessions {
     return this.session;
   }
 
-  /** Only our own to begin with, and none where the settings say all that it would. */
+  /**
+   * Reads this database's .inf, unless the settings give the server and the columns. Linked ones are read when needed.
+   */
   private async readInfs(): Promise<Map<string, Inf>> {
     const { server, columns } = this.settings;
     const { infPath } = this.context;

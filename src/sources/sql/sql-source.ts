@@ -96,7 +96,7 @@ export class SqlSource implements QuerySource {
     try {
       return await this.sessions.run(query([...needed, ...(this.known.lookupColumns ?? []).filter(isNew)]));
     } catch (error) {
-      // One of them may have been dropped, so the next refresh looks again.
+      // A lookup column may have been dropped, so the next refresh looks for them again.
       this.known.lookupColumns = undefined;
       throw error;
     }

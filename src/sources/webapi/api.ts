@@ -86,7 +86,7 @@ export class WebApi {
       return await this.search(conditions, paging, options);
     } catch (error) {
       if (!hasCode(error, 'refused')) throw error;
-      // A search of the same kind that finds nothing.
+      // A search of the same kind that can find no record. If that fails too, the fault is the server's and is thrown.
       const isRange = conditions.some((condition) => /^priref[<>]/.test(condition));
       await this.search(isRange ? ['priref>=1', 'priref<1'] : ['priref=0'], { limit: 1 }, { wanted: options.wanted });
       return undefined;

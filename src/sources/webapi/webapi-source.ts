@@ -76,7 +76,7 @@ export class WebApiSource implements QuerySource {
       } else if (limit > 1) {
         limit = Math.ceil(Math.min(limit, count - position) / 2);
       } else {
-        // Its number is unknown, and nothing could be said of it anyway.
+        // A corrupt record is skipped, since the failed answer does not give its number.
         position++;
         corrupt++;
       }

@@ -12,7 +12,7 @@ export const SHORT_LIST = new SitemapperError(
   'If its count is only an estimate, run sitemapper refresh --accept.',
 );
 
-// A repository need not report what leaves it, so a load may pause no longer in all than the sweeps lie apart.
+// Deletions may go unreported, so a load's pauses together may last no longer than the time between sweeps.
 const LONGEST_PAUSE_MS = SWEEP_EVERY_MS;
 
 /** A load of everything, which can take hours, and goes on where an interrupted one stopped if it can. */
@@ -43,7 +43,7 @@ export class HarvestLoad {
     const { plan, catalogue, remarks } = context;
     const startedAt = plan.now();
     const from = await this.stageEverything();
-    // From here on the staged rows are no longer just what the repository gave.
+    // The steps below change the staged rows, so no later load may resume from them.
     staging.forgetProgress();
 
     const isBelieved = !this.isShort || plan.accepts === ANY_HOLD;

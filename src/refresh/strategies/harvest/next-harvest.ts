@@ -9,7 +9,7 @@ const CHEAP_RECORDS = 100;
 /** Works out, from the pages of one harvest, where the next should begin. */
 export class NextHarvest {
   pages = 0;
-  /** A first page that is short is only an estimate that is off. */
+  /** Whether the list ended early. If it had only one page, the announced count is taken for a wrong estimate. */
   mayHaveMissed = false;
 
   constructor(
@@ -30,7 +30,10 @@ export class NextHarvest {
     }
   }
 
-  /** Never after the harvest began, since an edit during it may have been missed; and past a bulk edit once that is over. */
+  /**
+   * Never later than this harvest began, since an edit during it may have been missed. A bulk edit is skipped once it
+   * is over.
+   */
   beginsAt(previous = 0): number {
     const { startedAt = 0, newest, withNewest } = this.times;
     const wanted = withNewest > CHEAP_RECORDS ? newest + this.granularity : newest - 1;

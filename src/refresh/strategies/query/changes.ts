@@ -27,7 +27,7 @@ export function startCursor(source: QuerySource, now: number): Promise<Cursor> {
   return source.dates === 'days' ? todaysCursor(source, now) : moveEdge(source, 0, now, RECENT_RECORDS / 2);
 }
 
-/** The records that may have changed since the cursor; none at all if they could not be listed for sure. */
+/** The records that may have changed since the cursor. `records` is undefined if some may have been missed. */
 export async function findChanges(
   source: QuerySource,
   cursor: Cursor,
@@ -73,17 +73,19 @@ async function moveEdge(source: QuerySource, from: number, now: number, keep: nu
     if (await fits(middle)) edge = middle;
     else tooEarly = middle;
   }
-  // An import that is dated some hours ahead takes the edge past the database's own time, whatever that is.
+  // Records dated ahead can push the edge past the database's clock, so the floor lies before now in every zone.
   const floor = Math.min(before(edge, OVERLAP_SECONDS), seconds - ZONES_SECONDS);
   const withOverlap = await source.countSince(floor);
   const withLastSecond = await source.countSince(before(edge, 1));
   const recent = await source.countSince(edge);
-  // A stretch that is over, on any clock, can get no more edits.
+  // An overlap that is past in every time zone can get no more edits, and need not be listed again.
   const settleAt = edge > seconds - ZONES_SECONDS ? now + SETTLE_MS : undefined;
   return { edge, floor, ahead, behind: withOverlap - recent, justBehind: withLastSecond - recent, settleAt };
 }
 
-/** Where only days can be compared, the edge cannot pass today. So a long list is read when its count moves, or in due time. */
+/**
+ * With dates in whole days, today's edits are listed each time. A long list waits for a new count, or for `settleAt`.
+ */
 async function findChangesByDay(source: QuerySource, cursor: Cursor, now: number): Promise<Changes> {
   if (now < (cursor.settleAt ?? 0) && (await source.countSince(cursor.edge)) === cursor.behind)
     return { cursor, records: [] };

@@ -99,7 +99,7 @@ export class Summariser {
     };
     for await (const part of this.source.listIn(range, 'summary')) {
       for (const record of part.records) records.set(record.priref as number, record);
-      // A listing of one record proves nothing, because that is what a single fetch is.
+      // A listing of one record proves nothing: the server may answer it with all fields, as it does a single fetch.
       for (const field of part.records.length > 1 ? telling : [])
         if (part.records.some(({ element }) => hasFieldAnywhere(element, field))) this.shown.add(field);
     }

@@ -17,7 +17,7 @@ import { FETCHES_AT_ONCE, type RefreshContext } from '../../strategy.js';
 const RECORDS_A_REQUEST = 500;
 const FREE_FETCHES = 20;
 
-/** How far what was once fetched for a record still holds, as long as its date is the same. */
+/** When to rely on a stored verdict, in place of fetching a record whose date has not changed. */
 export interface Trust {
   refetches?(priref: number, row: StoredRow): boolean;
   /**
@@ -112,14 +112,14 @@ export class Verdicts {
       : 'fetch';
   }
 
-  /** A listing of one record proves nothing, because that is what a single fetch is. */
+  /** A listing of one record proves nothing: the server may answer it with all fields, as it does a single fetch. */
   private learnFrom(listed: AdlibRecord[]): void {
     if (listed.length < 2) return;
     for (const field of this.unproven)
       if (listed.some((record) => this.has(record, field))) this.unproven.delete(field);
   }
 
-  /** A field that few records have may show up further on, which spares fetching all the others. */
+  /** Lists the whole source in search of the unproven fields. Finding a rare one spares fetching each record singly. */
   private async searchForProof(): Promise<void> {
     this.fetchesLeft = Infinity;
     if (this.omitted.size > 0) return;
