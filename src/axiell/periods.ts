@@ -1,7 +1,7 @@
 import { lacksCompanion, type ShownValues } from './shown-values.js';
 
 /** When a work was made, in words: "1650", "after 1900", "500–450 BC". */
-export interface Period {
+interface Period {
   text: string;
   /** Only if it is one year, month or day, with no word that makes it less sure. */
   exact?: string;

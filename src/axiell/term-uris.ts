@@ -4,7 +4,7 @@ import type { XmlElement } from './record.js';
 import type { ShownValue, ShownValues } from './shown-values.js';
 
 /** Hiding this field hides the URI inside every linked term and name. */
-export const TERM_URI = 'PID_other_URI';
+const TERM_URI = 'PID_other_URI';
 
 const URI_NAME = /^(PID_other_URI|link_url|(\w+\.)?uri)$/i;
 // These are other terms, with URIs of their own.

@@ -6,7 +6,7 @@ import { FormatError } from '../platform/errors.js';
 /** XML with a mistake in it, which waiting will not mend. */
 export class MalformedXml extends FormatError {}
 
-export interface Fault {
+interface Fault {
   /** Its index in the text. */
   at: number;
   reason: string;

@@ -23,7 +23,7 @@ export class AddressBook {
   assign(): void {
     this.db
       .transaction(() => {
-        this.wakeRivals();
+        this.expireRivals();
         this.claim();
         const isLeftOver = `status = ${PUBLIC} AND address IS NULL`;
         this.db.exec(
@@ -54,7 +54,7 @@ export class AddressBook {
   }
 
   /** A record that lost an address to another is read again when that one lets go of it. */
-  private wakeRivals(): void {
+  private expireRivals(): void {
     const leaving = `SELECT priref FROM ${IN_SCOPE}
       WHERE address IS NOT NULL AND NOT EXISTS (${STAGED_TWIN} AND address = records.address)`;
     for (const table of ['staged', 'records'])

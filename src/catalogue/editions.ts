@@ -15,7 +15,7 @@ export interface Validators {
 }
 
 /** The inputs of a response other than its records (settings, stylesheets, our version), and when they changed. */
-export type Edition = z.infer<typeof storedEdition>;
+type Edition = z.infer<typeof storedEdition>;
 
 const storedEdition = z.object({ inputs: z.record(z.string(), z.string()), etag: z.string(), changedAt: z.number() });
 

@@ -90,7 +90,7 @@ export function pack([prirefsJson, lastmodsJson]: [string, string]): Buffer {
   return bytes;
 }
 
-export function unpack({ buffer, byteOffset, length }: Buffer): Columns {
+function unpack({ buffer, byteOffset, length }: Buffer): Columns {
   const count = length / BYTES_A_RECORD;
   const lastmods = new Float64Array(buffer, byteOffset, count);
   return { lastmods, prirefs: new Int32Array(buffer, byteOffset + lastmods.byteLength, count) };

@@ -75,12 +75,12 @@ export class StoredRecords {
       row.status !== PUBLIC ||
       (row.digest === content.digest && row.lastmod === (content.lastmod ?? row.lastmod));
     return (
-      row.stamp === stamp && isSameContent && isSameVerdict(row, entry) && this.asksAsBefore(row, content?.address)
+      row.stamp === stamp && isSameContent && isSameVerdict(row, entry) && this.wantsSameAddress(row, content?.address)
     );
   }
 
   /** Whether it wants the same address as before. One that it was refused is not stored, so its rival's is compared. */
-  private asksAsBefore({ status, address, rival }: StoredRow, wanted: string | undefined): boolean {
+  private wantsSameAddress({ status, address, rival }: StoredRow, wanted: string | undefined): boolean {
     if (rival === null) return status !== PUBLIC || address === (wanted ?? null);
     if (rival === NO_ADDRESS || wanted === undefined) return rival === NO_ADDRESS && wanted === undefined;
     const taken = this.row(rival)?.address?.toLowerCase().split(' ') ?? [];

@@ -25,7 +25,7 @@ export interface Place {
 
 // A path with no query and nothing to decode, as nearly every request has.
 export const PLAIN_PATH = /^\/[\w/.-]*\w$/;
-const OWN_ROUTE = /^\/((browse|images|sitemapper(\.ashx)?)\/.*|sitemap(-.*)?\.xml|[^/]+\.txt|healthz|readyz)$/i;
+const OWN_ROUTE = /^\/((browse|images|sitemapper(\.ashx)?)\/.*|sitemap(-.*)?\.xml(\.gz)?|[^/]+\.txt|healthz|readyz)$/i;
 
 /** Undefined if the record has no URL in one of the languages, or one that is taken by the service itself. */
 export function addressOf(

@@ -7,7 +7,7 @@ export type Day = number;
 const YEAR = 10_000;
 
 /** All the days that a date may stand for. */
-export interface Period {
+interface Period {
   first: Day;
   last: Day;
 }

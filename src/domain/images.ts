@@ -32,7 +32,7 @@ export interface ImageLinks {
   thumbnail?: string[];
 }
 
-export const SMALLEST_WIDTH = 160;
+const SMALLEST_WIDTH = 160;
 export const LARGEST_WIDTH = 1600;
 /** The widths in pixels that a picture from a folder comes in. */
 export const PICTURE_WIDTHS = [SMALLEST_WIDTH, 480, 800, 1200, LARGEST_WIDTH];

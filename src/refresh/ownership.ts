@@ -8,7 +8,7 @@ import { isObjectedTo } from './objection.js';
 import { cardsOf, selectionOf } from './selection.js';
 
 const FACETS = ['selection', 'layout', 'upkeep', 'cards'] as const;
-type Settled = Partial<Record<(typeof FACETS)[number], string>>;
+type Fingerprints = Partial<Record<(typeof FACETS)[number], string>>;
 
 const CURE = 'Give every process that uses this StateDir the same mapper.xml and flags, or a StateDir of its own';
 
@@ -23,7 +23,7 @@ export function upkeepOf(database: DatabaseSettings): string {
  * `sitemapper refresh` has just withheld.
  */
 export class Ownership {
-  private readonly claim: { inherited?: Settled; isOusted: boolean };
+  private readonly claim: { inherited?: Fingerprints; isOusted: boolean };
 
   constructor(
     private readonly file: string,
@@ -47,7 +47,7 @@ export class Ownership {
       upkeep: upkeepOf(this.database),
       cards: cardsOf(this.database, layout),
     };
-    const found = state ? settledIn(state) : {};
+    const found = state ? fingerprintsIn(state) : {};
     // A first load may be made by the command line, which does not know our flags.
     const inherited = { ...(this.claim.inherited ?? found) };
     if (!state || inherited.layout === undefined)
@@ -72,10 +72,10 @@ export class Ownership {
 
   /** Once our settings are stored, finding the old ones again means that another process has put them back. */
   settle(state: CatalogueState): void {
-    this.claim.inherited = settledIn(state);
+    this.claim.inherited = fingerprintsIn(state);
   }
 }
 
-function settledIn({ load, layout, upkeep, cards }: CatalogueState): Settled {
+function fingerprintsIn({ load, layout, upkeep, cards }: CatalogueState): Fingerprints {
   return { selection: load.selection, layout: fingerprint(layout), upkeep, cards };
 }

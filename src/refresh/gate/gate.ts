@@ -81,7 +81,7 @@ export function gate(history: History, facts: Facts, accepts?: string): Decision
   const isNews = (cause: Cause): boolean => cause.of === 'pictures' || isWitnessed(cause);
   const hasChanged = causesNotIn(standing, causes).some(isNews) || causesNotIn(hold?.causes ?? [], standing).length > 0;
   const needsReview = !facts.coversEverything && (history.needsReview || unconfirmed.length > 0 || hasChanged);
-  return { accepted, history: { ...remembered(history, facts, hold, accepted !== undefined), hold, needsReview } };
+  return { accepted, history: { ...nextHistory(history, facts, hold, accepted !== undefined), hold, needsReview } };
 }
 
 export function isWitnessed(cause: Cause | undefined): boolean {
@@ -163,12 +163,12 @@ function slips({ rules: old, hold }: History, { rules, gains, guards, missedGuar
   // Records that the old search left out were never stored, so a wider search shows as added records.
   const widensSearch = old.search !== undefined && old.search !== rules.search && (stood || gains.added > 0);
   const dropsRule = misses('records') || (require.length > 0 && (stood || gains.released > 0));
-  const isUnsaid = !rules.hasPublish && (dropsRule || (widensSearch && rules.search === undefined));
+  const lacksPublish = !rules.hasPublish && (dropsRule || (widensSearch && rules.search === undefined));
 
   const causes: Cause[] = [];
   const unmatched = dropsRule || widensSearch ? unmatchedOf('records', old.publish.exclude) : undefined;
   const [reversed] = dropsRule ? reversedRules(old.publish, rules.publish) : [];
-  if (unmatched || reversed || isUnsaid)
+  if (unmatched || reversed || lacksPublish)
     causes.push({ kind: 'slip', of: 'records', unmatched, reversed, dropped: { require, exclude } });
   const ofPictures = misses('pictures') ? unmatchedOf('pictures', old.pictureExcludes) : undefined;
   const dropped = { require: [], exclude: rulesNotIn(rules.pictureExcludes, old.pictureExcludes) };
@@ -203,7 +203,7 @@ function holdFor(causes: Cause[], { hold }: History, { losses, gains, guards, ru
 }
 
 /** The history for the next proposal. The age of a held export is remembered too, unless it is held for its age. */
-function remembered(history: History, facts: Facts, hold: Hold | undefined, isAccepted: boolean): History {
+function nextHistory(history: History, facts: Facts, hold: Hold | undefined, isAccepted: boolean): History {
   const { now, before, losses, age } = facts;
   const has = (kind: Cause['kind']): boolean => hold?.causes.some((cause) => cause.kind === kind) ?? false;
   const day = Math.floor(now / MS_A_DAY);
@@ -216,11 +216,12 @@ function remembered(history: History, facts: Facts, hold: Hold | undefined, isAc
     highs:
       isAccepted && losses.count > 0 ? [] : highs.map((high) => ({ ...high, count: high.count - losses.intended })),
     rules: isInDoubt ? history.rules : facts.rules,
-    lastExport: age && !has('step back') ? following(history.lastExport, age, hold !== undefined) : history.lastExport,
+    lastExport:
+      age && !has('step back') ? nextExportAge(history.lastExport, age, hold !== undefined) : history.lastExport,
   };
 }
 
-function following(previous: ExportAge | undefined, age: ExportAge, isHeld: boolean): ExportAge {
+function nextExportAge(previous: ExportAge | undefined, age: ExportAge, isHeld: boolean): ExportAge {
   const last = previous?.source === age.source ? previous : undefined;
   const earlier = last ? [...last.outdated, last.file] : [];
   // A held export, or one without dates, must not lower the date that the next is compared with.

@@ -10,7 +10,7 @@ import type { FieldNaming } from './flat-records.js';
 
 // Files that are no exports, and need no warning for lying in the folder.
 
-const EXPECTED = /^[.~]|\.inf$|^(thumbs\.db|desktop\.ini)$/i;
+const HARMLESS_NAME = /^[.~]|\.inf$|^(thumbs\.db|desktop\.ini)$/i;
 const NAMED_FILES = 10;
 
 /** As `readExport`, for a file that may have strayed into the source's folder. */
@@ -42,7 +42,7 @@ export async function describeFolder({
 }: FileSourceSettings): Promise<Record<'notes' | 'warnings', string[]>> {
   const { files, others } = await lookInto(path);
   const merged = pick === 'all' && files.length > 1 ? files.map((file) => basename(file.path)).sort() : [];
-  const strays = others.filter((name) => !EXPECTED.test(name));
+  const strays = others.filter((name) => !HARMLESS_NAME.test(name));
   const ifAny = (names: string[], message: string): string[] => (names.length > 0 ? [message] : []);
   return {
     notes: ifAny(

@@ -124,7 +124,7 @@ const CHUNK_BYTES = 48 * 1024;
 const UNWRITTEN = '\0'.repeat(32);
 
 /** Streams a file as text, gzipped or not and in any encoding. */
-export async function* readText(file: string, { path, encoding }: FileSourceSettings): AsyncGenerator<string> {
+async function* readText(file: string, { path, encoding }: FileSourceSettings): AsyncGenerator<string> {
   let decoder: ReturnType<typeof createDecoder> | undefined;
   for await (const chunk of readBytes(file, Share.at(path))) {
     decoder ??= createDecoder(chunk, encoding);

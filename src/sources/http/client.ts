@@ -61,7 +61,7 @@ export class HttpClient {
 
   /** A 500 is thrown as `refused` and not tried again, since it may be this one request that the server cannot do. */
   async getXml(parameters: Record<string, string>, retries = this.access.retries): Promise<string> {
-    return (await this.request(parameters, retries, (answer) => this.judge(answer))).document;
+    return (await this.request(parameters, retries, (answer) => this.interpret(answer))).document;
   }
 
   /**
@@ -72,7 +72,7 @@ export class HttpClient {
     return this.request(parameters, this.access.retries, (answer): Outcome<T> => {
       if (answer.status === 500) return { problem: 'answered HTTP 500.' };
       const isOwnError = isOwnErrorStatus(answer.status) && this.holdsError(decodeText(answer.body));
-      const outcome = this.judge(isOwnError ? { ...answer, status: 200 } : answer);
+      const outcome = this.interpret(isOwnError ? { ...answer, status: 200 } : answer);
       try {
         return 'document' in outcome ? { document: parse(outcome.document) } : outcome;
       } catch (error) {
@@ -96,7 +96,7 @@ export class HttpClient {
   private async request<T>(
     parameters: Record<string, string>,
     retries: number,
-    judge: (answer: Answer) => Outcome<T>,
+    interpret: (answer: Answer) => Outcome<T>,
   ): Promise<Reply<T>> {
     const url = new URL(this.url);
     for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
@@ -105,7 +105,7 @@ export class HttpClient {
 
     for (let attempt = 0; ; attempt++) {
       if (sharedTime() < this.pause.until) throw this.failure('is left alone for a while, after a Retry-After.');
-      const outcome = await this.get(url).then(judge, (error: unknown) => {
+      const outcome = await this.get(url).then(interpret, (error: unknown) => {
         if (error instanceof SitemapperError) throw error;
         return describe(error, this.access);
       });
@@ -120,7 +120,7 @@ export class HttpClient {
     }
   }
 
-  private judge({ status, headers, body }: Answer): Outcome<string> {
+  private interpret({ status, headers, body }: Answer): Outcome<string> {
     if (PASSING_STATUSES.includes(status))
       return { problem: `answered HTTP ${status}.`, waitMs: retryAfterMs({ headers }, Date.now()) };
     if (status === 500) throw this.failure('answered HTTP 500.', undefined, 'refused');

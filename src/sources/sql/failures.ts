@@ -17,7 +17,7 @@ interface DriverError extends Partial<ServerError> {
 
 interface Facts extends Place {
   /** Whether the error, or one behind it, has any of these names, codes, or numbers of SQL Server's. */
-  is(...marks: (string | number)[]): boolean;
+  is(...codes: (string | number)[]): boolean;
   words: string;
 }
 
@@ -33,15 +33,15 @@ const ENABLE_TCP =
 
 /** A read without locks can lose its place when rows move under it. The next try is likely to work. */
 export function isWorthRetrying(error: unknown): boolean {
-  return marksOf(error as DriverError).includes(SCAN_DISTURBED);
+  return codesOf(error as DriverError).includes(SCAN_DISTURBED);
 }
 
 /** A driver's error with its cause and cure, and without the password. */
 export function explainFailure(error: unknown, place: Place): SitemapperError {
   if (error instanceof SitemapperError) return error;
-  const marks = marksOf(error as DriverError);
+  const codes = codesOf(error as DriverError);
   const words = withoutSecrets(wordsOf(error), [place.password]);
-  const facts: Facts = { ...place, words, is: (...wanted) => wanted.some((mark) => marks.includes(mark)) };
+  const facts: Facts = { ...place, words, is: (...wanted) => wanted.some((code) => codes.includes(code)) };
   const diagnosis = ofLogin(facts) ?? ofStatement(facts) ?? ofTls(facts) ?? ofNetwork(facts);
   const { cause, cure = "If it goes on, see the database server's own log.", refusalOf } = diagnosis ?? {};
   const server = place.instance ? `${place.host}\\${place.instance}` : place.host;
@@ -139,8 +139,8 @@ function ofNetwork({ is, words, dialect, instance }: Facts): Diagnosis | undefin
   return { cause: 'the server does not answer', cure: 'Check its name and port, and any firewall on the way.' };
 }
 
-function marksOf({ name, code, number, routine, errors = [], cause }: DriverError): unknown[] {
-  return [name, code, number, routine, ...[...errors, ...(cause ? [cause] : [])].flatMap(marksOf)];
+function codesOf({ name, code, number, routine, errors = [], cause }: DriverError): unknown[] {
+  return [name, code, number, routine, ...[...errors, ...(cause ? [cause] : [])].flatMap(codesOf)];
 }
 
 /** The first error's message, without Knex's copy of the statement or OpenSSL's ever-changing error number. */

@@ -92,7 +92,7 @@ export class Summariser {
       return records;
     }
 
-    const telling = [...(plan.naming?.fields.slice(0, 1) ?? []), ...imageFieldsOf(plan.images)];
+    const checkedFields = [...(plan.naming?.fields.slice(0, 1) ?? []), ...imageFieldsOf(plan.images)];
     const has = (priref: number, field: string): boolean => {
       const record = records.get(priref);
       return record !== undefined && hasFieldAnywhere(record.element, field);
@@ -100,10 +100,10 @@ export class Summariser {
     for await (const part of this.source.listIn(range, 'summary')) {
       for (const record of part.records) records.set(record.priref as number, record);
       // A listing of one record proves nothing: the server may answer it with all fields, as it does a single fetch.
-      for (const field of part.records.length > 1 ? telling : [])
+      for (const field of part.records.length > 1 ? checkedFields : [])
         if (part.records.some(({ element }) => hasFieldAnywhere(element, field))) this.shown.add(field);
     }
-    const unproven = this.source.mayOmitFields ? telling.filter((field) => !this.shown.has(field)) : [];
+    const unproven = this.source.mayOmitFields ? checkedFields.filter((field) => !this.shown.has(field)) : [];
     if (unproven.length === 0) return records;
 
     const probes = numbers.filter((priref) => !unproven.some((field) => has(priref, field))).slice(0, PROBES_A_BATCH);
