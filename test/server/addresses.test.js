@@ -134,6 +134,7 @@ t.test('a field at the root, or in the query, leaves the other addresses alone',
   const root = await startSite(t, { more: link(`${PUBLIC_URL}/{object_number|path}`), records, files });
   t.strictSame(pathsOf(locsOf(await root.body(SET))), ['/A/1', '/details/collect/2', '/details/collect/3', '/7']);
   t.strictSame(await answersAt(root, '/A/1', '/note.html', '/sitemap.xml', '/', '/B'), [200, 200, 200, 200, 404]);
+  t.strictSame(await answersAt(root, '/sitemap.xml.gz', '/sitemap-collect-1.xml.gz'), [200, 200]);
   t.match(await root.body('/robots.txt'), 'Sitemap:');
 
   const query = await startSite(t, { more: link(`${PUBLIC_URL}/?object={object_number}&amp;view=full`), records });

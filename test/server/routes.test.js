@@ -1,5 +1,7 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { gunzipSync } from 'node:zlib';
 import t from 'tap';
+import { isOwnRoute, parsePlace } from '#dist/domain/addressing.js';
 import { buildApp } from '#dist/server/app.js';
 import { databaseXml, PUBLIC_URL } from '../support/files.js';
 import { startSite } from '../support/site.js';
@@ -248,4 +250,18 @@ t.test('other paths are files in public/, and nothing beside it', async (t) => {
   ]) {
     t.equal(await site.status(url), 404, url.slice(0, 40));
   }
+});
+
+t.test('no record can get the address of a route', async (t) => {
+  const routes = new Set();
+  const noteRoutes = ({ fastify }) => fastify.addHook('onRoute', ({ url }) => routes.add(url));
+  subscribe('fastify.initialization', noteRoutes);
+  t.teardown(() => unsubscribe('fastify.initialization', noteRoutes));
+  await startSite(t);
+  const paths = [...routes].map((route) => route.replace(/:\w+(\(.*?\))?|\*/g, '1'));
+  t.strictSame(
+    paths.filter((path) => !isOwnRoute(parsePlace(path))),
+    ['/details/1/1'],
+    "OWN_ROUTE in domain/addressing.ts has every route but the records' own",
+  );
 });
