@@ -46,11 +46,16 @@ export class Images {
     return picture && { ...picture, priref, image, url: imageUrl(this.settings.link, priref, image), foundAt };
   }
 
-  /** Resolves once the first bytes are here, so that a share which hangs gives a 503 and not half an answer. */
-  async open({ file }: Picture, start: number, end: number): Promise<Readable> {
+  /**
+   * Resolves once the first bytes are here, so that a share which hangs gives a 503 and not half an answer.
+   * Gives 'withdrawn' if the picture stopped being public meanwhile.
+   */
+  async open(picture: ListedPicture, start: number, end: number): Promise<Readable | 'withdrawn'> {
+    const { file } = picture;
     const parts = this.folder.share.parts(file, start, end);
     const first = await parts.next().catch((error: unknown) => this.fail(unreachable(file, error)));
     this.trouble.clear();
+    if (!this.isListed(picture)) return 'withdrawn';
     const stream = Readable.from(parts, { objectMode: false });
     if (!first.done) stream.unshift(first.value);
     return stream;
@@ -70,7 +75,7 @@ export class Images {
     const result = await waitAtMost(PATIENCE_MS, get()).catch((error: unknown) => this.withoutResizing(picture, error));
     if (!result) throw overloaded();
     if (result !== 'only whole') for (const subject of [undefined, picture.file]) this.trouble.clear(subject);
-    return this.imagesOf(picture.priref).includes(picture.image) ? result : 'withdrawn';
+    return this.isListed(picture) ? result : 'withdrawn';
   }
 
   forgetWithdrawn(): void {
@@ -85,9 +90,13 @@ export class Images {
     return record.images.filter((image) => !isFullUrl(image));
   }
 
-  private isSurelyPublic({ priref, image }: Owner): boolean {
+  private isListed({ priref, image }: Owner): boolean {
+    return this.imagesOf(priref).includes(image);
+  }
+
+  private isSurelyPublic(owner: Owner): boolean {
     try {
-      return this.imagesOf(priref).includes(image);
+      return this.isListed(owner);
     } catch {
       return false;
     }

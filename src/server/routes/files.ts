@@ -70,6 +70,7 @@ async function sendPicture(images: Images, picture: ListedPicture, reply: Fastif
   const range = wantedRange(reply, validators, size);
   const { start, end } = range ?? { start: 0, end: size - 1 };
   const body = await images.open(picture, start, request.method === 'HEAD' ? start : end + 1);
+  if (body === 'withdrawn') throw nothingHere();
   if (range) reply.code(206).header('content-range', `bytes ${start}-${end}/${size}`);
   return setValidators(reply, validators, foundAt)
     .type(`image/${endingOf(file).replace('jpg', 'jpeg')}`)

@@ -201,6 +201,18 @@ t.test('a picture that is withdrawn, or whose record is', async (t) => {
     await release();
     t.equal(await waiting, 404);
   });
+
+  t.test('nor at full size, to one who was waiting for a slow share', async (t) => {
+    await site.replaceRecords(shown);
+    const { share } = collection.images.folder;
+    const { parts } = share;
+    const reads = t.capture(share, 'parts', async function* (file, ...range) {
+      if (file.endsWith('wide.jpg')) await site.replaceRecords(withdrawn);
+      yield* parts.call(share, file, ...range);
+    });
+    t.equal(await site.status(`${AT}/wide.jpg`), 404);
+    t.ok(reads().some(({ args: [file] }) => file.endsWith('wide.jpg')));
+  });
 });
 
 t.test('the cache makes a picture once, keeps to its size, and remembers only the faults of a file', async (t) => {
