@@ -9,17 +9,22 @@ import type { DatabaseSettings } from './settings.js';
  */
 export function linkMirrorToPages(database: DatabaseSettings, all: DatabaseSettings[], spot: Spot): void {
   if (!isMirror(database)) return;
-  const recordsOf = (each: DatabaseSettings): string => JSON.stringify(holdingsOf(each));
-  const pages = all.find((other) => !isMirror(other) && recordsOf(other) === recordsOf(database));
+  const agreesWith = (other: DatabaseSettings, on: (each: DatabaseSettings) => unknown): boolean =>
+    JSON.stringify(on(other)) === JSON.stringify(on(database));
+  const ofItsSource = all.filter((other) => !isMirror(other) && agreesWith(other, holdingsOf));
+  const pages = ofItsSource.find((other) => agreesWith(other, rangesOf)) ?? ofItsSource[0];
   if (!pages) {
     if (makesDocuments(database) && database.catalogueLinks.length === 0)
       spot.warn('makes documents that link to no page for people. Add <CatalogueUrl>.');
     return;
   }
-  if (JSON.stringify(pages.publish) !== JSON.stringify(database.publish))
+  const warnOfOther = (element: string, limits: string): void =>
     spot.warn(
-      `has the source of ${pages.name} but other <Publish> rules, and anyone can read its documents. Give both the same rules.`,
+      `has the source of ${pages.name} but other <${element}> ${limits}, and anyone can read its documents. Give both the same ${limits}.`,
     );
+  if (!agreesWith(pages, ({ publish }) => publish)) warnOfOther('Publish', 'rules');
+  if (!agreesWith(pages, rangesOf)) warnOfOther('Dataset', 'ranges');
+  if (database.images && !agreesWith(pages, pictureRulesOf)) warnOfOther('Images', 'rules');
   const shows = ({ fields }: DatabaseSettings, name: string): boolean => fields.some((field) => field.name === name);
   const extra = DEFAULT_FIELDS.filter(({ name }) => shows(database, name) && !shows(pages, name));
   const hidden = extra.filter((field) => !extra.some(({ name }) => goesWith(field, name))).map(({ name }) => name);
@@ -33,6 +38,14 @@ export function linkMirrorToPages(database: DatabaseSettings, all: DatabaseSetti
     value: pages.addressing?.fallbacks?.[at] ?? deepLink,
   }));
   if (database.catalogueLinks.length === 0) database.catalogueLinks = links;
+}
+
+function rangesOf({ datasets }: DatabaseSettings): number[][] {
+  return datasets.map(({ lower, upper }) => [lower, upper]);
+}
+
+function pictureRulesOf({ images }: DatabaseSettings): unknown {
+  return images && [images.choice.field, images.choice.rules, images.choice.recordFields];
 }
 
 function makesDocuments({ styleSheet }: DatabaseSettings): boolean {

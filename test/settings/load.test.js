@@ -330,6 +330,37 @@ t.test('a mirror of a database links to its pages, and is warned of if it shows 
   }
 });
 
+t.test('so it is of other ranges or picture rules, beside the database that has its ranges', async (t) => {
+  const range = (lower, upper) => `<Publish all="true"/><Dataset lower="${lower}" upper="${upper}"/>`;
+  const images = (rules = '') => `<Images field="image" url="https://i.example/{0}">${rules}</Images>`;
+  const [objects, books] = [range(1, 99) + images('<Require field="ok"/>'), range(100, 199)];
+  const withMirror = (inside) =>
+    load(
+      t,
+      mapperXml([
+        databaseXml(objects),
+        databaseXml(books, 'books'),
+        databaseXml(`${inside}<StyleSheet>builtin:es-document</StyleSheet><Announce>false</Announce>`, 'intranet'),
+      ]),
+    );
+  for (const [inside, expected] of [
+    [objects, []],
+    [range(1, 99), []],
+    ['<Publish all="true"/>', ['collect but other <Dataset> ranges']],
+    [range(1, 99) + images(), ['collect but other <Images> rules']],
+    [books + images(), ['books but other <Images> rules']],
+  ]) {
+    const { warnings } = await withMirror(inside);
+    t.strictSame(
+      warnings.flatMap((warning) => /\w+ but other <\w+> \w+/.exec(warning) ?? []),
+      expected,
+      inside,
+    );
+  }
+  const { databases } = (await withMirror(books)).settings;
+  t.strictSame(databases[2].catalogueLinks[0].value, databases[1].deepLink);
+});
+
 t.test('a live source is checked, and its secrets are kept apart from what it selects', async (t) => {
   const errorsIn = async (source) => (await errorsOf(t, mapperXml([`<Name>a</Name>${source}`]))).join('\n');
   t.match(await errorsIn('<Source type="webapi" url="api.example"/>'), /must be a full URL.*\n.*has no database/);
