@@ -233,12 +233,10 @@ t.test('a server that keeps failing is left alone', async (t) => {
 
 t.test('a public site cannot lead the audit into our own network', async (t) => {
   const leads = (to) => leadsInside('https://museum.example/', `http://${to}/`);
-  t.ok(
-    ['localhost:8081', '127.0.0.1', '10.1.2.3', '192.168.0.1', '172.20.0.1', 'intranet', '[::1]', '0x7f.1'].every(
-      leads,
-    ),
-  );
-  t.notOk(['www.example.org', '192.0.2.7', '172.32.0.1'].some(leads));
+  const names = ['localhost:8081', 'localhost.', 'a.localhost', 'intranet'];
+  const numbers = ['127.0.0.1', '0x7f.1', '10.1.2.3', '192.168.0.1', '172.20.0.1', '100.64.0.1'];
+  for (const host of [...names, ...numbers, '[::1]', '[fd00::1]', '[::ffff:10.0.0.1]']) t.ok(leads(host), host);
+  for (const host of ['www.example.org', 'example.org.', '172.32.0.1', '[2a00::1]']) t.notOk(leads(host), host);
 });
 
 t.test('the command passes our own service, and its exit status tells of faults', async (t) => {

@@ -1,7 +1,9 @@
+import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { isHttpUrl } from '../../domain/links.js';
+import { isPublicAddress } from '../../engines/confirmations.js';
 import { hasCode, messageOf } from '../../platform/errors.js';
 import { type Answer, MAX_ANSWER_BYTES, retryAfterMs, Transport } from '../../platform/http-client.js';
 
@@ -45,7 +47,6 @@ export interface FetchLimits {
 const MAX_REDIRECTS = 5;
 const LONGEST_WAIT_MS = 10_000;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
-const INTERNAL_HOST = /^(localhost|[^.]*|(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2,3})$/;
 
 /** Reads other people's sites, one request at a time. Whatever a server does, it ends in an answer or a failure. */
 export class Fetcher {
@@ -111,6 +112,10 @@ export class Fetcher {
 
 /** A public site must not send us to an address on our own network. No search engine could follow it there. */
 export function leadsInside(from: string, to: string): boolean {
-  const [isFromInside, isToInside] = [from, to].map((url) => INTERNAL_HOST.test(new URL(url).hostname));
-  return isToInside === true && !isFromInside;
+  return isInternal(to) && !isInternal(from);
+}
+
+function isInternal(url: string): boolean {
+  const host = new URL(url).hostname.replace(/^\[|\]$|\.$/g, '');
+  return isIP(host) ? !isPublicAddress(host) : !host.includes('.') || host.endsWith('.localhost');
 }
