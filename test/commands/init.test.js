@@ -1,6 +1,7 @@
 import t from 'tap';
 import { childNamed, parseXmlTree } from '#dist/axiell/xml-tree.js';
 import { draftSettings } from '#dist/commands/init/init.js';
+import { soundsPrivate } from '#dist/commands/init/vocabulary.js';
 import { describeRules, withholdingRule } from '#dist/domain/rules.js';
 import { parseSettings } from '#dist/settings/load.js';
 import { Collection } from '../support/collection.js';
@@ -203,6 +204,20 @@ t.test('of a folder of .inf files only the chosen are published, and never peopl
     text: 'Collect>orders</Location>',
     database: { location: { dataset: 'orders' } },
   });
+});
+
+t.test('a name sounds private in any of the four languages', async (t) => {
+  for (const name of ['Loans2', 'outLoans', 'bruikleen_in', 'Standorte', 'Prêts', 'personnes'])
+    t.ok(soundsPrivate(name), name);
+  for (const name of ['collect', 'borders', 'personalia-prints', 'pretpark']) t.notOk(soundsPrivate(name), name);
+});
+
+t.test('"no" to the proposed rule is not taken for the name of a field', async (t) => {
+  const files = makeFolder(t, { 'export.xml': exportXml([record(1, '<web>x</web>')]) });
+  const given = { publicUrl: 'https://museum.example', siteName: 'Museum', language: 'en', name: 'collect' };
+  for (const answer of ['no', 'N', 'Nee'])
+    await t.rejects(init(files, 'export.xml', given, [answer]), /Then give the field that makes a record public/);
+  t.match((await init(files, 'export.xml', given, ['no=x'])).text, '<Require field="no" equals="x"');
 });
 
 t.test('a WebAPI URL with one database needs no flag, and its secrets stay out of the file', async (t) => {

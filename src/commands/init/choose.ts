@@ -1,6 +1,7 @@
 import { SitemapperError } from '../../platform/errors.js';
 import { suggest } from '../../platform/wording.js';
 import type { Dialogue, Finds, Offer } from './plan.js';
+import { soundsPrivate } from './vocabulary.js';
 
 /** The databases to publish. None is taken for granted among several, nor one that sounds private. */
 export async function choose(
@@ -57,23 +58,6 @@ function pick(names: string[], offers: Offer[]): Offer[] {
   return picked.map((offer) =>
     hasTwin(offer) ? { ...offer, name: [offer.name, ...(offer.location?.split('>').slice(1) ?? [])].join('-') } : offer,
   );
-}
-
-const PRIVATE_WORD =
-  /^(people|persons?|personen|loans?|bruikle\w+|leih\w+|borrow\w*|leners?|donors?|address\w*|adres\w*|locations?|locaties?|standplaats\w*|transport\w*|orders?|valuations?|insurance|conserva\w*|restaur\w*|acquisit\w*|users?|staff|contacts?|entry|exit|despatch)$/;
-
-function wordsOf(name: string): string[] {
-  return (
-    name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? []
-  );
-}
-
-/** Whether a name says that its records are about people, loans or the like. */
-export function soundsPrivate(name: string): boolean {
-  return wordsOf(name).some((word) => PRIVATE_WORD.test(word));
 }
 
 function isPrivateOffer({ name, about = '' }: Offer): boolean {

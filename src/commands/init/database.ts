@@ -12,11 +12,11 @@ import { exportPathOf, isFetchedLive } from '../../settings/source-settings.js';
 import { createSource, descriptorOf } from '../../sources/descriptors.js';
 import { readInf } from '../../sources/inf-file.js';
 import { recordsAmong, recordsOf } from '../../sources/samples.js';
-import { soundsPrivate } from './choose.js';
 import type { Dialogue, InitOptions, Node, Offer } from './plan.js';
 import { imageNodes, publishNodes } from './publishing.js';
 import { type Compared, type DerivedLink, deriveDeepLink, type Evidence } from './record-url.js';
 import { fieldNamesIn, suggestFields } from './suggestions.js';
+import { soundsPrivate } from './vocabulary.js';
 
 export interface Context {
   options: InitOptions;

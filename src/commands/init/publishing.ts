@@ -6,6 +6,7 @@ import { folded, shortened } from '../../platform/wording.js';
 import { accessNodes } from './access.js';
 import type { Dialogue, Node, Setting } from './plan.js';
 import { type Flag, type Proposal, type Suggestions, valuesIn } from './suggestions.js';
+import { NO } from './vocabulary.js';
 
 const EXAMPLE: Setting = {
   name: 'Publish',
@@ -36,7 +37,7 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
     given ??
     (await dialogue.ask(
       `Which records of ${name} are public? Give field=value, or "all"${proposed.length > 0 ? ` [${describe(proposed)}]` : ''}:`,
-      String,
+      readRule,
     ));
   const publish = (rules: Proposal[]): Setting => ({ name: 'Publish', children: rules.map(toSetting) });
   const withRules = (rules: Proposal[]): Node[] => {
@@ -83,6 +84,13 @@ export async function publishNodes(subject: Subject, given: string | undefined, 
     ...comments,
     { comment, example: { ...EXAMPLE, children: [...(EXAMPLE.children ?? []), ...restrictions.map(toSetting)] } },
   ];
+}
+
+/** "No" refuses the proposal. Taken for a field's name, it would withhold every record. */
+function readRule(answer: string): string {
+  if (NO.test(folded(answer)))
+    throw new SitemapperError('settings', 'Then give the field that makes a record public, such as publish_to_web=x.');
+  return answer;
 }
 
 /** For a rule that the administrator gave, and that no record fits. */

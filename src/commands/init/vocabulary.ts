@@ -1,7 +1,7 @@
 import { slugOf } from '../../domain/record-links.js';
 
-// There is no standard publish field. These are the words that sites make its name and values from, in English,
-// Dutch, German and French. They are matched against `plainWords`.
+// There is no standard publish field, nor a standard name for a database. These are the words that sites make such
+// names and values from, in English, Dutch, German and French. They are matched against `plainWords`.
 
 /** In lower case, without accents, and with spaces between the words. */
 export function plainWords(text: string): string {
@@ -66,3 +66,20 @@ export const NOT_YET = new RegExp(
     String.raw`brouillon attente cours refus retire ferme jamais aucun inconnu a\b`,
   )}`,
 );
+
+const PRIVATE_WORD = new RegExp(
+  `^${anyOf(
+    String.raw`people persons? loans? borrow\w* donors? address\w* locations? transport\w* orders? valuations? insurance`,
+    String.raw`conserva\w* restaur\w* acquisit\w* users? staff contacts? entry exit despatch`,
+    String.raw`personen bruikle\w+ leners? schenkers? adres\w* locaties? standplaats\w* taxaties? verzekering\w* gebruikers?`,
+    String.raw`leih\w+ stifter standorte? bestellung\w* versicherung\w* erwerbung\w* benutzer kontakte?`,
+    String.raw`personnes? prets? emprunt\w* donateurs? emplacements? commandes? assurances? utilisateurs?`,
+  )}$`,
+);
+
+/** Whether the name of a database or dataset says that its records are about people, loans or the like. */
+export function soundsPrivate(name: string): boolean {
+  return plainWords(name)
+    .split(/[ \d]+/)
+    .some((word) => PRIVATE_WORD.test(word));
+}
