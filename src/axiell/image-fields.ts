@@ -1,4 +1,5 @@
 import type { FieldContent } from '../domain/rules.js';
+import { groupBy } from '../platform/group-by.js';
 import { isLabel, isSameName, type Occurrence, occurrencesOf, ownContent } from './fields.js';
 import type { XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
@@ -28,6 +29,7 @@ export function imagesIn(record: XmlElement, imageField: string): ImageOccurrenc
   const images = occurrencesOf(record, imageField).own;
   if (images.length > MAX_OCCURRENCES) return [];
 
+  const byHolder = groupBy(images, ({ holder }) => holder);
   const known = new Map<string, Positions>();
 
   function positionsIn(field: string): Positions {
@@ -36,11 +38,24 @@ export function imagesIn(record: XmlElement, imageField: string): ImageOccurrenc
     return positions;
   }
 
-  function contentOf({ holder, element }: Occurrence, position: number, field: string): FieldContent {
-    const near = holder === record ? [element] : [holder, element];
-    const positions = positionsIn(field);
-    const far = 'unplaced' in positions ? positions.unplaced : ownContent(positions.holderAt(position), field);
-    const contents = [...near.map((each) => ownContent(each, field)), far];
+  /** In a group of several images, a field that comes once is about them all. Otherwise it counts by position. */
+  function contentInGroup(image: Occurrence, field: string): FieldContent {
+    const { holder } = image;
+    const members = byHolder.get(holder) ?? [image];
+    if (members.length === 1) return ownContent(holder, field);
+    const isImageField = isSameName(field, imageField);
+    const rest = withoutImages(holder, members, isImageField);
+    return codedIn(occurrencesOf(rest, field).own).length > 1
+      ? contentAt(positionsOf(holder, members, field, isImageField), members.indexOf(image), field)
+      : ownContent(rest, field);
+  }
+
+  function contentOf(image: Occurrence, position: number, field: string): FieldContent {
+    const contents = [
+      ...(image.holder === record ? [] : [contentInGroup(image, field)]),
+      ownContent(image.element, field),
+      contentAt(positionsIn(field), position, field),
+    ];
     return {
       values: contents.flatMap(({ values }) => values),
       isFilled: contents.some(({ isFilled }) => isFilled),
@@ -50,7 +65,7 @@ export function imagesIn(record: XmlElement, imageField: string): ImageOccurrenc
 
   function holderOf({ holder, element }: Occurrence, position: number, field: string): XmlElement | undefined {
     if (hasOccurrence(element, field)) return element;
-    const isShared = images[position - 1]?.holder === holder || images[position + 1]?.holder === holder;
+    const isShared = byHolder.get(holder)?.length !== 1;
     if (holder !== record && hasOccurrence(holder, field)) return isShared ? undefined : holder;
     const positions = positionsIn(field);
     if ('holderAt' in positions) return positions.holderAt(position);
@@ -75,22 +90,34 @@ function hasOccurrence(holder: XmlElement, field: string): boolean {
 
 /** An ungrouped value belongs to the image at the same position, but only if there are as many values as images. */
 function positionsOf(record: XmlElement, images: Occurrence[], field: string, isImageField: boolean): Positions {
-  // A field inside a picture's group is about that picture alone, also where the group has no picture.
-  const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));
-  const elements = new Set(isImageField ? [] : images.map(({ element }) => element));
-  const rest = {
-    ...record,
-    children: record.children.filter((child) => !groupNames.has(child.name) && !elements.has(child)),
-  };
+  const rest = withoutImages(record, images, isImageField);
   const { own, doubtful } = occurrencesOf(rest, field);
-  const coded = own.map(({ element }) => element).filter((element) => !isLabel(element));
-  const isUngrouped = groupNames.size === 0 && own.every(({ holder }) => holder === rest);
+  const coded = codedIn(own);
+  const isUngrouped = images.every(({ holder }) => holder === record) && own.every(({ holder }) => holder === rest);
   if (coded.length === images.length && doubtful.length === 0 && (isUngrouped || images.length === 1))
     return { holderAt: (position) => ({ ...record, children: coded.slice(position, position + 1) }) };
   const { values, doubts } = ownContent(rest, field);
   const distinct = [...new Set([...values, ...doubts])];
   // Undefined stands for any value, and saves holding thousands against each image.
   return { unplaced: { values: [], isFilled: false, doubts: distinct.length > MAX_DOUBTS ? [undefined] : distinct } };
+}
+
+function contentAt(positions: Positions, position: number, field: string): FieldContent {
+  return 'unplaced' in positions ? positions.unplaced : ownContent(positions.holderAt(position), field);
+}
+
+/** A field inside a picture or its group is about that picture alone, also where the group has no picture. */
+function withoutImages(record: XmlElement, images: Occurrence[], isImageField: boolean): XmlElement {
+  const groupNames = new Set(images.flatMap(({ holder }) => (holder === record ? [] : holder.name)));
+  const elements = new Set(isImageField ? [] : images.map(({ element }) => element));
+  return {
+    ...record,
+    children: record.children.filter((child) => !groupNames.has(child.name) && !elements.has(child)),
+  };
+}
+
+function codedIn(occurrences: Occurrence[]): XmlElement[] {
+  return occurrences.map(({ element }) => element).filter((element) => !isLabel(element));
 }
 
 /** At any depth, since a field that describes an image may lie in the linked media record. */

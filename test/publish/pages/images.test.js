@@ -76,6 +76,10 @@ t.test('a rule is judged for each image, and withholds where it cannot be told w
     [image('\\web\\a.jpg', WEB) + image('\\private\\a.jpg'), ['web/a.jpg']],
     [image('A1', WEB) + image('a1.jpg') + image('a1.png', WEB), ['a1.png']],
     [`${image('a.jpg', WEB)}<in_copyright>x</in_copyright>`, []],
+    [image('a.jpg', `<image>b.jpg</image>${WEB}`), ['a.jpg', 'b.jpg']],
+    [image('a.jpg', `<web/><image>b.jpg</image>${WEB}`), ['b.jpg']],
+    [image('a.jpg', `<image>b.jpg</image><image>c.jpg</image><web/>${WEB}`), []],
+    [image(`<name>a.jpg</name>${WEB}`, '<image><name>b.jpg</name></image>'), ['a.jpg']],
   ];
   const site = await startSite(t, {
     more: fromServer('<Require field="web"/><Exclude field="embargo"/><Exclude field="in_copyright" per="record"/>'),
