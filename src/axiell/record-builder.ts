@@ -87,7 +87,23 @@ function toField(translations: [FieldValue, ...FieldValue[]]): XmlElement {
 
 function serialise({ name, attributes, children, text }: XmlElement): string {
   const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escapeXml(value)}"`);
-  return `<${name}${written.join('')}>${children.length > 0 ? children.map(serialise).join('') : escapeXml(text)}</${name}>`;
+  return `<${name}${written.join('')}>${contentOf(children, text)}</${name}>`;
+}
+
+/** An element's own text is what lies between that of its children. Where all of it is indentation, it is left out. */
+function contentOf(children: XmlElement[], text: string): string {
+  if (children.length === 0) return escapeXml(text);
+  const between: string[] = [];
+  let at = 0;
+  for (const child of children) {
+    const start = text.indexOf(child.text, at);
+    between.push(text.slice(at, start));
+    at = start + child.text.length;
+  }
+  between.push(text.slice(at));
+  if (between.every((own) => own === '' || (own.includes('\n') && own.trim() === '')))
+    return children.map(serialise).join('');
+  return between.map((own, next) => escapeXml(own) + (children[next] ? serialise(children[next]) : '')).join('');
 }
 
 /**

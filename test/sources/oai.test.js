@@ -272,6 +272,14 @@ t.test('a page that broke off, closed its tags and added an error is not the end
   isEqual(t);
 });
 
+t.test('the text around markup is kept, and indentation is not', async (t) => {
+  const xmlOf = (fields) =>
+    toAdlibRecord(parseResponse(`<record><header/><metadata><record>${fields}</record></metadata></record>`)).xml;
+  for (const title of ['The <i>Night</i> Watch &amp; more', '<i>Night</i> <b>Watch</b>', 'H<sub>2</sub>O'])
+    t.equal(xmlOf(`<title>${title}</title>`), `<record><title>${title}</title></record>`);
+  t.equal(xmlOf('<Maker>\n  <name>A</name>\n  <role/>\n</Maker>'), xmlOf('<Maker><name>A</name><role/></Maker>'));
+});
+
 t.test('only digits that are a record number count as one', async (t) => {
   const numberOf = (identifier, metadata = '') =>
     toAdlibRecord(
