@@ -97,20 +97,30 @@ export class Staging {
   async addExport(batches: AsyncIterable<(Entry | Kept)[]>): Promise<void> {
     const append = this.db.prepare(`INSERT INTO arrivals ${VALUES}`);
     const waiting: Entry[] = [];
-    const kept: Kept[] = [];
+    const kept = new Map<number, Kept>();
     const flush = (): void =>
       this.inTransaction(() => {
         for (const entry of waiting.splice(0)) this.insert(append, entry);
       });
     for await (const entries of batches) {
-      for (const entry of entries) entry.status === 'kept' ? kept.push(entry) : waiting.push(entry);
+      for (const entry of entries) {
+        if (entry.status === 'kept') kept.set(entry.priref, entry);
+        else {
+          kept.delete(entry.priref);
+          waiting.push(entry);
+        }
+      }
       if (waiting.length >= EXPORT_BATCH) flush();
     }
     flush();
     this.db.exec(
       `INSERT INTO staged SELECT * FROM arrivals WHERE true ORDER BY priref, rowid ${REPLACE} ${IS_BETTER_COPY}`,
     );
-    this.add(kept);
+    // A last copy that cannot be read may be a withdrawal, so an earlier one must not publish the record.
+    const overPublic = this.db.prepare(`INSERT INTO staged ${VALUES} ${REPLACE} WHERE status = ${PUBLIC}`);
+    this.inTransaction(() => {
+      for (const entry of kept.values()) this.insert(overPublic, entry);
+    });
   }
 
   /** Keeps a later load from resuming with what is staged now. */

@@ -196,6 +196,24 @@ t.test('any view with a number and a date is a collection', async (t) => {
   t.match((await catalogue.refresh()).problems, [/a statement took too long.*Raise <Source timeout>/]);
 });
 
+t.test('arrays of pictures and binary flags withhold what they should', async (t) => {
+  await owner.raw(`
+    create table albums (id int, title text, secret bytea, image text[], web boolean[]);
+    insert into albums values
+      (1, 'Open', decode('00', 'hex'), '{a.jpg,b.jpg,c.jpg}', '{false,true,null}'),
+      (2, 'Secret', decode('01', 'hex'), '{d.jpg}', '{true}'),
+      (3, 'Unmatched', null, '{e.jpg,f.jpg}', '{true}')`);
+  const catalogue = makeCatalogue(t);
+  catalogue.connect(`<Source type="sql" url="${url}" table="albums" number="id"/><Publish><Exclude field="secret"/></Publish>
+    <Images field="image" url="https://i.example/{0}"><Require field="web"/></Images>`);
+  await catalogue.refresh();
+  t.strictSame(catalogue.listed(), [1, 3]);
+  t.strictSame(
+    catalogue.inspect(({ listed }) => listed.imagesBetween(1, 3)),
+    [[1, 'b.jpg']],
+  );
+});
+
 t.test('a column with dates alone shows a second edit on the same day', async (t) => {
   await owner.raw(
     `create table daily as select n as id, date '2025-06-01' as day, true as is_online from generate_series(1, 150) n`,

@@ -132,6 +132,25 @@ t.test('of two copies the newer counts; without dates a withheld one does', asyn
   );
 });
 
+t.test('a later copy that cannot be read does not let an earlier one publish the record', async (t) => {
+  const catalogue = makeCatalogue(t);
+  catalogue.configure(WEB_RULE, 'export.csv');
+  function load(...rows) {
+    catalogue.write(
+      'export.csv',
+      ['priref,title,web', ...span(11, 30).map((at) => `${at},Jug,x`), ...rows, ''].join('\n'),
+    );
+    return catalogue.refresh();
+  }
+  const broken = (priref) => `${priref},Jug,with,commas,`;
+  const listed = () => catalogue.listed().filter((priref) => priref < 10);
+  await load('1,Withdrawn since,x', broken(1), broken(2), '2,Mended,x', '3,Jug,x', '4,Jug,x');
+  t.strictSame(listed(), [2, 3, 4]);
+  t.notMatch(catalogue.storedBytes(), 'Withdrawn since');
+  await load('2,Mended,x', '3,Jug,x', broken(3), '4,Jug,', broken(4), '5,Jug,x');
+  t.strictSame(listed(), [2, 3, 5], 'one that was public stays, unless the copy that can be read withholds it');
+});
+
 t.test('ranges come from the .inf, and follow it', async (t) => {
   const catalogue = makeCatalogue(t, '<Location>DATA+Collect>intern</Location>', {
     'data/collect.inf': infWith({ intern: [1, 5], extern: [6, 9] }),

@@ -24,8 +24,11 @@ export function plainLayout(
   { ruleFields, parentIn, summary, imageRights }: NeededFields,
   isDriverUtc: boolean,
 ): TableLayout {
+  const judgedFields = [...ruleFields, ...imageFieldsOf(summary.images).slice(1)];
+
   function toFields(name: string, value: unknown): XmlElement[] {
-    if (value === null || value === undefined || Buffer.isBuffer(value) || name === NUMBER || name === DATE) return [];
+    if (value === null || value === undefined || name === NUMBER || name === DATE) return [];
+    if (Buffer.isBuffer(value)) return isAmong(name, judgedFields) ? binaryFields(name, value) : [];
     if (Array.isArray(value)) return value.flatMap((each) => toFields(name, each));
     if (typeof value === 'boolean') return [element(name, String(value), { boolean: String(value) })];
     if (value instanceof Date) {
@@ -35,28 +38,26 @@ export function plainLayout(
     return [element(name, typeof value === 'object' ? JSON.stringify(value) : String(value))];
   }
 
-  /** An image and its rules' fields belong together by their row, so for a summary they become a group. */
-  function fieldsIn(row: Row, wanted: Wanted): XmlElement[] {
-    const fields = Object.entries(row).flatMap(([name, value]) => toFields(name, value));
-    if (wanted === 'all') return withRightsGrouped(fields);
-    const grouped = wanted === 'summary' ? imageFieldsOf(summary.images) : [];
-    const ofImage = fields.filter(({ name }) => grouped.some((field) => isSameName(field, name)));
-    if (grouped.length < 2 || ofImage.length === 0) return fields;
-    return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
+  /** Zeros, or one byte of 1, are a checkbox. Other bytes could be any value, and are never passed on. */
+  function binaryFields(name: string, bytes: Buffer): XmlElement[] {
+    if (bytes.every((byte) => byte === 0)) return toFields(name, false);
+    return bytes.length === 1 && bytes[0] === 1 ? toFields(name, true) : [element(name, [element('binary', '?')])];
   }
 
-  /**
-   * Groups a row's image with its credit and licence. Those are copied, since the page may show them for the record
-   * too.
-   */
-  function withRightsGrouped(fields: XmlElement[]): XmlElement[] {
-    const names = imageRights ? rightsFieldsOf(imageRights) : [];
-    const named = (wanted: string): XmlElement[] => fields.filter(({ name }) => isSameName(name, wanted));
-    const images = imageRights ? named(imageRights.choice.field) : [];
-    // Several images in one row come from an array column, and are matched with their rights by position.
-    if (names.length === 0 || images.length !== 1) return fields;
-    const rights = names.flatMap((name) => (named(name).length > 0 ? named(name) : element(name, '')));
-    return [...fields.filter((field) => !images.includes(field)), element('Media', [...images, ...rights])];
+  /** An image belongs with the fields of its rules or rights by their row, so they become a group. */
+  function fieldsIn(row: Row, wanted: Wanted): XmlElement[] {
+    const toAllFields = (each: Row): XmlElement[] =>
+      Object.entries(each).flatMap(([name, value]) => toFields(name, value));
+    const [imageField, ...others] =
+      wanted === 'summary'
+        ? imageFieldsOf(summary.images)
+        : wanted === 'all' && imageRights
+          ? [imageRights.choice.field, ...rightsFieldsOf(imageRights)]
+          : [];
+    if (imageField === undefined || others.length === 0) return toAllFields(row);
+    const { rows, placed } = splitByImage(row, imageField, others);
+    const group = wanted === 'all' ? withRightsGrouped : withRulesGrouped;
+    return rows.flatMap((each) => group(toAllFields(each), imageField, placed));
   }
 
   /** With a rule on parents the query selects `*`, so the server does not report a missing column and we have to. */
@@ -90,4 +91,45 @@ export function plainLayout(
       return [...records].map(([priref, { date, fields }]) => buildRecord(priref, date, [...fields.values()]));
     },
   };
+}
+
+/**
+ * A row that has an array of images, as the rows that a join would give. An array of another length is not among the
+ * `placed` fields, since nobody can tell whose its values are.
+ */
+function splitByImage(row: Row, imageField: string, others: string[]): { rows: Row[]; placed: string[] } {
+  const columns = Object.entries(row);
+  const arrayIn = (field: string): unknown[] => {
+    const [, value] = columns.find(([name]) => isSameName(name, field)) ?? [];
+    return Array.isArray(value) ? value : [];
+  };
+  const images = arrayIn(imageField);
+  if (images.length < 2) return { rows: [row], placed: others };
+  const placed = others.filter((field) => [0, images.length].includes(arrayIn(field).length));
+  const isSplit = (name: string): boolean => isAmong(name, [imageField, ...placed]);
+  const rows = images.map((_, at) =>
+    Object.fromEntries(
+      columns.map(([name, value]) => [name, Array.isArray(value) && isSplit(name) ? value[at] : value]),
+    ),
+  );
+  return { rows, placed };
+}
+
+function withRulesGrouped(fields: XmlElement[], imageField: string, ruleFields: string[]): XmlElement[] {
+  const ofImage = fields.filter(({ name }) => isAmong(name, [imageField, ...ruleFields]));
+  if (ofImage.length === 0) return fields;
+  return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
+}
+
+/** The credit and licence are copied, since the page may show them for the record too. */
+function withRightsGrouped(fields: XmlElement[], imageField: string, rightsFields: string[]): XmlElement[] {
+  const named = (wanted: string): XmlElement[] => fields.filter(({ name }) => isSameName(name, wanted));
+  const images = named(imageField);
+  if (images.length === 0) return fields;
+  const rights = rightsFields.flatMap((name) => (named(name).length > 0 ? named(name) : element(name, '')));
+  return [...fields.filter((field) => !images.includes(field)), element('Media', [...images, ...rights])];
+}
+
+function isAmong(name: string, fields: string[]): boolean {
+  return fields.some((field) => isSameName(field, name));
 }

@@ -102,6 +102,18 @@ t.test("in an SQL view, a picture's credit and licence are those in its row", as
   t.strictSame(rightsIn(element, imageRights), [`a Ann ${BY}`, `b Ann ${REST}`, `c - ${KEPT}`]);
 });
 
+t.test('or those at its position, where the columns are arrays', async (t) => {
+  const imageRights = settingsWith(`${LICENCES}<Licence url="${REST}"/>`);
+  const layout = plainLayout({}, { ruleFields: [], summary: { naming: [] }, imageRights }, true);
+  const rightsOf = async (row) =>
+    rightsIn((await layout.toRecords([{ sitemapper_number: 1, ...row }], 'all'))[0].element, imageRights);
+  t.strictSame(await rightsOf({ image: ['a', null, 'c'], by: ['Ann', 'Bob', null], rights: 'open' }), [
+    `a Ann ${BY}`,
+    `c - ${BY}`,
+  ]);
+  t.strictSame(await rightsOf({ image: ['a', 'b'], by: 'Ann', rights: ['kept'] }), ['a Ann unclear', 'b Ann unclear']);
+});
+
 t.test('a licence from Creative Commons is called by its name', async (t) => {
   t.strictSame(
     ['licenses/by-nc-sa/3.0/nl/', 'publicdomain/zero/1.0/deed.nl', 'publicdomain/mark/1.0/', 'about/'].map((path) =>
