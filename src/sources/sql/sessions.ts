@@ -3,7 +3,7 @@ import type { Inf } from '../../axiell/inf.js';
 import type { PathMap } from '../../platform/files/paths.js';
 import { fingerprint } from '../../platform/fingerprint.js';
 import { type Memory, recall } from '../../platform/recall.js';
-import { pause } from '../../platform/timers.js';
+import { backOff, pause } from '../../platform/timers.js';
 import type { SqlSourceSettings } from '../../settings/source-settings.js';
 import { readInf } from '../inf-file.js';
 import { axiellLayout, axiellTable } from './axiell-layout.js';
@@ -71,7 +71,7 @@ export class Sessions {
         return await query;
       } catch (error) {
         if (tries < TRIES && isWorthRetrying(error)) {
-          await pause(RETRY_MS * tries);
+          await pause(backOff(tries, RETRY_MS, Infinity));
           continue;
         }
         const failure = explainFailure(error, session.connection);
