@@ -1,30 +1,44 @@
 import type { Day } from '../domain/calendar.js';
 import { type ContentOf, type FieldContent, type PublishRules, type Reason, withholdingRule } from '../domain/rules.js';
-import type { AdlibRecord, XmlElement } from './record.js';
+import { byPlace, type Occurrence } from './places.js';
+import { type AdlibRecord, parsePriref, type XmlElement } from './record.js';
 
 // Fields that usually link to another record, for exports that embed one without saying so.
 const LINK_NAME = /reference$|^(part_of|parts|related|documentation)/i;
-
-export interface Occurrence {
-  element: XmlElement;
-  /** Its group, or the record. */
-  holder: XmlElement;
-}
 
 /** What the record itself holds in a field. An enumeration's label without its code could be any value. */
 export function ownContent(record: XmlElement, field: string): FieldContent {
   const { own, doubtful } = occurrencesOf(record, field);
   const found = valuesOfAll(elementsOf(own));
   // An export can have a link's number without its term.
-  const links = found.length > 0 ? [] : elementsOf(occurrencesOf(record, `${field}.lref`).own).filter(hasText);
-  const unknowns = [...found.filter((value) => value === undefined), ...links.map(() => undefined)];
+  const numbers = elementsOf(occurrencesOf(record, `${field}.lref`).own).filter(isLinkNumber);
+  const unknowns = found.filter((value) => value === undefined);
+  if (lacksTerm(own, numbers.length)) unknowns.push(undefined);
   return {
     values: found.filter((value) => value !== undefined),
     // An SQL false can be compared with `equals`, but like an unticked box it does not fill the field.
     isFilled:
-      links.length > 0 || (found.length > 0 && !own.every(({ element }) => element.attributes.boolean === 'false')),
+      found.length > 0 ? !own.every(({ element }) => element.attributes.boolean === 'false') : numbers.length > 0,
     doubts: [...unknowns, ...valuesOfAll(elementsOf(doubtful))],
   };
+}
+
+/** Whether one of a field's links has no value: in its own element, or for one of this many numbers beside it. */
+function lacksTerm(own: Occurrence[], numbers: number): boolean {
+  const hasValue = ({ element }: Occurrence): boolean => valuesOf(element).length > 0;
+  if (own.some((each) => linkedNumberIn(each.element) !== undefined && !hasValue(each))) return true;
+  return numbers > 0 && numbers > [...byPlace(own.filter(hasValue)).values()].flat().length;
+}
+
+/** Zero stands for no link. */
+export function isLinkNumber(number: XmlElement | undefined): boolean {
+  return !/^\s*0*\s*$/.test(number?.text ?? '');
+}
+
+/** The number of the record that an element links to, where it has that in itself. */
+export function linkedNumberIn({ attributes, children }: XmlElement): number | undefined {
+  const written = [attributes.priref, attributes.linkref, children.find(({ name }) => name === 'priref')?.text];
+  return written.map((text) => text && parsePriref(text)).find(Boolean) || undefined;
 }
 
 /** Names match in any case. Tags, which have two characters, do not. */

@@ -1,6 +1,7 @@
 import type { FieldContent } from '../domain/rules.js';
 import { groupBy } from '../platform/group-by.js';
-import { isLabel, isSameName, type Occurrence, occurrencesOf, ownContent } from './fields.js';
+import { isLabel, isSameName, occurrencesOf, ownContent } from './fields.js';
+import { byPlace, type Occurrence } from './places.js';
 import type { XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
 
@@ -88,14 +89,18 @@ function hasOccurrence(holder: XmlElement, field: string): boolean {
   return [field, `${field}.lref`].some((name) => Object.values(occurrencesOf(holder, name)).flat().length > 0);
 }
 
-/** An ungrouped value belongs to the image at the same position, but only if there are as many values as images. */
+/** An ungrouped value belongs to the image at the same position, but only if both fields have the same positions. */
 function positionsOf(record: XmlElement, images: Occurrence[], field: string, isImageField: boolean): Positions {
   const rest = withoutImages(record, images, isImageField);
   const { own, doubtful } = occurrencesOf(rest, field);
-  const coded = codedIn(own);
   const isUngrouped = images.every(({ holder }) => holder === record) && own.every(({ holder }) => holder === rest);
-  if (coded.length === images.length && doubtful.length === 0 && (isUngrouped || images.length === 1))
-    return { holderAt: (position) => ({ ...record, children: coded.slice(position, position + 1) }) };
+  const [ofImages, ofField] = [images, codedIn(own)].map(placesInOneHolder);
+  const areAlike = ofImages && ofField && Object.keys(ofImages).join() === Object.keys(ofField).join();
+  if (areAlike && doubtful.length === 0 && (isUngrouped || images.length === 1)) {
+    const beside = new Map(ofImages.flatMap((translations, at) => translations.map((each) => [each, ofField[at]])));
+    const children = images.map(({ element }) => beside.get(element));
+    return { holderAt: (position) => ({ ...record, children: children[position] ?? [] }) };
+  }
   const { values, doubts } = ownContent(rest, field);
   const distinct = [...new Set([...values, ...doubts])];
   // Undefined stands for any value, and saves holding thousands against each image.
@@ -116,8 +121,13 @@ function withoutImages(record: XmlElement, images: Occurrence[], isImageField: b
   };
 }
 
-function codedIn(occurrences: Occurrence[]): XmlElement[] {
-  return occurrences.map(({ element }) => element).filter((element) => !isLabel(element));
+function codedIn(occurrences: Occurrence[]): Occurrence[] {
+  return occurrences.filter(({ element }) => !isLabel(element));
+}
+
+function placesInOneHolder(occurrences: Occurrence[]): XmlElement[][] | undefined {
+  const [only, other] = byPlace(occurrences).values();
+  return other ? undefined : only;
 }
 
 /** At any depth, since a field that describes an image may lie in the linked media record. */

@@ -2,7 +2,7 @@ import { keyOfName, type RecordKey } from '../domain/ancestry.js';
 import { type FieldContent, type ParentFields, type PublishRules, parentRuleOf } from '../domain/rules.js';
 import { rememberLast } from '../platform/caches.js';
 import { folded } from '../platform/wording.js';
-import { isLinkedRecord, isSameName, ownContent } from './fields.js';
+import { isLinkedRecord, isLinkNumber, isSameName, linkedNumberIn, ownContent } from './fields.js';
 import { parsePriref, type XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
 
@@ -78,12 +78,11 @@ function keysIn(record: XmlElement, { links, prirefs }: ParentFields, otherLink:
 
 /** An object number need not be unique, so a link counts only where it has no record number beside it. */
 function keysOfPairs(links: XmlElement[], numbers: XmlElement[]): (RecordKey | undefined)[] {
-  const isNumber = (number: XmlElement | undefined): boolean => !/^\s*0*\s*$/.test(number?.text ?? '');
-  const isMention = (link: XmlElement): boolean => link.text.trim() !== '' || prirefIn(link) !== undefined;
+  const isMention = (link: XmlElement): boolean => link.text.trim() !== '' || linkedNumberIn(link) !== undefined;
   const areAligned = links.length === numbers.length;
-  const areCovered = links.filter(isMention).length <= numbers.filter(isNumber).length;
-  const alone = links.filter((link, at) => isMention(link) && !(areAligned ? isNumber(numbers[at]) : areCovered));
-  return [...numbers.filter(isNumber).map(({ text }) => parsePriref(text)), ...alone.map(keyOfLink)];
+  const areCovered = links.filter(isMention).length <= numbers.filter(isLinkNumber).length;
+  const alone = links.filter((link, at) => isMention(link) && !(areAligned ? isLinkNumber(numbers[at]) : areCovered));
+  return [...numbers.filter(isLinkNumber).map(({ text }) => parsePriref(text)), ...alone.map(keyOfLink)];
 }
 
 function ownObjectNumber(element: XmlElement): string | undefined {
@@ -93,10 +92,5 @@ function ownObjectNumber(element: XmlElement): string | undefined {
 /** A link is the parent's object number, or a part of the parent's record. */
 function keyOfLink(link: XmlElement): RecordKey | undefined {
   const objectNumber = ownObjectNumber(link) ?? shownValueOf(link, 'en')?.text;
-  return prirefIn(link) ?? (objectNumber ? keyOfName(objectNumber) : undefined);
-}
-
-function prirefIn({ attributes, children }: XmlElement): number | undefined {
-  const written = [attributes.priref, attributes.linkref, children.find(({ name }) => name === 'priref')?.text];
-  return written.map((text = '') => parsePriref(text)).find(Boolean);
+  return linkedNumberIn(link) ?? (objectNumber ? keyOfName(objectNumber) : undefined);
 }

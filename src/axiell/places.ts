@@ -1,6 +1,11 @@
-import type { Occurrence } from './fields.js';
 import type { XmlElement } from './record.js';
 import { markOf } from './translations.js';
+
+export interface Occurrence {
+  element: XmlElement;
+  /** Its group, or the record. */
+  holder: XmlElement;
+}
 
 // An `occurrence` attribute above this is ignored, since it would make an array of that length.
 const LAST_POSITION = 10_000;

@@ -1,7 +1,7 @@
 import { withDublinCore } from './dublin-core.js';
-import { isSameName, type Occurrence, occurrencesOf } from './fields.js';
+import { isSameName, occurrencesOf } from './fields.js';
 import { NameSieve } from './name-sieve.js';
-import { byPlace } from './places.js';
+import { byPlace, type Occurrence } from './places.js';
 import { plainTextOf } from './plain-text.js';
 import { isPrivateName, withoutFilePaths } from './private-fields.js';
 import type { XmlElement } from './record.js';

@@ -71,6 +71,22 @@ t.test('Exclude withholds on an own match, and where it cannot be judged', (t) =
   }),
 );
 
+t.test('so it does for any link that has no term, while a link number of 0 is no link', async (t) => {
+  const withoutTerm = ['<web linkref="7"/>', '<web><priref>7</priref><term/></web>'];
+  const noLink = ['<web/><web.lref>0</web.lref>', '<web linkref="0"/>'];
+  const open = '<A><web>open</web><web.lref>6</web.lref></A>';
+  await check(t, '<Exclude field="web" equals="secret"/>', {
+    published: [open, open + open, ...noLink],
+    withheld: [
+      ...withoutTerm,
+      `${open}<A><web.lref>7</web.lref></A>`,
+      '<web lang="en">open</web><web lang="nl">open</web><web.lref>6</web.lref><web.lref>7</web.lref>',
+    ],
+  });
+  await check(t, '<Exclude field="web"/>', { published: noLink, withheld: withoutTerm });
+  await check(t, '<Require field="web"/>', { published: [open], withheld: [...withoutTerm, ...noLink] });
+});
+
 t.test('every Require must hold and no Exclude', (t) =>
   check(t, '<Require field="a"/><Require field="b"/><Exclude field="c"/><Exclude field="d"/>', {
     published: ['<a>1</a><b>1</b><c/>'],
