@@ -1,5 +1,6 @@
 import type { Dataset, Range } from '../domain/ranges.js';
 import { FormatError } from '../platform/errors.js';
+import type { FieldDefinition } from './common-fields.js';
 import {
   DATABASE,
   DATASET,
@@ -230,4 +231,9 @@ function restrictionsIn(objects: InfObject[]): Restriction[] {
 /** `$REST` is everyone who has no other role, which is what the public is. */
 export function isClosedToPublic({ role, subject }: Restriction): boolean {
   return role.toUpperCase() === '$REST' && (subject === 'database' || subject === 'dataset' || subject === 'field');
+}
+
+/** Adlib XML has a link's number beside it, as `<name>.lref`. */
+export function referenceFieldOf({ name, group, link }: InfField): FieldDefinition[] {
+  return link?.referenceTag ? [{ tag: link.referenceTag, name: `${name}.lref`, group, translatedNames: [] }] : [];
 }

@@ -6,7 +6,7 @@ import { formatLastmod } from '#dist/domain/dates.js';
 import { makeCatalogue } from '../support/catalogue.js';
 import { writeSettled } from '../support/export-stand-in.js';
 import { exportXml, span } from '../support/files.js';
-import { database, writeInf } from '../support/inf-writer.js';
+import { database, field, writeInf } from '../support/inf-writer.js';
 
 const INF = writeInf([
   database('collect'),
@@ -279,4 +279,45 @@ t.test('a date at the end of a long file settles those before it, in any date fi
   const early = span(1, 2500).map((priref) => `%0 ${priref}\ndm 01/02/2020\n**\n`);
   const { lastmods, problems } = await load(t, 'a.dat', `${early.join('')}%0 9999\ndi 01/31/2020\ndm 2020-01-02\n**\n`);
   t.strictSame([problems, lastmods().length, [...new Set(lastmods().map(formatLastmod))]], [[], 2501, ['2020-01-02']]);
+});
+
+t.test('columns with the same heading are occurrences of one field', async (t) => {
+  const images = '<Images field="image" url="https://i.example/{0}"><Require field="ok"/></Images>';
+  const csv = `priref;object_number;web;part_of;part_of;image;ok;image;ok
+1;A;x;;;private.jpg;;1.jpg;x
+2;B;;;;;;;
+3;C;x;A;B;;;;
+4;D;x;;A;2.jpg;x;3.jpg;x
+5;E;x;;;4.jpg$private.jpg;x;5.jpg;x
+`;
+  const { listed, inspect } = await load(t, 'a.csv', csv, {
+    more: `<Publish><Require field="web"/><RequireParent/></Publish>${images}`,
+  });
+  t.strictSame(listed(), [1, 4, 5]);
+  t.strictSame(
+    inspect((reader) => reader.listed.imagesBetween(1, 5)),
+    [
+      [1, '1.jpg'],
+      [4, '2.jpg 3.jpg'],
+    ],
+  );
+});
+
+t.test("a parent's number may be written as the record's own", async (t) => {
+  const csv = 'priref;part_of.lref\n1200.0;\n1201.0;1200.0\n1202.0;1,200\n1203.0;9.0\n';
+  const { listed } = await load(t, 'a.csv', csv, { more: '<Publish><RequireParent/></Publish>' });
+  t.strictSame(listed(), [1200, 1201, 1202]);
+});
+
+t.test("in a tagged file, a link's number counts without its term", async (t) => {
+  const links = [
+    field('bt', 'part_of', { 1: '=', 2: 'IN', 7: 'lb' }),
+    field('AC', 'access', { 1: 'terms', 2: 'te', 7: 'L1' }),
+  ];
+  const catalogue = makeCatalogue(t, '', { 'collect.inf': writeInf([database('collect'), ...links]) });
+  catalogue.connect(`<Location>collect</Location><Source type="file" path="a.dat"/>
+    <Publish><Exclude field="access"/><RequireParent/></Publish>`);
+  writeSettled(catalogue, 'a.dat', '%0 1\n**\n%0 2\nL1 7\n**\n%0 3\nlb 2\n**\n%0 4\nlb 1\n**\n');
+  await catalogue.refresh();
+  t.strictSame(catalogue.listed(), [1, 4]);
 });

@@ -2,12 +2,11 @@ import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { isSameName } from '../../axiell/fields.js';
-import { fieldsForParents } from '../../axiell/parents.js';
-import { MAX_RECORD_CHARACTERS, MAX_RECORD_ELEMENTS } from '../../axiell/record.js';
-import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
+import { MAX_RECORD_CHARACTERS } from '../../axiell/record.js';
 import { FormatError, SitemapperError } from '../../platform/errors.js';
 import { groupBy } from '../../platform/group-by.js';
 import type { FileSourceSettings } from '../../settings/source-settings.js';
+import { createCellReader, fieldsUnder, withParentsAmong } from './csv-columns.js';
 import { type FieldNaming, type FlatRow, numberIn } from './flat-records.js';
 
 const DELIMITERS = [';', ',', '\t', '|'];
@@ -53,18 +52,12 @@ export async function* readCsvExport(
     fields.some(({ name }) => naming.excludeFields.some((field) => isSameName(field, name))),
   );
 
+  const fieldsIn = createCellReader(columns, occurrenceMark, naming.parentIn?.prirefs ?? []);
+
   function toRow(values: string[]): FlatRow {
-    const fields = columns.flatMap((targets, at) => {
-      const cell = values[at]?.trim() ?? '';
-      const occurrences =
-        cell === '' ? [] : occurrenceMark ? cell.split(occurrenceMark, MAX_RECORD_ELEMENTS + 1) : [cell];
-      return targets.flatMap((field) =>
-        occurrences.map((text, index): FieldValue => ({ field, occurrence: index + 1, text: text.trim() })),
-      );
-    });
     return {
       number: values[numberAt] ?? '',
-      values: isMisaligned(values, headings, lastExcluding) ? undefined : fields,
+      values: isMisaligned(values, headings, lastExcluding) ? undefined : fieldsIn(values),
     };
   }
 
@@ -135,28 +128,6 @@ function findHeadings(file: string, head: string, named: string | undefined): He
     `${file} has no column ${named ? `headed ${named}` : 'of record numbers'}; its headings are ${headings}.`,
     'Export it again with the priref field, or name that column in <Source number="…">.',
   );
-}
-
-/** A missing parent publishes a record just as a missing Exclude field does. */
-function withParentsAmong(headings: string[], naming: FieldNaming): FieldNaming {
-  const fields = fieldsForParents(naming.parentIn, (field) =>
-    headings
-      .flatMap((heading) => fieldsUnder(heading, { ...naming, ruleFields: [field] }))
-      .some(({ name }) => isSameName(field, name)),
-  );
-  return {
-    ...naming,
-    ruleFields: [...naming.ruleFields, ...fields],
-    excludeFields: [...naming.excludeFields, ...fields],
-  };
-}
-
-function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][] {
-  const known = naming.definitions.find(({ tag, name, translatedNames }) =>
-    [tag, name, ...translatedNames].some((each) => isSameName(heading, each)),
-  );
-  // A CSV file may have an enumeration's label in place of its code, so its values are compared as they stand.
-  return fieldsFor(heading, known && { ...known, isEnumeration: false }, naming.ruleFields);
 }
 
 // A stray quote or delimiter still gives valid CSV, but can put one record's publish tick on another's text. The code

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { COMMON_DEFINITIONS } from '../../axiell/common-fields.js';
+import { COMMON_DEFINITIONS, type FieldDefinition } from '../../axiell/common-fields.js';
+import { isSameName } from '../../axiell/fields.js';
+import { type InfField, referenceFieldOf } from '../../axiell/inf.js';
 import { imageFieldsOf } from '../../domain/images.js';
 import { namedFieldsOf, type PublishRules, parentRuleOf } from '../../domain/rules.js';
 import { MS_A_DAY } from '../../platform/clock.js';
@@ -28,11 +30,13 @@ export function createFileSource(
       const { files, outdated, postdated } = await choose(settings);
       const flat = files.filter(({ path }) => !isNamedXml(path));
       const infFields = infPath && flat.length > 0 ? (await readInf(infPath)).fields : [];
-      const definitions = infFields.length > 0 ? infFields : COMMON_DEFINITIONS;
+      const ruleFields = [...namedFieldsOf(publish), ...imageFieldsOf(images), ...links];
+      const parentIn = parentRuleOf(publish)?.parentIn;
+      const judged = [...ruleFields, ...(parentIn?.links ?? [])];
       const naming = {
-        definitions,
-        ruleFields: [...namedFieldsOf(publish), ...imageFieldsOf(images), ...links],
-        parentIn: parentRuleOf(publish)?.parentIn,
+        definitions: infFields.length > 0 ? withLinkNumbers(infFields, judged) : COMMON_DEFINITIONS,
+        ruleFields,
+        parentIn,
         excludeFields: [...publish.exclude, ...(images?.rules.exclude ?? [])].map(({ field }) => field),
       };
       const listing: Listing = {
@@ -90,4 +94,12 @@ function versionOf(files: ExportFile[]): string {
 /** Identifies a file by name and size, since restoring or touching it gives it a new date. */
 function identify({ path, size }: ExportFile): string {
   return `${basename(path)} (${size} bytes)`;
+}
+
+/** A record may have a link's number without its term, so the rules need a name for that tag too. */
+function withLinkNumbers(fields: InfField[], judged: string[]): FieldDefinition[] {
+  const numbers = fields
+    .filter(({ name }) => judged.some((field) => isSameName(field, name)))
+    .flatMap(referenceFieldOf);
+  return [...fields, ...numbers.filter(({ tag }) => !fields.some((field) => field.tag === tag))];
 }

@@ -1,6 +1,6 @@
 import { COMMON_DEFINITIONS, type FieldDefinition } from '../../axiell/common-fields.js';
 import { isSameName } from '../../axiell/fields.js';
-import { type InfField, tagsFilledBy } from '../../axiell/inf.js';
+import { type InfField, referenceFieldOf, tagsFilledBy } from '../../axiell/inf.js';
 import { fieldsForParents } from '../../axiell/parents.js';
 import { type AdlibRecord, unreadableRecord } from '../../axiell/record.js';
 import { buildRecord, fieldsFor, groupFields, isTag, xmlName } from '../../axiell/record-builder.js';
@@ -128,11 +128,6 @@ export function axiellLayout(
 
 function unknownTagNote(tag: string): string {
   return `The .inf could not be read as far as the field ${tag}. Its rule sees only what is in the record itself, and no inherited or linked value.`;
-}
-
-/** Adlib XML has a link's number beside it, as `<name>.lref`. */
-function referenceFieldOf({ name, group, link }: InfField): FieldDefinition[] {
-  return link?.referenceTag ? [{ tag: link.referenceTag, name: `${name}.lref`, group, translatedNames: [] }] : [];
 }
 
 function tagOf(field: string, definitions: FieldDefinition[]): string {
