@@ -101,14 +101,16 @@ t.test("Axiell's stored fields become grouped XML, with links resolved and right
       ['TI', 'Stoel', 1, 'nl-NL'],
       ['TI', 'Chair', 1, 'en-GB'],
       ['L1', '5'],
-      ['L1', '404', 2],
       ['L2', '2'],
+      ['L2', '404', 2],
       ['ST', 'OK'],
       ['RO', 'an owner'],
     ),
     row(2, ['TI', 'SECRET'], ['RU', 'curators'], ['RR', 'READ']),
     row(3, ['L1', '6']),
     { ...row(4), data: null },
+    // A link that leads nowhere cannot be judged.
+    row(5, ['L1', '5'], ['L1', '404', 2]),
   ]);
   const site = await startSite(t, {
     threads: true,
@@ -131,7 +133,7 @@ t.test("Axiell's stored fields become grouped XML, with links resolved and right
       '<Title><title><value lang="nl-NL">Stoel</value><value lang="en-GB">Chair</value></title></Title>',
       '<Production><creator.lref>5</creator.lref><creator>Varrow &amp; Co</creator><creator.date_of_birth>1850</creator.date_of_birth></Production>',
       '<part_of.lref>2</part_of.lref><status><value lang="neutral">OK</value><value lang="0">checked</value></status><RO>an owner</RO>',
-      '<Production><creator.lref>404</creator.lref></Production></record>',
+      '<part_of.lref>404</part_of.lref></record>',
     ].join(''),
   );
   const listed = async () => ((await site.status(SET)) === 200 ? numbersOf(await site.body(SET)) : []);
@@ -212,6 +214,18 @@ t.test('arrays of pictures and binary flags withhold what they should', async (t
     catalogue.inspect(({ listed }) => listed.imagesBetween(1, 3)),
     [[1, 'b.jpg']],
   );
+});
+
+t.test('so do an array of an enumeration, and a column with dots in its name', async (t) => {
+  await owner.raw(`
+    create type access as enum ('open', 'closed');
+    create table files (id int, "access.status" access[], level access);
+    insert into files values (1, '{open}', 'open'), (2, '{open,closed}', 'open'), (3, '{}', 'open'), (4, '{open}', 'closed')`);
+  const catalogue = makeCatalogue(t);
+  catalogue.connect(`<Source type="sql" url="${url}" table="files" number="id"/>
+    <Publish><Require field="access.status"/><Exclude field="access.status" equals="closed"/><Require field="level" equals="open"/></Publish>`);
+  await catalogue.refresh();
+  t.strictSame(catalogue.listed(), [1]);
 });
 
 t.test('a column with dates alone shows a second edit on the same day', async (t) => {

@@ -260,3 +260,35 @@ t.test('a field that is closed to the public makes no address', async (t) => {
   const { records } = read(t, { collect }, { summary: { naming: [], links: ['object_number', 'title'] } });
   t.equal((await records('rules'))[0].element.text, 'A 1');
 });
+
+t.test('a stored copy of a linked value goes when the original is emptied or restricted', async (t) => {
+  const people = {
+    inf: [database('people', { 8: 1, 10: 'RU' }), field('BA', 'name'), field('pw', 'web')],
+    records: {
+      1: [['BA', 'Renamed']],
+      2: [
+        ['BA', 'Secret'],
+        ['RU', 'curators'],
+      ],
+    },
+  };
+  const linkedTo = (priref) => [
+    ['L2', priref],
+    ['VV', 'Copy'],
+    ['wp', 'x'],
+  ];
+  const collect = {
+    inf: [
+      database('collect'),
+      field('VV', 'creator', { 1: 'people', 2: 'BA', 7: 'L2' }),
+      merged('wp', 'pw'),
+      field('wp', 'web'),
+    ],
+    records: { 1: linkedTo('1'), 2: linkedTo('2'), 3: linkedTo('3') },
+  };
+  t.strictSame(
+    (await read(t, { collect, people }).pages()).map((xml) => xml.match(/Renamed|Secret|Copy|<web>x/g)),
+    [['Renamed'], null, ['Copy', '<web>x']],
+    'where there is no original, the copy is all that is known',
+  );
+});

@@ -17,6 +17,8 @@ export type Connection = SqlServer & SqlSourceSettings['access'];
 const OTHER_WAYS = 'Use <Source type="webapi" …/>, or export the records and use <Source type="file" …/>.';
 const CONNECTIONS = 4;
 const CONNECT_MS = 15_000;
+// PostgreSQL's numbers for types.
+const [TEXT_ARRAY_TYPE, FIRST_OWN_TYPE] = [1009, 16_384];
 
 /** The settings' server, else the one that the .inf names. The .inf's login never goes to another server. */
 export function connectionFor({ server, access }: SqlSourceSettings, inf: Inf | undefined): Connection {
@@ -68,6 +70,7 @@ export async function openPool(connection: Connection, memory?: Memory): Promise
   const { dialect, host, port, instance, database, user, password } = connection;
   const pool = knex(await knexConfigFor(connection, memory));
   if (dialect === 'mssql') mendSqlServerDriver(pool, { mustEncrypt: tlsOf(connection) === 'verify' });
+  else pool.client.connectionSettings.types = withOwnArrays(pool.client.driver.types);
   // The pool logs in whenever it sees fit, so the guard is around that, and not around a statement.
   const guard = new LoginGuard({ credentials: [host.toLowerCase(), port, instance, user, password], target: database });
   const connect: () => Promise<unknown> = pool.client.acquireRawConnection.bind(pool.client);
@@ -78,6 +81,17 @@ export async function openPool(connection: Connection, memory?: Memory): Promise
     pool.client.acquireConnection = () => Promise.reject(new Error('the connection is being closed'));
   });
   return pool;
+}
+
+interface PostgresTypes {
+  getTypeParser(type: number, format?: string): (text: string) => unknown;
+}
+
+/** The driver leaves an array of one of the database's own types, such as an enumeration, as one text: `{a,b}`. */
+function withOwnArrays(types: PostgresTypes): PostgresTypes {
+  const parseArray = types.getTypeParser(TEXT_ARRAY_TYPE);
+  const parseOwn = (text: string): unknown => (/^\{.*\}$/s.test(text) ? parseArray(text) : text);
+  return { getTypeParser: (type, format) => (type < FIRST_OWN_TYPE ? types.getTypeParser(type, format) : parseOwn) };
 }
 
 /** SQL Server makes its own certificate when it is installed, and PostgreSQL may have none. */

@@ -72,11 +72,11 @@ export class Links {
         for (const { destinationTag: tag, sourceTag } of link.pairs) {
           if (isUnknownIn(linked, priref, sourceTag)) record.unknownTags.add(tag);
           const found = linked.get(priref)?.values.filter((value) => value.tag === sourceTag && value.occurrence === 1);
-          if (!found?.length) continue;
-          // A copy of the value may have been stored with the link.
+          if (!linked.has(priref)) continue;
+          // A copy may have been stored with the link. It goes too where the original is now empty or restricted.
           record.values = record.values
             .filter((value) => value.tag !== tag || value.occurrence !== occurrence)
-            .concat(found.map((value) => ({ ...value, tag, occurrence })));
+            .concat(found?.map((value) => ({ ...value, tag, occurrence })) ?? []);
         }
       }
     }

@@ -104,7 +104,7 @@ function splitByImage(row: Row, imageField: string, others: string[]): { rows: R
     return Array.isArray(value) ? value : [];
   };
   const images = arrayIn(imageField);
-  if (images.length < 2) return { rows: [row], placed: others };
+  if (images.length === 0) return { rows: [row], placed: others };
   const placed = others.filter((field) => [0, images.length].includes(arrayIn(field).length));
   const isSplit = (name: string): boolean => isAmong(name, [imageField, ...placed]);
   const rows = images.map((_, at) =>

@@ -76,7 +76,8 @@ export class Queries {
     return rows.select(
       { [NUMBER]: number },
       ...(date ? [this.knex.raw(asText, [date, DATE])] : []),
-      ...columns.map((column) => `${ROWS}.${column}`),
+      // Knex would take a dot in a column's name for the end of a table's.
+      ...columns.map((column) => this.knex.raw(`??.${this.knex.client.wrapIdentifier(column)}`, [ROWS])),
     );
   }
 }
