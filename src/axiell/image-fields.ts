@@ -24,31 +24,33 @@ export interface ImageOccurrence {
 /**
  * An ungrouped field's value at each image's position; or, if positions cannot be matched, all its values as doubts.
  */
-type Positions = { holderAt(position: number): XmlElement } | { unplaced: FieldContent };
+type Positions =
+  | {
+      holderAt(position: number): XmlElement;
+      /** Some value cannot be read, such as a link without a term, and may be that of a position that looks empty. */
+      hasUnknown: boolean;
+    }
+  | { unplaced: FieldContent };
 
 export function imagesIn(record: XmlElement, imageField: string): ImageOccurrence[] {
   const images = occurrencesOf(record, imageField).own;
   if (images.length > MAX_OCCURRENCES) return [];
 
   const byHolder = groupBy(images, ({ holder }) => holder);
-  const known = new Map<string, Positions>();
+  const known = new Map<XmlElement, Map<string, Positions>>();
 
-  function positionsIn(field: string): Positions {
-    const positions = known.get(field) ?? positionsOf(record, images, field, isSameName(field, imageField));
-    known.set(field, positions);
+  function positionsIn(field: string, holder = record, members = images): Positions {
+    const byField = known.get(holder) ?? new Map<string, Positions>();
+    const positions = byField.get(field) ?? positionsOf(holder, members, field, isSameName(field, imageField));
+    known.set(holder, byField.set(field, positions));
     return positions;
   }
 
-  /** In a group of several images, a field that comes once is about them all. Otherwise it counts by position. */
+  /** A group of several images is read as an unstructured record is. */
   function contentInGroup(image: Occurrence, field: string): FieldContent {
-    const { holder } = image;
-    const members = byHolder.get(holder) ?? [image];
-    if (members.length === 1) return ownContent(holder, field);
-    const isImageField = isSameName(field, imageField);
-    const rest = withoutImages(holder, members, isImageField);
-    return codedIn(occurrencesOf(rest, field).own).length > 1
-      ? contentAt(positionsOf(holder, members, field, isImageField), members.indexOf(image), field)
-      : ownContent(rest, field);
+    const members = byHolder.get(image.holder) ?? [image];
+    if (members.length === 1) return ownContent(image.holder, field);
+    return contentAt(positionsIn(field, image.holder, members), members.indexOf(image), field);
   }
 
   function contentOf(image: Occurrence, position: number, field: string): FieldContent {
@@ -96,19 +98,24 @@ function positionsOf(record: XmlElement, images: Occurrence[], field: string, is
   const isUngrouped = images.every(({ holder }) => holder === record) && own.every(({ holder }) => holder === rest);
   const [ofImages, ofField] = [images, codedIn(own)].map(placesInOneHolder);
   const areAlike = ofImages && ofField && Object.keys(ofImages).join() === Object.keys(ofField).join();
+  const { values, doubts } = ownContent(rest, field);
   if (areAlike && doubtful.length === 0 && (isUngrouped || images.length === 1)) {
     const beside = new Map(ofImages.flatMap((translations, at) => translations.map((each) => [each, ofField[at]])));
     const children = images.map(({ element }) => beside.get(element));
-    return { holderAt: (position) => ({ ...record, children: children[position] ?? [] }) };
+    return {
+      holderAt: (position) => ({ ...record, children: children[position] ?? [] }),
+      hasUnknown: doubts.includes(undefined),
+    };
   }
-  const { values, doubts } = ownContent(rest, field);
   const distinct = [...new Set([...values, ...doubts])];
   // Undefined stands for any value, and saves holding thousands against each image.
   return { unplaced: { values: [], isFilled: false, doubts: distinct.length > MAX_DOUBTS ? [undefined] : distinct } };
 }
 
 function contentAt(positions: Positions, position: number, field: string): FieldContent {
-  return 'unplaced' in positions ? positions.unplaced : ownContent(positions.holderAt(position), field);
+  if ('unplaced' in positions) return positions.unplaced;
+  const content = ownContent(positions.holderAt(position), field);
+  return positions.hasUnknown && content.values.length === 0 ? { ...content, doubts: [undefined] } : content;
 }
 
 /** A field inside a picture or its group is about that picture alone, also where the group has no picture. */
@@ -125,9 +132,12 @@ function codedIn(occurrences: Occurrence[]): Occurrence[] {
   return occurrences.filter(({ element }) => !isLabel(element));
 }
 
+/** Undefined also where a language has fewer values than another, and they do not say which occurrences they are. */
 function placesInOneHolder(occurrences: Occurrence[]): XmlElement[][] | undefined {
   const [only, other] = byPlace(occurrences).values();
-  return other ? undefined : only;
+  const areNumbered = occurrences.every(({ element }) => element.attributes.occurrence !== undefined);
+  const isSure = areNumbered || only?.every(({ length }) => length === only[0]?.length);
+  return isSure && !other ? only : undefined;
 }
 
 /** At any depth, since a field that describes an image may lie in the linked media record. */

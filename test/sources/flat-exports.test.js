@@ -321,3 +321,12 @@ t.test("in a tagged file, a link's number counts without its term", async (t) =>
   await catalogue.refresh();
   t.strictSame(catalogue.listed(), [1, 4]);
 });
+
+t.test('a spare column for a second picture leaves the first its flag', async (t) => {
+  const more = '<Images field="image" url="https://i.example/{0}"><Require field="web"/></Images>';
+  const { inspect } = await load(t, 'a.csv', 'priref;image;image;web\n1;1.jpg;;x\n2;2.jpg;3.jpg;x\n', { more });
+  t.strictSame(
+    inspect(({ listed }) => listed.imagesBetween(1, 2)),
+    [[1, '1.jpg']],
+  );
+});

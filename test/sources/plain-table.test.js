@@ -20,6 +20,8 @@ t.test('arrays are matched with the pictures by position, and only if they are a
     [{ web: ['x', 'x', 'no'] }, []],
     [{ web: 'x', closed: ['x'] }, []],
     [{ image: ['a'], web: ['no', 'x'] }, []],
+    [{ image: ['a'], web: [null, 'x'] }, []],
+    [{ image: [null, 'b'], web: ['x'] }, []],
     [{ image: 'a', web: ['print', 'x'] }, ['a']],
   ]) {
     const { element } = await recordOf({ image: ['a', 'b'], ...columns }, 'summary', {

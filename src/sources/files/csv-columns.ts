@@ -29,7 +29,7 @@ export function withParentsAmong(headings: string[], naming: FieldNaming): Field
 
 /**
  * Turns a row's cells into values. Where headings repeat, as in `image;web;image;web`, each round of them holds further
- * occurrences, and an empty cell keeps its place.
+ * occurrences, and an empty cell keeps its place unless the whole round is empty.
  */
 export function createCellReader(
   columns: FieldValue['field'][][],
@@ -49,9 +49,10 @@ export function createCellReader(
     let before = 0;
     for (const round of rounds) {
       let longest = 0;
+      const isInUse = round.some(({ at, isRepeated }) => isRepeated && cells[at]?.trim());
       for (const { field, at, isNumber, isRepeated } of round) {
         const cell = cells[at]?.trim() ?? '';
-        if (cell === '' && !isRepeated) continue;
+        if (cell === '' && !(isRepeated && isInUse)) continue;
         const texts = occurrenceMark ? cell.split(occurrenceMark, MAX_RECORD_ELEMENTS + 1) : [cell];
         for (const [index, text] of texts.entries())
           values.push({

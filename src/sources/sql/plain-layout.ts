@@ -56,8 +56,11 @@ export function plainLayout(
           : [];
     if (imageField === undefined || others.length === 0) return toAllFields(row);
     const { rows, placed } = splitByImage(row, imageField, others);
-    const group = wanted === 'all' ? withRightsGrouped : withRulesGrouped;
-    return rows.flatMap((each) => group(toAllFields(each), imageField, placed));
+    if (wanted === 'all') return rows.flatMap((each) => withRightsGrouped(toAllFields(each), imageField, placed));
+    const fields = rows.flatMap((each) => withRulesGrouped(toAllFields(each), imageField, placed));
+    // A copy in a group of its own is a doubt for every image, also where NULLs have left as many values as images.
+    const unplaced = fields.filter(({ name }) => isAmong(name, others));
+    return unplaced.length > 0 ? [...fields, element('Unplaced', unplaced)] : fields;
   }
 
   /** With a rule on parents the query selects `*`, so the server does not report a missing column and we have to. */
@@ -107,9 +110,14 @@ function splitByImage(row: Row, imageField: string, others: string[]): { rows: R
   if (images.length === 0) return { rows: [row], placed: others };
   const placed = others.filter((field) => [0, images.length].includes(arrayIn(field).length));
   const isSplit = (name: string): boolean => isAmong(name, [imageField, ...placed]);
+  const split = columns.filter(([name]) => isSplit(name));
+  // The other columns are needed only once.
   const rows = images.map((_, at) =>
     Object.fromEntries(
-      columns.map(([name, value]) => [name, Array.isArray(value) && isSplit(name) ? value[at] : value]),
+      (at === 0 ? columns : split).map(([name, value]) => [
+        name,
+        Array.isArray(value) && isSplit(name) ? value[at] : value,
+      ]),
     ),
   );
   return { rows, placed };
