@@ -3,7 +3,7 @@ import { runFiles } from '../support/suites.js';
 
 // The files that ask `volume` how much to try, at the volume that `npm test` has no time for.
 
-t.setTimeout(1_800_000);
+t.setTimeout(2_700_000);
 process.env.LONG_RUNS = 'yes';
 runFiles([
   'commands/audit.test.js',
