@@ -47,6 +47,10 @@ export function isSameName(a: string, b: string): boolean {
   return a.length === b.length && (a === b || (a.length > 2 && a.toLowerCase() === b.toLowerCase()));
 }
 
+export function isAmong(name: string, fields: readonly string[]): boolean {
+  return fields.some((field) => isSameName(field, name));
+}
+
 /** A field lies directly in the record or in its groups, and never in a linked record. */
 export function occurrencesOf(record: XmlElement, field: string): { own: Occurrence[]; doubtful: Occurrence[] } {
   const ungrouped: Occurrence[] = [];

@@ -2,7 +2,7 @@ import { keyOfName, type RecordKey } from '../domain/ancestry.js';
 import { type FieldContent, type ParentFields, type PublishRules, parentRuleOf } from '../domain/rules.js';
 import { rememberLast } from '../platform/caches.js';
 import { folded } from '../platform/wording.js';
-import { isLinkedRecord, isLinkNumber, isSameName, linkedNumberIn, ownContent } from './fields.js';
+import { isAmong, isLinkedRecord, isLinkNumber, isSameName, linkedNumberIn, ownContent } from './fields.js';
 import { parsePriref, type XmlElement } from './record.js';
 import { shownValueOf } from './shown-values.js';
 
@@ -65,7 +65,7 @@ function keysIn(record: XmlElement, { links, prirefs }: ParentFields, otherLink:
   const fields = [...links, ...prirefs];
   const isGroup = (child: XmlElement): boolean =>
     !isLinkedRecord(child) &&
-    child.children.some(({ name }) => fields.some((field) => isSameName(name, field))) &&
+    child.children.some(({ name }) => isAmong(name, fields)) &&
     (!otherLink.test(child.name) ||
       fields.some((field) => folded(field).startsWith(`${folded(child.name)}.reference`)));
   const groups = record.children.filter(isGroup);

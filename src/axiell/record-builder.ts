@@ -2,7 +2,7 @@ import { escapeXml } from '../platform/escape.js';
 import { groupBy } from '../platform/group-by.js';
 import { replaceIllegalCharacters } from '../platform/xml-characters.js';
 import type { FieldDefinition } from './common-fields.js';
-import { isSameName } from './fields.js';
+import { isAmong, isSameName } from './fields.js';
 import { type AdlibRecord, toRecord, type XmlElement } from './record.js';
 import { withoutRtf } from './rtf.js';
 
@@ -117,8 +117,7 @@ export function fieldsFor(
 ): FieldValue['field'][] {
   const asWritten = { name: xmlName(written) };
   if (!known) return [asWritten];
-  const isRuleName =
-    ruleFields.some((field) => isSameName(field, asWritten.name)) && !isSameName(known.name, asWritten.name);
+  const isRuleName = isAmong(asWritten.name, ruleFields) && !isSameName(known.name, asWritten.name);
   return isRuleName ? [known, asWritten] : [known];
 }
 

@@ -1,5 +1,5 @@
 import { withDublinCore } from './dublin-core.js';
-import { isSameName, occurrencesOf } from './fields.js';
+import { isAmong, occurrencesOf } from './fields.js';
 import { NameSieve } from './name-sieve.js';
 import { byPlace, type Occurrence } from './places.js';
 import { plainTextOf } from './plain-text.js';
@@ -62,7 +62,7 @@ export class ShownValues {
   }
 
   shows(field: string): boolean {
-    return this.allowed.includes(field) || this.allowed.some((name) => isSameName(name, field));
+    return this.allowed.includes(field) || isAmong(field, this.allowed);
   }
 
   /** False only if the record surely lacks it. */

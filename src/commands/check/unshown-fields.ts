@@ -1,4 +1,4 @@
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong } from '../../axiell/fields.js';
 import { isPrivateName } from '../../axiell/private-fields.js';
 import type { XmlElement } from '../../axiell/record.js';
 import { ShownValues } from '../../axiell/shown-values.js';
@@ -70,6 +70,6 @@ export class UnshownFields {
       ...imageFieldsOf(images?.choice),
     ];
     const isDescriptive = this.withWords.has(name) && !NOT_DESCRIPTIVE.test(name) && !isPrivateName(name);
-    return isDescriptive && !inUse.some((field) => isSameName(field, name));
+    return isDescriptive && !isAmong(name, inUse);
   }
 }

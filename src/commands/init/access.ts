@@ -1,4 +1,4 @@
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong } from '../../axiell/fields.js';
 import { USUAL_PARENT_LINKS } from '../../axiell/parents.js';
 import type { XmlElement } from '../../axiell/record.js';
 import { shortened } from '../../platform/wording.js';
@@ -16,7 +16,7 @@ export function accessNodes(fields: string[], records: XmlElement[]): (Node & { 
   const [[status], [closure]] = [filled(ACCESS_STATUS), filled(CLOSURE_DATE)];
   if (!status && !closure) return [];
   const values = status ? valuesIn(records, status) : [];
-  const hasParents = fields.some((field) => USUAL_PARENT_LINKS.some((link) => isSameName(field, link)));
+  const hasParents = fields.some((field) => isAmong(field, USUAL_PARENT_LINKS));
   const open = values.find((value) => /^open$/i.test(value)) ?? 'the value that means open';
   const children: Setting[] = [
     ...(status ? [{ name: 'Require', attributes: { field: status, equals: open } }] : []),

@@ -1,4 +1,4 @@
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong } from '../../axiell/fields.js';
 import type { XmlElement } from '../../axiell/record.js';
 import { describeRule } from '../../domain/rules.js';
 import { SitemapperError } from '../../platform/errors.js';
@@ -97,7 +97,7 @@ function readRule(answer: string): string {
 function doubtAbout(field: string, equals: string | undefined, { suggestions, records }: Subject): string | undefined {
   if (records.length === 0) return undefined;
   const none = `None of the ${records.length} records that were read has`;
-  if (!suggestions.fields.some((each) => isSameName(each, field))) return `${none} ${field}. Check its spelling.`;
+  if (!isAmong(field, suggestions.fields)) return `${none} ${field}. Check its spelling.`;
   const values = valuesIn(records, field);
   if (equals === undefined || values.some((value) => folded(value) === folded(equals))) return undefined;
   return `${none} "${equals}" in ${field}. They have: ${shortened(values.join(', '), 200) || 'nothing'}.`;

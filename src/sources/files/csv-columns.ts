@@ -1,4 +1,4 @@
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong, isSameName } from '../../axiell/fields.js';
 import { fieldsForParents } from '../../axiell/parents.js';
 import { MAX_RECORD_ELEMENTS } from '../../axiell/record.js';
 import { type FieldValue, fieldsFor } from '../../axiell/record-builder.js';
@@ -7,7 +7,7 @@ import { type FieldNaming, numberIn } from './flat-records.js';
 
 export function fieldsUnder(heading: string, naming: FieldNaming): FieldValue['field'][] {
   const known = naming.definitions.find(({ tag, name, translatedNames }) =>
-    [tag, name, ...translatedNames].some((each) => isSameName(heading, each)),
+    isAmong(heading, [tag, name, ...translatedNames]),
   );
   // A CSV file may have an enumeration's label in place of its code, so its values are compared as they stand.
   return fieldsFor(heading, known && { ...known, isEnumeration: false }, naming.ruleFields);
@@ -39,7 +39,7 @@ export function createCellReader(
   const all = columns.flatMap((fields, at) => fields.map((field) => ({ field, at })));
   const targets = all.map((target) => {
     const namesakes = all.filter(({ field }) => isSameName(field.name, target.field.name));
-    const isNumber = numberFields.some((name) => isSameName(name, target.field.name));
+    const isNumber = isAmong(target.field.name, numberFields);
     return { ...target, isNumber, round: namesakes.indexOf(target), isRepeated: namesakes.length > 1 };
   });
   const rounds = [...groupBy(targets, ({ round }) => round).values()];

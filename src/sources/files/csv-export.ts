@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong, isSameName } from '../../axiell/fields.js';
 import { MAX_RECORD_CHARACTERS } from '../../axiell/record.js';
 import { FormatError, SitemapperError } from '../../platform/errors.js';
 import { groupBy } from '../../platform/group-by.js';
@@ -49,7 +49,7 @@ export async function* readCsvExport(
   }
 
   const lastExcluding = columns.findLastIndex((fields) =>
-    fields.some(({ name }) => naming.excludeFields.some((field) => isSameName(field, name))),
+    fields.some(({ name }) => isAmong(name, naming.excludeFields)),
   );
 
   const fieldsIn = createCellReader(columns, occurrenceMark, naming.parentIn?.prirefs ?? []);

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { COMMON_DEFINITIONS, type FieldDefinition } from '../../axiell/common-fields.js';
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong } from '../../axiell/fields.js';
 import { type InfField, referenceFieldOf } from '../../axiell/inf.js';
 import { imageFieldsOf } from '../../domain/images.js';
 import { namedFieldsOf, type PublishRules, parentRuleOf } from '../../domain/rules.js';
@@ -98,8 +98,6 @@ function identify({ path, size }: ExportFile): string {
 
 /** A record may have a link's number without its term, so the rules need a name for that tag too. */
 function withLinkNumbers(fields: InfField[], judged: string[]): FieldDefinition[] {
-  const numbers = fields
-    .filter(({ name }) => judged.some((field) => isSameName(field, name)))
-    .flatMap(referenceFieldOf);
+  const numbers = fields.filter(({ name }) => isAmong(name, judged)).flatMap(referenceFieldOf);
   return [...fields, ...numbers.filter(({ tag }) => !fields.some((field) => field.tag === tag))];
 }

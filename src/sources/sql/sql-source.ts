@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong, isSameName } from '../../axiell/fields.js';
 import type { AdlibRecord } from '../../axiell/record.js';
 import { EVERY_NUMBER, type Range } from '../../domain/ranges.js';
 import { hasCode } from '../../platform/errors.js';
@@ -83,7 +83,7 @@ export class SqlSource implements QuerySource {
     const [row] = await this.sessions
       .run(queries.page(layout.table, { range: EVERY_NUMBER }, ['*'], 1))
       .catch((error: unknown) => (hasCode(error, 'login') ? Promise.reject(error) : [{}]));
-    return row && Object.keys(row).filter((name) => this.lookupFields.some((field) => isSameName(field, name)));
+    return row && Object.keys(row).filter((name) => isAmong(name, this.lookupFields));
   }
 
   private async read(

@@ -1,4 +1,4 @@
-import { isSameName } from '../../../axiell/fields.js';
+import { isAmong } from '../../../axiell/fields.js';
 import { MAKER_FIELDS, makersIn } from '../../../axiell/makers.js';
 import { PERIOD_STARTS, periodsIn } from '../../../axiell/periods.js';
 import type { RecordType } from '../../../axiell/record-type.js';
@@ -72,7 +72,7 @@ function valuesOf(record: ShownValues, { name: field, isNamed }: ShownField, con
     case 'record_type':
       return isNamed || context.type === 'ArchiveComponent' ? record.of(field) : [];
     default:
-      return HANDLE_FIELDS.some((name) => isSameName(name, field))
+      return isAmong(field, HANDLE_FIELDS)
         ? record.of(field).map((value) => ({ ...value, url: normaliseUrl(value.text) }))
         : record.of(field);
   }
