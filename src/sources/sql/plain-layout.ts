@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { isSameName } from '../../axiell/fields.js';
+import { isAmong } from '../../axiell/fields.js';
 import { rightsFieldsOf } from '../../axiell/image-rights.js';
 import { fieldsForParents } from '../../axiell/parents.js';
 import type { XmlElement } from '../../axiell/record.js';
@@ -7,6 +7,7 @@ import { buildRecord, element } from '../../axiell/record-builder.js';
 import { imageFieldsOf } from '../../domain/images.js';
 import { SitemapperError } from '../../platform/errors.js';
 import type { Wanted } from '../source.js';
+import { groupedForRights, groupedForRules } from './image-columns.js';
 import {
   DATE,
   dateOf,
@@ -24,7 +25,10 @@ export function plainLayout(
   { ruleFields, parentIn, summary, imageRights }: NeededFields,
   isDriverUtc: boolean,
 ): TableLayout {
-  const judgedFields = [...ruleFields, ...imageFieldsOf(summary.images).slice(1)];
+  // In both, the image's own field comes first.
+  const imageFields = imageFieldsOf(summary.images);
+  const rightsFields = imageRights ? [imageRights.choice.field, ...rightsFieldsOf(imageRights)] : [];
+  const judgedFields = [...ruleFields, ...imageFields.slice(1)];
 
   function toFields(name: string, value: unknown): XmlElement[] {
     if (value === null || value === undefined || name === NUMBER || name === DATE) return [];
@@ -44,28 +48,18 @@ export function plainLayout(
     return bytes.length === 1 && bytes[0] === 1 ? toFields(name, true) : [element(name, [element('binary', '?')])];
   }
 
-  /** An image belongs with the fields of its rules or rights by their row, so they become a group. */
+  function ungrouped(row: Row): XmlElement[] {
+    return Object.entries(row).flatMap(([name, value]) => toFields(name, value));
+  }
+
   function fieldsIn(row: Row, wanted: Wanted): XmlElement[] {
-    const toAllFields = (each: Row): XmlElement[] =>
-      Object.entries(each).flatMap(([name, value]) => toFields(name, value));
-    const [imageField, ...others] =
-      wanted === 'summary'
-        ? imageFieldsOf(summary.images)
-        : wanted === 'all' && imageRights
-          ? [imageRights.choice.field, ...rightsFieldsOf(imageRights)]
-          : [];
-    if (imageField === undefined || others.length === 0) return toAllFields(row);
-    const { rows, placed } = splitByImage(row, imageField, others);
-    if (wanted === 'all') return rows.flatMap((each) => withRightsGrouped(toAllFields(each), imageField, placed));
-    const fields = rows.flatMap((each) => withRulesGrouped(toAllFields(each), imageField, placed));
-    // A copy in a group of its own is a doubt for every image, also where NULLs have left as many values as images.
-    const unplaced = fields.filter(({ name }) => isAmong(name, others));
-    return unplaced.length > 0 ? [...fields, element('Unplaced', unplaced)] : fields;
+    if (wanted === 'summary') return groupedForRules(row, imageFields, ungrouped);
+    return wanted === 'all' ? groupedForRights(row, rightsFields, ungrouped) : ungrouped(row);
   }
 
   /** With a rule on parents the query selects `*`, so the server does not report a missing column and we have to. */
   function requireColumnsIn(row: Row): void {
-    const isKnown = (field: string): boolean => Object.keys(row).some((name) => isSameName(field, name));
+    const isKnown = (field: string): boolean => isAmong(field, Object.keys(row));
     const missing = [...ruleFields, ...fieldsForParents(parentIn, isKnown)].find((field) => !isKnown(field));
     if (missing)
       throw new SitemapperError(
@@ -94,50 +88,4 @@ export function plainLayout(
       return [...records].map(([priref, { date, fields }]) => buildRecord(priref, date, [...fields.values()]));
     },
   };
-}
-
-/**
- * A row that has an array of images, as the rows that a join would give. An array of another length is not among the
- * `placed` fields, since nobody can tell whose its values are.
- */
-function splitByImage(row: Row, imageField: string, others: string[]): { rows: Row[]; placed: string[] } {
-  const columns = Object.entries(row);
-  const arrayIn = (field: string): unknown[] => {
-    const [, value] = columns.find(([name]) => isSameName(name, field)) ?? [];
-    return Array.isArray(value) ? value : [];
-  };
-  const images = arrayIn(imageField);
-  if (images.length === 0) return { rows: [row], placed: others };
-  const placed = others.filter((field) => [0, images.length].includes(arrayIn(field).length));
-  const isSplit = (name: string): boolean => isAmong(name, [imageField, ...placed]);
-  const split = columns.filter(([name]) => isSplit(name));
-  // The other columns are needed only once.
-  const rows = images.map((_, at) =>
-    Object.fromEntries(
-      (at === 0 ? columns : split).map(([name, value]) => [
-        name,
-        Array.isArray(value) && isSplit(name) ? value[at] : value,
-      ]),
-    ),
-  );
-  return { rows, placed };
-}
-
-function withRulesGrouped(fields: XmlElement[], imageField: string, ruleFields: string[]): XmlElement[] {
-  const ofImage = fields.filter(({ name }) => isAmong(name, [imageField, ...ruleFields]));
-  if (ofImage.length === 0) return fields;
-  return [...fields.filter((field) => !ofImage.includes(field)), element('Media', ofImage)];
-}
-
-/** The credit and licence are copied, since the page may show them for the record too. */
-function withRightsGrouped(fields: XmlElement[], imageField: string, rightsFields: string[]): XmlElement[] {
-  const named = (wanted: string): XmlElement[] => fields.filter(({ name }) => isSameName(name, wanted));
-  const images = named(imageField);
-  if (images.length === 0) return fields;
-  const rights = rightsFields.flatMap((name) => (named(name).length > 0 ? named(name) : element(name, '')));
-  return [...fields.filter((field) => !images.includes(field)), element('Media', [...images, ...rights])];
-}
-
-function isAmong(name: string, fields: string[]): boolean {
-  return fields.some((field) => isSameName(field, name));
 }
