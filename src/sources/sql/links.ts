@@ -69,10 +69,10 @@ export class Links {
       const tags = [...new Set(toFile.flatMap(({ link }) => link.pairs.map(({ sourceTag }) => sourceTag)))];
       const linked = await this.fetch(toFile, { ...lookup, file, tags });
       for (const { record, link, occurrence, priref } of toFile) {
+        if (!linked.has(priref)) continue;
         for (const { destinationTag: tag, sourceTag } of link.pairs) {
           if (isUnknownIn(linked, priref, sourceTag)) record.unknownTags.add(tag);
           const found = linked.get(priref)?.values.filter((value) => value.tag === sourceTag && value.occurrence === 1);
-          if (!linked.has(priref)) continue;
           // A copy may have been stored with the link. It goes too where the original is now empty or restricted.
           record.values = record.values
             .filter((value) => value.tag !== tag || value.occurrence !== occurrence)
